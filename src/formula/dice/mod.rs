@@ -1,0 +1,200 @@
+//! Formulas with dice, held unrolled.
+//!
+//! Evaluating a formula never rolls. Whatever does not depend on chance is worked out, and the rest
+//! is kept as a [`Dice`] tree that no longer refers to any sheet. It can be printed, rolled, or
+//! given exact odds.
+
+mod odds;
+mod pool;
+mod print;
+mod roll;
+mod term;
+
+use std::sync::Arc;
+
+pub use odds::{Odds, mean};
+pub use roll::{Die, Roll, TermRoll};
+pub use term::{Condition, End, Explode, Faces, Reroll, Select, Term};
+
+use super::{Aggregate, BinaryOp, Fault, Function, Num, Outcome, Table, Value};
+
+/// A formula whose dice have not been rolled.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dice(Arc<Tree>);
+
+#[derive(Debug, PartialEq)]
+struct Tree {
+    chance: Chance,
+    size: u32,
+    depth: u32,
+    /// The lowest slot that is read here and bound further out.
+    open: Option<u32>,
+}
+
+/// One step of an unrolled formula. Operands are plain values or further [`Value::Dice`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Chance {
+    Term(Term<Value>),
+    Sum(Vec<Part>, Num),
+    Not(Value),
+    Binary(BinaryOp, Value, Value),
+    Call(Function, Vec<Value>),
+    If(Value, Value, Value),
+    Lookup(Arc<Table>, Value, Option<Value>),
+    Label(Value, Arc<str>),
+    /// Rolls the first value once, for the second to read as often as it likes.
+    Let(Variable, Value, Value),
+    Variable(Variable),
+    Fold(Box<FaceFold>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub negative: bool,
+    pub value: Value,
+}
+
+/// A name bound by `let` or by an aggregate. Inner names have higher slots.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variable {
+    pub slot: u32,
+    pub name: Arc<str>,
+}
+
+/// An aggregate over a list that is known only once the dice are rolled.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FaceFold {
+    pub aggregate: Aggregate,
+    pub list: Value,
+    pub item: Variable,
+    pub value: Value,
+    pub filter: Value,
+    pub separator: Value,
+    pub default: Option<Value>,
+}
+
+impl Dice {
+    /// Limits keep a chain of fields from growing a tree that no stack could walk.
+    pub(crate) fn of(chance: Chance) -> Outcome {
+        let (mut size, mut depth) = (1u32, 0);
+        let mut open = if let Chance::Variable(variable) = &chance { Some(variable.slot) } else { None };
+        for operand in chance.operands() {
+            if let Value::Dice(Self(tree)) = operand {
+                size = size.saturating_add(tree.size);
+                depth = depth.max(tree.depth + 1);
+                open = open.into_iter().chain(tree.open).min();
+            }
+        }
+        if size > 20_000 || depth > 120 {
+            return Err(Fault::new("the dice formula has grown too large"));
+        }
+        let bound = match &chance {
+            Chance::Let(variable, ..) => variable.slot,
+            Chance::Fold(fold) => fold.item.slot,
+            _ => u32::MAX,
+        };
+        let open = open.filter(|&slot| slot < bound);
+        Ok(Value::Dice(Self(Arc::new(Tree { chance, size, depth, open }))))
+    }
+
+    /// A dice term, checked now if all its numbers are known. No dice at all are simply 0.
+    pub(crate) fn term(term: Term<Value>) -> Outcome {
+        if !term.numbers().any(Value::is_dice) && pool::Pool::new(&term)?.count == 0 {
+            return Ok(0.into());
+        }
+        let plain = |value: &Value| if value.is_dice() { Ok(value.clone()) } else { value.integer().map(Value::from) };
+        Self::of(Chance::Term(term.try_map(plain)?))
+    }
+
+    pub(crate) fn chance(&self) -> &Chance {
+        &self.0.chance
+    }
+
+    /// Whether it reads a roll that an enclosing `let` makes.
+    pub(crate) fn is_open(&self) -> bool {
+        self.0.open.is_some()
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        match self.chance() {
+            Chance::Term(_) | Chance::Call(Function::Floor | Function::Ceil | Function::Trunc, _) => true,
+            Chance::Sum(parts, constant) => {
+                constant.to_integer().is_some() && parts.iter().all(|part| part.value.is_whole())
+            }
+            Chance::Binary(BinaryOp::Multiply, left, right) => left.is_whole() && right.is_whole(),
+            Chance::Label(inner, _) => inner.is_whole(),
+            _ => false,
+        }
+    }
+
+    /// Whether it comes out as true or false, rather than as an amount.
+    pub(crate) fn is_test(&self) -> bool {
+        match self.chance() {
+            Chance::Not(_) | Chance::Call(Function::Has, _) => true,
+            Chance::Binary(op, ..) => op.precedence() <= BinaryOp::Equal.precedence(),
+            Chance::Fold(fold) => matches!(fold.aggregate, Aggregate::Any | Aggregate::All),
+            Chance::Label(Value::Dice(inner), _) | Chance::Let(_, _, Value::Dice(inner)) => inner.is_test(),
+            _ => false,
+        }
+    }
+}
+
+impl Chance {
+    fn operands(&self) -> Vec<&Value> {
+        match self {
+            Self::Term(term) => term.numbers().collect(),
+            Self::Sum(parts, _) => parts.iter().map(|part| &part.value).collect(),
+            Self::Not(value) | Self::Label(value, _) => vec![value],
+            Self::Binary(_, a, b) | Self::Let(_, a, b) => vec![a, b],
+            Self::Call(_, args) => args.iter().collect(),
+            Self::If(test, then, otherwise) => vec![test, then, otherwise],
+            Self::Lookup(_, key, default) => [key].into_iter().chain(default).collect(),
+            Self::Variable(_) => Vec::new(),
+            Self::Fold(fold) => {
+                [&fold.list, &fold.value, &fold.filter, &fold.separator].into_iter().chain(&fold.default).collect()
+            }
+        }
+    }
+}
+
+/// The same formula with every die thrown `factor` times as often, and its numbers as they were.
+pub(super) fn times(value: &Value, factor: i64) -> Outcome {
+    let Value::Dice(dice) = value else { return Ok(value.clone()) };
+    let more = |value: &Value| times(value, factor);
+    Dice::of(match dice.chance() {
+        Chance::Term(term) => {
+            let scale = |count: &mut Value| -> Outcome<()> {
+                *count = BinaryOp::Multiply.apply(count.clone(), factor.into())?;
+                Ok(())
+            };
+            let mut term = term.clone();
+            scale(&mut term.count)?;
+            term.selects.iter_mut().try_for_each(|select| scale(&mut select.count))?;
+            return Dice::term(term);
+        }
+        Chance::Sum(parts, constant) => {
+            let part = |part: &Part| Ok(Part { negative: part.negative, value: more(&part.value)? });
+            Chance::Sum(parts.iter().map(part).collect::<Outcome<_>>()?, *constant)
+        }
+        Chance::Binary(op, left, right) => Chance::Binary(*op, more(left)?, more(right)?),
+        Chance::Call(function, args) => Chance::Call(*function, args.iter().map(more).collect::<Outcome<_>>()?),
+        Chance::If(test, then, otherwise) => Chance::If(test.clone(), more(then)?, more(otherwise)?),
+        Chance::Label(inner, label) => Chance::Label(more(inner)?, label.clone()),
+        Chance::Let(variable, roll, body) if !reads(body, variable) => {
+            Chance::Let(variable.clone(), roll.clone(), more(body)?)
+        }
+        Chance::Not(_) | Chance::Lookup(..) | Chance::Let(..) | Chance::Variable(_) | Chance::Fold(_) => {
+            let fault = Fault::new(format!("`dice_times` cannot multiply the dice of {dice}"));
+            return Err(fault.hint("apply it to the dice themselves: let(r, dice_times(2d6, 2), ...)"));
+        }
+    })
+}
+
+/// Whether the variable is read anywhere in the value.
+fn reads(value: &Value, variable: &Variable) -> bool {
+    let Value::Dice(dice) = value else { return false };
+    match dice.chance() {
+        Chance::Variable(found) => found.slot == variable.slot,
+        chance => dice.is_open() && chance.operands().into_iter().any(|operand| reads(operand, variable)),
+    }
+}

@@ -1,0 +1,36 @@
+//! A parsed formula, before its names mean anything.
+
+use super::{BinaryOp, Span, UnaryOp, Value, dice::Term};
+
+#[derive(Clone, Debug)]
+pub struct Syntax {
+    pub node: Node,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Word {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Node {
+    Literal(Value),
+    Name(String),
+    /// `#ring_ac`
+    Modifier(String),
+    /// `@magic`
+    Tag(String),
+    /// `hp.max`
+    Member(Box<Syntax>, Word),
+    /// `gear[ring]`
+    Select(Box<Syntax>, Word),
+    Call(Word, Vec<Syntax>),
+    Unary(UnaryOp, Box<Syntax>),
+    /// Operators of one precedence, left to right. Flat, so that a long sum is not a deep tree.
+    Chain(Box<Syntax>, Vec<(BinaryOp, Syntax)>),
+    Dice(Box<Term<Syntax>>),
+    /// `2d6[fire]`
+    Label(Box<Syntax>, String),
+}

@@ -1,0 +1,197 @@
+//! What a formula can yield, and how one kind of value is read as another.
+
+use std::{fmt, sync::Arc};
+
+use jiff::civil::Date;
+
+use super::{Fault, Num, Outcome, dice::Dice};
+
+/// A row of some list. It stays valid for the life of its sheet, even while the row is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RowId(pub(crate) u32);
+
+/// The value of a field or a formula.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// Nothing: 0 in arithmetic, `""` in text, false in a test.
+    #[default]
+    Blank,
+    Number(Num),
+    Bool(bool),
+    Text(Arc<str>),
+    Date(Date),
+    /// A formula with dice, held unrolled.
+    Dice(Dice),
+    List(Arc<[Value]>),
+    Row(RowId),
+    Error(Fault),
+}
+
+impl Value {
+    pub(crate) fn is_blank(&self) -> bool {
+        matches!(self, Self::Blank)
+    }
+
+    pub(crate) fn is_dice(&self) -> bool {
+        matches!(self, Self::Dice(_))
+    }
+
+    pub(crate) fn as_row(&self) -> Option<RowId> {
+        if let Self::Row(row) = self { Some(*row) } else { None }
+    }
+
+    /// Whether it is a whole number, or dice that can only come to one.
+    pub(crate) fn is_whole(&self) -> bool {
+        match self {
+            Self::Number(number) => number.to_integer().is_some(),
+            Self::Dice(dice) => dice.is_whole(),
+            _ => false,
+        }
+    }
+
+    /// Separates an error from the other values.
+    pub(crate) fn checked(self) -> Outcome {
+        match self {
+            Self::Error(fault) => Err(fault),
+            value => Ok(value),
+        }
+    }
+
+    pub(crate) fn truthy(&self) -> bool {
+        match self {
+            Self::Blank | Self::Error(_) => false,
+            Self::Number(number) => *number != Num::ZERO,
+            Self::Bool(yes) => *yes,
+            Self::Text(text) => !text.is_empty(),
+            Self::List(items) => !items.is_empty(),
+            Self::Date(_) | Self::Dice(_) | Self::Row(_) => true,
+        }
+    }
+
+    pub(crate) fn number(&self) -> Outcome<Num> {
+        let number = match self {
+            Self::Number(number) => Some(*number),
+            Self::Blank => Some(Num::ZERO),
+            Self::Bool(yes) => Some(i64::from(*yes).into()),
+            Self::Text(text) if text.is_empty() => Some(Num::ZERO),
+            Self::Text(text) => Num::parse(text),
+            _ => None,
+        };
+        number.ok_or_else(|| {
+            let fault = self.is_not("a number");
+            match self {
+                Self::Text(_) => fault.hint("`&` joins text; `lookup` turns text into a number"),
+                Self::List(_) => fault.hint("use `sum`, `count`, `min` or `max` on it"),
+                _ => fault,
+            }
+        })
+    }
+
+    pub(crate) fn integer(&self) -> Outcome<i64> {
+        let fault = || self.is_not("a whole number").hint("round it with `floor` or `ceil`");
+        self.number()?.to_integer().ok_or_else(fault)
+    }
+
+    pub(crate) fn date(&self) -> Outcome<Date> {
+        let date = match self {
+            Self::Date(date) => Some(*date),
+            Self::Text(text) => parse_date(text),
+            _ => None,
+        };
+        date.ok_or_else(|| self.is_not("a date").hint("write year, month and day: 2024-01-31"))
+    }
+
+    /// A list's items; a blank has none, and any other value is its own only item.
+    pub(crate) fn items(&self) -> &[Self] {
+        match self {
+            Self::List(items) => items,
+            Self::Blank => &[],
+            value => std::slice::from_ref(value),
+        }
+    }
+
+    /// The fault of finding this value where something else is wanted.
+    pub(crate) fn is_not(&self, wanted: &str) -> Fault {
+        let found = match self {
+            Self::Error(fault) => return fault.clone(),
+            Self::Blank => "a blank".to_owned(),
+            Self::Text(text) => format!("the text \"{text}\""),
+            Self::Dice(dice) => format!("the roll {dice}"),
+            Self::Date(date) => format!("the date {date}"),
+            Self::List(_) => "a list".to_owned(),
+            Self::Row(_) => "a row".to_owned(),
+            Self::Number(_) | Self::Bool(_) => self.to_string(),
+        };
+        Fault::new(format!("{found} is not {wanted}"))
+    }
+}
+
+/// Reads a date that starts with its year, the only order that means the same in every country.
+pub fn parse_date(text: &str) -> Option<Date> {
+    let text = text.trim();
+    let day = text.split_once(['T', ' ']).map_or(text, |(day, _)| day);
+    let [year, month, day] = day.split(['-', '/', '.']).collect::<Vec<_>>()[..] else { return None };
+    if year.len() != 4 {
+        return None;
+    }
+    Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok()
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Blank => Ok(()),
+            Self::Number(number) => number.fmt(f),
+            Self::Bool(yes) => yes.fmt(f),
+            Self::Text(text) => f.write_str(text),
+            Self::Date(date) => date.fmt(f),
+            Self::Dice(dice) => dice.fmt(f),
+            Self::List(items) => f.write_str(&items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::Row(_) => f.write_str("a row"),
+            Self::Error(fault) => write!(f, "error: {fault}"),
+        }
+    }
+}
+
+impl From<Outcome> for Value {
+    fn from(outcome: Outcome) -> Self {
+        outcome.unwrap_or_else(Self::Error)
+    }
+}
+
+impl From<Num> for Value {
+    fn from(number: Num) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<i64> for Value {
+    fn from(whole: i64) -> Self {
+        Self::Number(whole.into())
+    }
+}
+
+impl From<bool> for Value {
+    fn from(yes: bool) -> Self {
+        Self::Bool(yes)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl FromIterator<Value> for Value {
+    fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Self {
+        Self::List(items.into_iter().collect())
+    }
+}
