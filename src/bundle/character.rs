@@ -1,0 +1,224 @@
+//! Opening and saving a character with its template and media, as `.json` or as a `.sheet`.
+
+use std::{fs, path::Path, sync::Arc};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+
+use super::{
+    Layer, Loaded, Origin, Template, archive,
+    disk::{self, folder_of, reference_from},
+    layer::{Files, HEAD, RULES, STRUCTURE},
+    parse_json, read, read_file, write_atomically,
+};
+use crate::model::{Content, Diagnostic, Json, Location, Sourced};
+
+/// Attached files by name.
+pub type Media = Files;
+
+const CONTENT: &str = "content.json";
+const MEDIA: &str = "media/";
+const LAYERS: &str = "layers/";
+
+/// All that a character's file stands for.
+pub struct Character {
+    pub content: Content,
+    pub template: Arc<Template>,
+    pub media: Media,
+    /// Files of a `.sheet` that this program does not know; they survive a save.
+    pub extras: Files,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Character {
+    /// A blank character of the template with this id, or in this folder.
+    pub fn blank(template: &Path) -> Loaded<Self> {
+        let folder = if template.ends_with(HEAD) { folder_of(template) } else { template };
+        let layers = match folder.is_dir() && (folder.join(HEAD).exists() || folder.components().count() > 1) {
+            true => Layer::from_folder(folder)?.with_bases()?,
+            false => Layer::chain(&folder.to_string_lossy().into_owned().into(), None)?,
+        };
+        let reference = match layers.last().map(|top| &top.origin) {
+            Some(Origin::Shipped(id)) => id.clone(),
+            _ => folder.to_string_lossy().into_owned(),
+        };
+        let content = Content { template: reference.into(), ..Content::default() };
+        let (media, extras, warnings) = Default::default();
+        Ok(Self { content, template: Template::new(layers)?.into(), media, extras, warnings })
+    }
+
+    /// Whether a path names a character's file, rather than a template by its id or folder.
+    pub fn is_file(path: &Path) -> bool {
+        !path.ends_with(HEAD) && !path.is_dir() && (path.exists() || path.extension().is_some())
+    }
+
+    pub fn open(path: &Path) -> Loaded<Self> {
+        Self::from_bytes(&path.display().to_string(), &read_file(path)?, Some(folder_of(path)))
+    }
+
+    /// Reads either kind of file, whatever its name says. Paths in it start from `folder`.
+    pub fn from_bytes(name: &str, bytes: &[u8], folder: Option<&Path>) -> Loaded<Self> {
+        let mut warnings = Vec::new();
+        let mut files = if archive::is_zip(bytes) { unwrapped(archive::unpack(name, bytes)?) } else { Files::new() };
+        let json = match files.remove(CONTENT) {
+            Some(content) => parse_json(&format!("{name}/{CONTENT}"), &content, &mut warnings)?,
+            None if archive::is_zip(bytes) => {
+                return Err(Diagnostic::error(
+                    &Location::file(name),
+                    format!("this zip has no {CONTENT}, so it is no sheet"),
+                ));
+            }
+            None => parse_json(name, bytes, &mut warnings)?,
+        };
+        if json.get("template").is_none() {
+            return Err(Diagnostic::error(
+                &Location::file(name),
+                "this is not a Sheetwright character: it names no template",
+            )
+            .hint(r#"a character starts like {"format": 1, "template": "my-game", "values": {}}"#));
+        }
+        let mut content: Content = read(&json, &mut warnings)?;
+
+        let mut media = take_folder(&mut files, MEDIA);
+        for (name, text) in std::mem::take(&mut content.media) {
+            let damaged = |_| Diagnostic::error(&text.at, format!("the attached file `{name}` is not valid base 64"));
+            let bytes = BASE64_STANDARD.decode(text.split_whitespace().collect::<String>()).map_err(damaged)?;
+            media.insert(name, bytes.into());
+        }
+        let mut layers = Vec::new();
+        loop {
+            let inner = format!("{LAYERS}{}/", layers.len() + 1);
+            match take_folder(&mut files, &inner) {
+                none if none.is_empty() => break,
+                files => {
+                    layers.push(Layer::new(Origin::Bundled(format!("{name}/{}", inner.trim_end_matches('/'))), files))
+                }
+            }
+        }
+        if layers.is_empty() {
+            layers = Layer::chain(&content.template, folder)?;
+        }
+        let own = [(STRUCTURE, &content.house_rules.structure), (RULES, &content.house_rules.rules)];
+        let own = own.into_iter().filter(|(_, json)| !json.is_null());
+        let own: Files = own.map(|(file, json)| (file.to_owned(), json.to_text().into_bytes().into())).collect();
+        if !own.is_empty() {
+            layers.push(Layer::new(Origin::Character, own));
+        }
+        Ok(Self { content, template: Template::new(layers)?.into(), media, extras: files, warnings })
+    }
+
+    /// A file that a hand-written character names, from its own folder or one inside it.
+    pub fn file_beside(character: &Path, name: &str) -> Option<Arc<[u8]>> {
+        let name = name.trim_start_matches("./");
+        disk::stays_inside(name).then(|| fs::read(folder_of(character).join(name)).ok())?.map(Arc::from)
+    }
+
+    /// Saves as a `.sheet` if the name ends so, else as JSON. An amended template folder is written too.
+    pub fn save(mut self, path: &Path) -> Loaded<()> {
+        let is_sheet = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sheet"));
+        let (own, layers) = match self.template.layers.split_last() {
+            Some((own, layers)) if own.origin == Origin::Character => (Some(own), layers),
+            _ => (None, &self.template.layers[..]),
+        };
+        let own_file =
+            |file| Ok::<_, Diagnostic>(own.map(|own| own.json(file, &mut Vec::new())).transpose()?.flatten());
+        self.content.house_rules.structure = own_file(STRUCTURE)?.unwrap_or_default();
+        self.content.house_rules.rules = own_file(RULES)?.unwrap_or_default();
+        self.content.template = reference(&self.content.template, layers, path, is_sheet)?.into();
+
+        let bytes = if is_sheet {
+            let mut files = self.extras;
+            files.insert(CONTENT.to_owned(), Json::of(&self.content).to_text().into_bytes().into());
+            files.extend(self.media.into_iter().map(|(name, bytes)| (format!("{MEDIA}{name}"), bytes)));
+            for (number, layer) in (1..).zip(layers) {
+                files.extend(
+                    layer.files.iter().map(|(name, bytes)| (format!("{LAYERS}{number}/{name}"), bytes.clone())),
+                );
+            }
+            archive::pack(&path.display().to_string(), &files)?
+        } else {
+            let encoded = |(name, bytes)| (name, BASE64_STANDARD.encode(bytes).into());
+            self.content.media = self.media.into_iter().map(encoded).collect();
+            Json::of(&self.content).to_text().into_bytes()
+        };
+        write_atomically(path, &bytes)
+    }
+}
+
+impl Template {
+    /// Writes what differs from `saved` back to the template's own folder, if it has one.
+    pub fn save_amendments(&self, saved: &Self) -> Loaded<()> {
+        let (Some(top), Some(was)) = (self.layers.last(), saved.layers.last()) else { return Ok(()) };
+        let Origin::Folder(folder) = &top.origin else { return Ok(()) };
+        let mut names: Vec<_> = top.amended.iter().chain(&was.amended).collect();
+        names.sort();
+        names.dedup();
+        for name in names.into_iter().filter(|name| top.files.get(*name) != was.files.get(*name)) {
+            let (path, now) = (folder.join(name), top.files.get(name).map_or(&b"{}\n"[..], |bytes| bytes));
+            // Another sheet or an editor may have written it meanwhile, and their work must not be lost.
+            let on_disk = fs::read(&path).ok();
+            let expected = [was.files.get(name).map_or(&b"{}\n"[..], |bytes| bytes), now];
+            if on_disk.is_some_and(|bytes| !expected.contains(&&bytes[..])) {
+                return Err(Diagnostic::error(
+                    &Location::file(path.display()),
+                    "it has changed since this sheet was opened",
+                )
+                .hint("the character is saved; open it again and repeat the changes to its template"));
+            }
+            write_atomically(&path, now)?;
+        }
+        Ok(())
+    }
+}
+
+/// How a file at `path` names its template.
+fn reference(old: &Sourced<String>, layers: &[Layer], path: &Path, is_sheet: bool) -> Loaded<String> {
+    let finds = |same: &dyn Fn(&Layer, &Layer) -> bool| {
+        let found = Layer::chain(old, Some(folder_of(path))).unwrap_or_default();
+        found.len() == layers.len() && found.iter().zip(layers).all(|(a, b)| same(a, b))
+    };
+    Ok(match layers.last().map(|top| &top.origin) {
+        Some(Origin::Folder(folder)) if !finds(&|found, layer| found.is_at(&layer.origin)) => {
+            reference_from(folder_of(path), folder)
+        }
+        Some(Origin::Bundled(_)) if !is_sheet && !finds(&|found, layer| found.files == layer.files) => {
+            unbundle(layers, path)?
+        }
+        _ => old.value.clone(),
+    })
+}
+
+/// JSON cannot hold the template that came inside a `.sheet`, so it is put in folders beside the file.
+fn unbundle(layers: &[Layer], path: &Path) -> Loaded<String> {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let mut base: Option<String> = None;
+    for layer in layers {
+        let mut layer = layer.clone();
+        base.iter().try_for_each(|base| layer.extend(&format!("../{base}")))?;
+        let fits = |name: &String| {
+            let folder = folder_of(path).join(name);
+            !folder.exists() || Layer::from_folder(&folder).is_ok_and(|found| found.files == layer.files)
+        };
+        let name = (1..).map(|number| format!("{stem}-template-{number}")).find(fits).unwrap_or_default();
+        for (file, bytes) in &layer.files {
+            let file = folder_of(path).join(&name).join(file);
+            fs::create_dir_all(folder_of(&file)).map_err(|error| disk::io_error(&file, "write", &error))?;
+            write_atomically(&file, bytes)?;
+        }
+        base = Some(name);
+    }
+    Ok(format!("./{}", base.unwrap_or_default()))
+}
+
+fn take_folder(files: &mut Files, folder: &str) -> Files {
+    let inside = files.extract_if(.., |name, _| name.starts_with(folder));
+    inside.map(|(name, bytes)| (name[folder.len()..].to_owned(), bytes)).collect()
+}
+
+/// A sheet that was unpacked and zipped again by hand often has its folder around it.
+fn unwrapped(mut files: Files) -> Files {
+    let wrapper = files.keys().find_map(|name| name.strip_suffix(CONTENT).filter(|folder| folder.ends_with('/')));
+    match wrapper.map(str::to_owned) {
+        Some(folder) if !files.contains_key(CONTENT) => take_folder(&mut files, &folder),
+        _ => files,
+    }
+}

@@ -1,0 +1,164 @@
+//! One template's own files, and finding the chain of templates that it extends.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{
+    Loaded,
+    disk::{self, follow},
+    parse_json, read, read_file, shipped,
+};
+use crate::{
+    formula::did_you_mean,
+    model::{Diagnostic, Json, Location, Sourced, TemplateHead},
+};
+
+/// Contents by path within the template, with `/` between its steps.
+pub type Files = BTreeMap<String, Arc<[u8]>>;
+
+pub const HEAD: &str = "template.json";
+pub const STRUCTURE: &str = "structure.json";
+pub const RULES: &str = "rules.json";
+pub const BEHAVIOUR: &str = "behaviour.json";
+const FOLDERS: [&str; 3] = ["layouts", "libraries", "tests"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    Shipped(String),
+    Folder(PathBuf),
+    /// A copy inside a `.sheet`, under this name.
+    Bundled(String),
+    /// The house rules that one character keeps for itself.
+    Character,
+}
+
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub origin: Origin,
+    pub files: Files,
+    /// The files that have been amended since they were read.
+    pub(super) amended: Vec<String>,
+}
+
+impl Layer {
+    pub(super) fn new(origin: Origin, files: Files) -> Self {
+        Self { origin, files, amended: Vec::new() }
+    }
+
+    /// The template that a reference names and all that it extends, the most basic first.
+    pub fn chain(reference: &Sourced<String>, folder: Option<&Path>) -> Loaded<Vec<Self>> {
+        Self::find(reference, folder)?.with_bases()
+    }
+
+    pub(super) fn with_bases(self) -> Loaded<Vec<Self>> {
+        let mut layers = vec![self];
+        while let Some(layer) = layers.last()
+            && let Some(base) = layer.head(&mut Vec::new())?.extends
+        {
+            let folder = if let Origin::Folder(folder) = &layer.origin { Some(folder.as_path()) } else { None };
+            let next = Self::find(&base, folder)?;
+            if let Some(first) = layers.iter().position(|layer| layer.is_at(&next.origin)) {
+                let names: Vec<_> = layers[first..].iter().chain([&next]).map(Self::name).collect();
+                let cause = format!("templates extend each other in a loop: {}", names.join(" → "));
+                return Err(Diagnostic::error(&base.at, cause).hint("one of them must stand on its own"));
+            }
+            layers.push(next);
+        }
+        layers.reverse();
+        Ok(layers)
+    }
+
+    /// A path is followed. An id is looked for among the shipped templates, the user's, and those nearby.
+    fn find(reference: &Sourced<String>, folder: Option<&Path>) -> Loaded<Self> {
+        let name = reference.trim();
+        let here = folder.unwrap_or(Path::new("."));
+        if name.starts_with('.') || name.contains(['/', '\\']) {
+            let path = follow(here, name);
+            if !path.join(HEAD).is_file() {
+                let cause = format!("there is no template at `{}`", path.display());
+                let hint = format!("a template is a folder with a {HEAD}; the path starts from this file's folder");
+                return Err(Diagnostic::error(&reference.at, cause).hint(hint));
+            }
+            return Self::from_folder(&path);
+        }
+        if let Some(id) = shipped::template_ids().find(|id| id.eq_ignore_ascii_case(name)) {
+            return Ok(Self::new(Origin::Shipped(id.to_owned()), shipped::template(id).unwrap_or_default()));
+        }
+        let user = directories::ProjectDirs::from("", "", "sheetwright").map(|dirs| dirs.data_dir().join("templates"));
+        let places = user.into_iter().chain(["", "templates", "..", "../templates"].map(|near| follow(here, near)));
+        match places.map(|place| follow(&place, name)).find(|path| !name.is_empty() && path.join(HEAD).is_file()) {
+            Some(path) => Self::from_folder(&path),
+            None => {
+                let ids = shipped::template_ids().collect::<Vec<_>>().join(", ");
+                Err(Diagnostic::error(&reference.at, format!("there is no template named `{name}`"))
+                    .hint(format!("the shipped ones are {ids}; a path starts with `./` or `../`"))
+                    .maybe_hint(did_you_mean(name, shipped::template_ids())))
+            }
+        }
+    }
+
+    pub(super) fn from_folder(folder: &Path) -> Loaded<Self> {
+        let mut files = Files::new();
+        for inner in [""].into_iter().chain(FOLDERS).filter(|inner| folder.join(inner).is_dir()) {
+            let path = folder.join(inner);
+            let entries = fs::read_dir(&path).map_err(|error| disk::io_error(&path, "read", &error))?;
+            for entry in entries.flatten().filter(|entry| entry.path().is_file()) {
+                let name = entry.file_name().to_string_lossy().into_owned();
+                let lower = name.to_ascii_lowercase();
+                // Characters often lie in their template's folder, and must not be bundled with it.
+                let wanted = match inner {
+                    "" => [HEAD, STRUCTURE, RULES, BEHAVIOUR, "notice.md", "notice.txt"].contains(&&*lower),
+                    _ => !name.starts_with('.') && lower.ends_with(if inner == "tests" { ".txt" } else { ".json" }),
+                };
+                if wanted {
+                    let key = if inner.is_empty() && lower.ends_with(".json") { lower } else { name };
+                    let key = if inner.is_empty() { key } else { format!("{inner}/{key}") };
+                    files.insert(key, read_file(&entry.path())?.into());
+                }
+            }
+        }
+        if !files.contains_key(HEAD) {
+            let cause = format!("this folder has no {HEAD}, so it is not a template");
+            return Err(Diagnostic::error(&Location::file(folder.display()), cause));
+        }
+        Ok(Self::new(Origin::Folder(folder.to_owned()), files))
+    }
+
+    pub(super) fn is_at(&self, origin: &Origin) -> bool {
+        match (&self.origin, origin) {
+            (Origin::Folder(a), Origin::Folder(b)) => fs::canonicalize(a).ok() == fs::canonicalize(b).ok(),
+            (a, b) => a == b,
+        }
+    }
+
+    pub fn name(&self) -> String {
+        match &self.origin {
+            Origin::Shipped(name) | Origin::Bundled(name) => name.clone(),
+            Origin::Folder(folder) => folder.display().to_string(),
+            Origin::Character => "house_rules".to_owned(),
+        }
+    }
+
+    /// What messages call one of its files.
+    pub fn file_name(&self, file: &str) -> String {
+        format!("{}/{file}", self.name().trim_end_matches('/'))
+    }
+
+    /// The files in one of its folders, in name order.
+    pub fn files_in<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a str> {
+        let inside = move |file: &&str| file.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
+        self.files.keys().map(String::as_str).filter(inside)
+    }
+
+    pub(super) fn json(&self, file: &str, warnings: &mut Vec<Diagnostic>) -> Loaded<Option<Json>> {
+        self.files.get(file).map(|bytes| parse_json(&self.file_name(file), bytes, warnings)).transpose()
+    }
+
+    pub(super) fn head(&self, warnings: &mut Vec<Diagnostic>) -> Loaded<TemplateHead> {
+        self.json(HEAD, warnings)?.map_or(Ok(TemplateHead::default()), |json| read(&json, warnings))
+    }
+}

@@ -1,0 +1,24 @@
+//! Finding, merging, loading and safely saving layers and characters.
+
+mod amend;
+mod archive;
+mod character;
+mod disk;
+mod layer;
+mod merge;
+mod parse;
+mod read;
+pub(crate) mod shipped;
+mod template;
+
+pub(crate) use amend::Amendment;
+pub(crate) use character::{Character, Media};
+pub(crate) use disk::{read_file, write_atomically};
+pub(crate) use layer::{Layer, Origin};
+pub(crate) use parse::{decode, parse_json, parse_source};
+pub(crate) use read::read;
+pub(crate) use template::Template;
+
+use crate::model::Diagnostic;
+
+pub(crate) type Loaded<T> = Result<T, Diagnostic>;

@@ -1,0 +1,130 @@
+//! Bytes to [`Json`], read as people type it: comments, trailing commas, any usual encoding.
+
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
+use rustc_hash::FxHashMap;
+
+use super::Loaded;
+use crate::{
+    formula::Num,
+    model::{Diagnostic, FORMAT, Json, JsonKind, Location, Member, Source, Sourced},
+};
+
+/// Deeper than any real file, and shallow enough for everything that walks one.
+const DEEPEST: usize = 128;
+
+/// A missing comma is refused: `[1 000]` must not become two numbers.
+pub(super) fn options() -> ParseOptions {
+    ParseOptions {
+        allow_missing_commas: false,
+        allow_hexadecimal_numbers: false,
+        allow_non_finite_numbers: false,
+        ..ParseOptions::default()
+    }
+}
+
+/// Text from UTF-8, UTF-16 or, failing those, Windows-1252.
+pub fn decode(bytes: &[u8]) -> String {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
+        [1..=255, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=255, ..] => (UTF_16BE, 0),
+        _ if str::from_utf8(bytes).is_ok() => (UTF_8, 0),
+        _ => (WINDOWS_1252, 0),
+    });
+    encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned()
+}
+
+/// Reads a whole file, which must hold an object of a format that this program knows.
+pub fn parse_json(name: &str, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> Loaded<Json> {
+    let source = Arc::new(Source::new(name, decode(bytes)));
+    let json = parse_source(&source, warnings)?;
+    if !matches!(json.kind, JsonKind::Object(_)) {
+        return Err(
+            Diagnostic::error(&json.at, "expected an object").hint("the file starts with `{` and ends with `}`")
+        );
+    }
+    if let Some(format) = json.get("format")
+        && let Some(number) = format.to_value().and_then(|value| value.number().ok())
+        && number > i64::from(FORMAT).into()
+    {
+        let cause = format!("the file is in format {number}, and this Sheetwright reads up to format {FORMAT}");
+        return Err(
+            Diagnostic::error(&format.at, cause).hint("open it with a newer Sheetwright; it was left untouched")
+        );
+    }
+    Ok(json)
+}
+
+/// Reads any JSON value.
+pub fn parse_source(source: &Arc<Source>, warnings: &mut Vec<Diagnostic>) -> Loaded<Json> {
+    let parsed = jsonc_parser::parse_to_ast(&source.text, &CollectOptions::default(), &options()).map_err(|error| {
+        let at = Location::new(source, error.range().start..error.range().end);
+        let hint = match source.text.get(error.range().start..).and_then(|rest| rest.chars().next()) {
+            Some('“' | '”' | '‘' | '’') => "use straight quotes (\"); a word processor has curled these",
+            _ => "look for a missing comma, quote or bracket here or just before",
+        };
+        Diagnostic::error(&at, format!("this is not valid JSON: {}", error.kind().to_string().to_lowercase()))
+            .hint(hint)
+    })?;
+    let empty = || Diagnostic::error(&Location::file(&source.name), "the file is empty").hint("it needs at least `{}`");
+    Converter { source, warnings }.convert(parsed.value.ok_or_else(empty)?, 0)
+}
+
+struct Converter<'a> {
+    source: &'a Arc<Source>,
+    warnings: &'a mut Vec<Diagnostic>,
+}
+
+impl Converter<'_> {
+    fn locate(&self, node: &impl Ranged) -> Location {
+        Location::new(self.source, node.start()..node.end())
+    }
+
+    fn convert(&mut self, value: ast::Value, depth: usize) -> Loaded<Json> {
+        let at = self.locate(&value);
+        if depth > DEEPEST {
+            return Err(Diagnostic::error(&at, format!("the JSON nests more than {DEEPEST} levels deep")));
+        }
+        let kind = match value {
+            ast::Value::NullKeyword(_) => JsonKind::Null,
+            ast::Value::BooleanLit(yes) => JsonKind::Bool(yes.value),
+            ast::Value::StringLit(text) => JsonKind::Text(text.value.into()),
+            ast::Value::NumberLit(number) => JsonKind::Number(
+                Num::parse(number.value).ok_or_else(|| Diagnostic::error(&at, "the number is too large"))?,
+            ),
+            ast::Value::Array(array) => {
+                let items = array.elements.into_iter().map(|item| self.convert(item, depth + 1));
+                JsonKind::Array(items.collect::<Loaded<Vec<_>>>()?.into())
+            }
+            ast::Value::Object(object) => JsonKind::Object(self.members(object, depth)?.into()),
+        };
+        Ok(Json { kind, at })
+    }
+
+    fn members(&mut self, object: ast::Object, depth: usize) -> Loaded<Vec<Member>> {
+        const FEW: usize = 16;
+        let few = object.properties.len() <= FEW;
+        let mut members: Vec<Member> = Vec::with_capacity(object.properties.len());
+        let mut places = FxHashMap::default();
+        for property in object.properties {
+            let key = Sourced { value: Arc::<str>::from(property.name.as_str()), at: self.locate(&property.name) };
+            let earlier = match few {
+                true => members.iter().position(|member| member.key == key),
+                false => {
+                    Some(*places.entry(key.value.clone()).or_insert(members.len())).filter(|&at| at < members.len())
+                }
+            };
+            let member = Member { key, value: self.convert(property.value, depth + 1)? };
+            if let Some(earlier) = earlier {
+                let cause = format!("the key `{}` is written twice, and the last one counts", *member.key);
+                self.warnings.push(Diagnostic::warning(&member.key.at, cause).hint("remove one of them"));
+                members[earlier] = member;
+            } else {
+                members.push(member);
+            }
+        }
+        Ok(members)
+    }
+}

@@ -1,0 +1,78 @@
+//! A character: all that a player has typed, chosen and switched.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::{FORMAT, Json, ModifierSpec, RowSpec, Sourced, is_default};
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Content {
+    pub format: u32,
+    pub template: Sourced<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub layout: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub skin: Option<String>,
+    /// An object from field id to value, or to rows.
+    pub values: Json,
+    /// The player's changes to granted and derived rows, by the id of their list.
+    #[serde(skip_serializing_if = "is_default")]
+    pub row_changes: IndexMap<String, Vec<Sourced<RowSpec>>>,
+    /// An object from path to the value set by hand on a computed field.
+    #[serde(skip_serializing_if = "is_default")]
+    pub overrides: Json,
+    /// An object from path to the base set for a property.
+    #[serde(skip_serializing_if = "is_default")]
+    pub switches: Json,
+    #[serde(skip_serializing_if = "is_default")]
+    pub modifiers: Vec<Sourced<ModifierSpec>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub house_rules: HouseRules,
+    /// Attached files by name, in base 64. A `.sheet` holds them as files instead.
+    #[serde(skip_serializing_if = "is_default")]
+    pub media: IndexMap<String, Sourced<String>>,
+    #[serde(rename = "$unknown", skip_serializing_if = "is_default")]
+    pub unknown: Json,
+}
+
+impl Default for Content {
+    fn default() -> Self {
+        Self {
+            format: FORMAT,
+            template: Sourced::default(),
+            layout: None,
+            skin: None,
+            values: Json::object(Vec::new()),
+            row_changes: IndexMap::new(),
+            overrides: Json::default(),
+            switches: Json::default(),
+            modifiers: Vec::new(),
+            house_rules: HouseRules::default(),
+            media: IndexMap::new(),
+            unknown: Json::default(),
+        }
+    }
+}
+
+/// Changes to a template that cannot be written, kept with the one character they were made on.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct HouseRules {
+    #[serde(skip_serializing_if = "is_default")]
+    pub structure: Json,
+    #[serde(skip_serializing_if = "is_default")]
+    pub rules: Json,
+    #[serde(rename = "$unknown", skip_serializing_if = "is_default")]
+    pub unknown: Json,
+}
+
+/// The value of a package field once choices have been made; until then it is just the id.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct PackageChoice {
+    pub id: String,
+    pub chosen: IndexMap<String, Vec<String>>,
+    #[serde(rename = "$unknown", skip_serializing_if = "is_default")]
+    pub unknown: Json,
+}

@@ -1,0 +1,172 @@
+//! A problem in a file: where it is, its cause, and a hint.
+
+use std::{fmt, ops::Range, sync::Arc};
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use crate::formula::Fault;
+
+/// A file's name, as the user knows it, and its text.
+#[derive(Debug)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+    /// The number of the text's first line, which is not 1 for a single line of a script.
+    pub first_line: usize,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: String) -> Self {
+        Self { name: name.into(), text, first_line: 1 }
+    }
+}
+
+/// A stretch of a file. Things made in memory are nowhere.
+#[derive(Clone, Debug, Default)]
+pub struct Location {
+    source: Option<Arc<Source>>,
+    start: u32,
+    end: u32,
+}
+
+impl Location {
+    pub fn new(source: &Arc<Source>, bytes: Range<usize>) -> Self {
+        Self { source: Some(source.clone()), start: bytes.start as u32, end: bytes.end as u32 }
+    }
+
+    /// A file as a whole.
+    pub fn file(name: impl fmt::Display) -> Self {
+        Self::new(&Arc::new(Source::new(name.to_string(), String::new())), 0..0)
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// Whether both start at the same letter of the same file.
+    pub fn same_as(&self, other: &Self) -> bool {
+        let names = self.source.as_ref().zip(other.source.as_ref());
+        names.is_some_and(|(a, b)| a.name == b.name) && self.start == other.start
+    }
+
+    /// The letters at fault in the formula that stands here, bare or as a JSON string.
+    fn narrowed(&self, fault: &Fault) -> Self {
+        let inner = || {
+            let (source, span, formula) = (self.source.as_ref()?, fault.span()?, fault.formula()?);
+            let written = source.text.get(self.range())?;
+            if let Some(offset) = written.find(formula) {
+                let start = self.start as usize + offset;
+                return Some(Self::new(source, start + span.start as usize..start + span.end as usize));
+            }
+            // Escapes move the letters; follow them if they are the usual ones.
+            let escaped = |bytes: usize| Some(serde_json::to_string(formula.get(..bytes)?).ok()?.len() - 1);
+            (serde_json::to_string(formula).ok()? == written).then_some(())?;
+            let start = self.start as usize;
+            Some(Self::new(source, start + escaped(span.start as usize)?..start + escaped(span.end as usize)?))
+        };
+        inner().unwrap_or_else(|| self.clone())
+    }
+}
+
+/// `rules.json:3:14`
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(source) = &self.source else { return Ok(()) };
+        f.write_str(&source.name)?;
+        match source.text.get(..self.start as usize).filter(|_| !source.text.is_empty()) {
+            Some(before) => {
+                let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+                write!(f, ":{}:{column}", before.matches('\n').count() + source.first_line)
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+/// A problem in a file: where it is, its cause, and a hint.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub(crate) severity: Severity,
+    pub(crate) message: String,
+    pub(crate) hint: Option<String>,
+    pub(crate) at: Location,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(at: &Location, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, message: message.into(), hint: None, at: at.clone() }
+    }
+
+    pub(crate) fn warning(at: &Location, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(at, message) }
+    }
+
+    /// A fault of the formula or value that stands at this place.
+    pub(crate) fn from_fault(at: &Location, fault: &Fault) -> Self {
+        let origin = fault.origin().map(|origin| format!("{origin}: ")).unwrap_or_default();
+        Self::error(&at.narrowed(fault), origin + fault.message()).maybe_hint(fault.advice().map(str::to_owned))
+    }
+
+    pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
+        self.maybe_hint(Some(hint.into()))
+    }
+
+    pub(crate) fn maybe_hint(self, hint: Option<String>) -> Self {
+        Self { hint: hint.or(self.hint), ..self }
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// Several lines for a terminal, with the letters at fault marked.
+    pub(crate) fn render(&self) -> String {
+        let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
+        let quoted = self.at.source.as_ref().filter(|source| !source.text.is_empty());
+        let title = match (&self.at.source, quoted) {
+            (Some(source), None) => format!("{}: {}", source.name, self.message),
+            _ => self.message.clone(),
+        };
+        let snippet = quoted.map(|source| {
+            // One line is enough to find the place, however long the value that starts there.
+            let (text, Range { start, end }) = (&source.text, self.at.range());
+            let start = text.floor_char_boundary(start);
+            let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
+            let marked = start..text.ceil_char_boundary(end.clamp(start, line_end));
+            Snippet::source(text)
+                .line_start(source.first_line)
+                .path(&source.name)
+                .annotation(AnnotationKind::Primary.span(marked))
+        });
+        let hint = self.hint.as_ref().map(|hint| Level::HELP.with_name("hint").message(hint));
+        Renderer::plain().render(&[level.primary_title(title).elements(snippet).elements(hint)])
+    }
+}
+
+/// One line: `rules.json:3:14: ac: no field named `dex_mdo` (did you mean `dex_mod`?)`.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.at.source.is_some() {
+            write!(f, "{}: ", self.at)?;
+        }
+        f.write_str(&self.message)?;
+        self.hint.as_ref().map_or(Ok(()), |hint| write!(f, " ({hint})"))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+impl From<Fault> for Diagnostic {
+    fn from(fault: Fault) -> Self {
+        let at = fault
+            .formula()
+            .map(|text| Location::new(&Arc::new(Source::new("formula", text.to_owned())), 0..text.len()));
+        Self::from_fault(&at.unwrap_or_default(), &fault)
+    }
+}

@@ -1,0 +1,24 @@
+//! The layers of a sheet as plain serde types, just as they stand in their files.
+
+mod content;
+mod diagnostic;
+mod json;
+mod library;
+mod rules;
+mod structure;
+
+pub(crate) use content::{Content, HouseRules, PackageChoice};
+pub use diagnostic::Diagnostic;
+pub(crate) use diagnostic::{Location, Severity, Source};
+pub(crate) use json::{Json, JsonKind, Member, Sourced, UNKNOWN_KEYS, side_channel};
+pub(crate) use library::{ChoiceSpec, GrantSpec, Library, OptionSpec, PackageSpec, RowSpec};
+pub(crate) use rules::{ModifierSpec, Multipliers, Operation, Rules};
+pub(crate) use structure::{CounterLook, FieldKind, FieldSpec, Rounding, Structure, TemplateHead, ValueType};
+
+/// The newest file format this program reads, and the one it writes.
+pub(crate) const FORMAT: u32 = 1;
+
+/// Keeps keys that say nothing out of saved files.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

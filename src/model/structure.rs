@@ -1,0 +1,126 @@
+//! `template.json` and `structure.json`: what a template is, and which fields it has.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Json, OptionSpec, Sourced};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct TemplateHead {
+    /// Checked before anything else is read, so that a newer file is refused by name.
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    pub id: String,
+    pub name: String,
+    pub description: String,
+    /// The credit that its game data asks for; it is shown in the window and printed.
+    pub attribution: String,
+    pub extends: Option<Sourced<String>>,
+    pub skin: Option<String>,
+    pub layout: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Structure {
+    /// Further properties that every field has, with their defaults.
+    pub properties: IndexMap<String, Json>,
+    pub fields: Vec<FieldSpec>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct FieldSpec {
+    pub id: Sourced<String>,
+    pub kind: FieldKind,
+    #[serde(rename = "type")]
+    pub value_type: Option<ValueType>,
+    pub label: Option<String>,
+    pub help: String,
+    pub default: Option<Json>,
+    pub tags: Vec<String>,
+    pub format: String,
+    pub round: Option<Rounding>,
+    pub active: Option<bool>,
+    pub visible: Option<bool>,
+    pub locked: Option<bool>,
+    /// This field's own defaults for declared properties.
+    pub properties: IndexMap<String, Json>,
+    /// What a click rolls; the same as a formula for `ID.roll`.
+    pub roll: Option<Json>,
+    pub options: Vec<OptionSpec>,
+    pub multiple: bool,
+    /// The list or `@tag` that an option chooses from, or the list that a derived list follows.
+    pub from: Option<Sourced<String>>,
+    #[serde(rename = "where")]
+    pub filter: Option<Json>,
+    /// What an alias stands for, or what a column of a linked list reads on the other sheet.
+    pub of: Option<Sourced<String>>,
+    /// Each row of this list stands for another sheet.
+    pub linked: bool,
+    pub show: CounterLook,
+    /// A tracker refuses changes that would take it over its maximum.
+    pub enforced: bool,
+    pub columns: Vec<FieldSpec>,
+    pub fields: Vec<FieldSpec>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FieldKind {
+    #[default]
+    Basic,
+    Summary,
+    Option,
+    Counter,
+    Tracker,
+    List,
+    Package,
+    Container,
+    Alias,
+    Text,
+    Media,
+    Button,
+}
+
+impl FieldKind {
+    /// Its value comes from a formula, and setting it is a hand override.
+    pub fn is_computed(self) -> bool {
+        matches!(self, Self::Summary | Self::Tracker)
+    }
+
+    /// It holds or computes a value of its own.
+    pub fn has_value(self) -> bool {
+        !matches!(self, Self::List | Self::Container | Self::Button)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ValueType {
+    Number,
+    Integer,
+    Text,
+    Bool,
+    Date,
+    Dice,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Rounding {
+    Down,
+    Up,
+    Nearest,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CounterLook {
+    #[default]
+    Text,
+    Boxes,
+    Bar,
+    Icons,
+}
