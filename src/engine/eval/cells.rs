@@ -1,0 +1,429 @@
+//! What each kind of cell is worth.
+
+use std::sync::Arc;
+
+use super::{Eval, Flow, Frame, Key};
+use crate::{
+    engine::{
+        FieldId, Name, Place, Prop, Subject,
+        program::{Choice, ChoiceSource, Chooser, Formula, TypeQuery, With},
+        sheet::{Gate, Input, Owner},
+    },
+    formula::{Fault, Function, Num, RowId, Value, same_text},
+    model::{FieldKind, Rounding, ValueType},
+};
+
+/// Where a value before modifiers comes from.
+pub enum Base<'a> {
+    /// The player typed it or switched it.
+    Stored(&'a Value),
+    /// It is the field's default, or came with the row.
+    Given(Value),
+    Formula(&'a Formula),
+}
+
+impl<'a> Eval<'a> {
+    pub(super) fn compute(&mut self, key: &Key) -> Flow {
+        match *key {
+            Key::Input(_) => Ok(Value::Blank),
+            Key::Seen(place) if self.is_enabled(place)? => self.value(place),
+            Key::Seen(_) => Ok(Value::Blank),
+            Key::Prop(place, prop) => self.property(place, prop),
+            Key::Present(row) => self.is_brought(row).map(Value::from),
+            Key::PresentRows(list) => self.rows_where(list, Self::is_present),
+            Key::ActiveRows(list) => self.rows_where(list, Self::is_row_active),
+            Key::Picks(holder, ref choice) => self.picks(holder, choice),
+            Key::Modifier(modifier, prop, target) => {
+                self.depend(Input::Modifier(modifier));
+                self.resolve(Subject::Modifier(modifier, prop, target), &[], None)
+            }
+            Key::ByType(ref query) => match &**query {
+                (TypeQuery::Without, place, prop, types) => self.resolve(Subject::Cell(*place, *prop), types, None),
+                (TypeQuery::Bonus, place, prop, types) => self.bonus(Subject::Cell(*place, *prop), types),
+            },
+        }
+    }
+
+    /// A field's value to other formulas: blank while it or its row is inactive.
+    pub fn seen(&mut self, place: Place) -> Flow {
+        match place.row {
+            Some(row) if !self.is_row_active(row)? => Ok(Value::Blank),
+            _ => self.seen_inside(place),
+        }
+    }
+
+    /// The same to its own row's formulas, which go on working so that an inactive row can still be shown.
+    pub(super) fn seen_inside(&mut self, place: Place) -> Flow {
+        let place = self.locate(place);
+        self.read(Key::Seen(place))
+    }
+
+    /// A property, or the value as the sheet shows it, active or not.
+    pub fn shown(&mut self, place: Place, prop: Prop) -> Flow {
+        let place = self.locate(place);
+        self.read(Key::Prop(place, prop))
+    }
+
+    pub fn locate(&mut self, place: Place) -> Place {
+        if let Some(row) = place.row.filter(|&row| Some(self.sheet.row(row).list) != self.program[place.field].list) {
+            let rows = std::iter::successors(Some(row), |&row| self.sheet.row(row).source());
+            rows.collect::<Vec<_>>().into_iter().for_each(|row| self.depend(Input::Row(row)));
+        }
+        self.sheet.locate(place)
+    }
+
+    pub fn is_active(&mut self, place: Place) -> Flow<bool> {
+        Ok(self.shown(place, Prop::Active)?.truthy())
+    }
+
+    pub(super) fn is_row_active(&mut self, row: RowId) -> Flow<bool> {
+        Ok(self.read(Key::Prop(self.sheet.row_place(row), Prop::Active))?.truthy())
+    }
+
+    /// Whether the field and the containers round it are active, whatever its row is.
+    fn is_enabled(&mut self, place: Place) -> Flow<bool> {
+        let around = match self.program[place.field].parent.map(|field| Place { field, row: place.row }) {
+            Some(container) if place.row.is_some() => self.is_enabled(container)?,
+            Some(container) => self.is_active(container)?,
+            None => true,
+        };
+        Ok(around && self.resolve(Subject::Cell(place, Prop::Active), &[], None)?.truthy())
+    }
+
+    fn property(&mut self, place: Place, prop: Prop) -> Flow {
+        if let Some(behind) = self.behind(place, prop)? {
+            return behind.map_or(Ok(Value::Blank), |(place, prop)| self.shown(place, prop));
+        }
+        match (prop, place.row) {
+            (Prop::Active, Some(row)) if self.sheet.is_row(place) => self.row_activity(row).map(Value::from),
+            (Prop::Active, Some(row)) => Ok((self.is_row_active(row)? && self.is_enabled(place)?).into()),
+            (Prop::Active, None) => self.is_enabled(place).map(Value::from),
+            (Prop::Value, _) if self.is_enabled(place)? => self.read(Key::Seen(place)),
+            (Prop::Value, _) => self.value(place),
+            (Prop::Base, _) => self.base(place, Prop::Value),
+            (Prop::Choice, _) => self.resolve(place.into(), &[], None),
+            (Prop::Over, _) => {
+                let max = self.shown(place, Prop::Max)?;
+                Ok((!max.is_blank() && self.shown(place, Prop::Value)?.number()? > max.number()?).into())
+            }
+            _ => self.resolve(Subject::Cell(place, prop), &[], None),
+        }
+    }
+
+    /// For an alias, the cell that it stands for, if its row is there.
+    fn behind(&mut self, place: Place, prop: Prop) -> Flow<Option<Option<(Place, Prop)>>> {
+        let Some(aliased) = self.program[place.field].alias.as_ref().filter(|_| !prop.is_own()) else {
+            return Ok(None);
+        };
+        let aliased = aliased.clone()?;
+        self.program[aliased.field].list.into_iter().for_each(|list| self.depend(Input::Rows(list)));
+        let Some(behind) = self.sheet.place_of(aliased.field, &aliased.row, place.row) else { return Ok(Some(None)) };
+        let is_there = behind.row.map_or(Ok(true), |row| self.is_present(row))?;
+        Ok(Some(is_there.then_some((behind, if prop == Prop::Value { aliased.prop } else { prop }))))
+    }
+
+    fn value(&mut self, place: Place) -> Flow {
+        match self.behind(place, Prop::Value)? {
+            Some(Some((behind, Prop::Value))) if behind.row == place.row => return self.seen_inside(behind),
+            Some(Some((behind, Prop::Value))) => return self.seen(behind),
+            Some(Some((behind, prop))) => return self.shown(behind, prop),
+            Some(None) => return Ok(Value::Blank),
+            None => {}
+        }
+        let field = &self.program[place.field];
+        match &field.chooser {
+            Some(chooser) => {
+                let ids = self.read(Key::Prop(place, Prop::Choice))?;
+                self.chosen(chooser, &ids)
+            }
+            None if field.kind.has_value() => self.resolve(place.into(), &[], None),
+            None => Ok(Value::Blank),
+        }
+    }
+
+    /// What chosen ids read as: themselves, their fields' values, or their rows.
+    pub(super) fn chosen(&mut self, chooser: &Chooser, ids: &Value) -> Flow {
+        let mut values = Vec::new();
+        for id in ids.items() {
+            match chooser.from {
+                ChoiceSource::Words => values.push(id.clone()),
+                ChoiceSource::Fields => values.push(self.seen(self.program.require(&id.to_string())?.into())?),
+                ChoiceSource::Rows(list) => values.extend(self.active_row(list, &id.to_string())?.map(Value::Row)),
+            }
+        }
+        Ok(if chooser.multiple { Value::List(values.into()) } else { values.pop().unwrap_or_default() })
+    }
+
+    /// Where the value before modifiers comes from. A hand override is not a base.
+    pub fn base_source(&mut self, place: Place, prop: Prop) -> Base<'a> {
+        let (sheet, program) = (self.sheet, self.program);
+        self.depend(place);
+        let (field, logic, stored) = (&program[place.field], program.logic(place.field), sheet.stored(place));
+        let is_row = sheet.is_row(place);
+        let typed = stored.and_then(|stored| match prop {
+            Prop::Value => stored.value.as_ref().filter(|_| !field.kind.is_computed()),
+            _ => stored.switch(prop),
+        });
+        if let Some(value) = typed {
+            return Base::Stored(value);
+        }
+        if let Some(row) = place.row.filter(|_| prop == Prop::Value) {
+            if field.reads_linked.is_some() {
+                let linked = sheet.row(row).linked.iter().flat_map(|values| values.iter());
+                return Base::Given(
+                    linked
+                        .into_iter()
+                        .find(|(column, _)| *column == place.field)
+                        .map(|(_, v)| v.clone())
+                        .unwrap_or_default(),
+                );
+            }
+            if let Some(value) = sheet.brought_value(place) {
+                return Base::Given(value.clone());
+            }
+        }
+        if let Some(formula) = logic.formula(prop).filter(|_| !is_row) {
+            return Base::Formula(formula);
+        }
+        Base::Given(logic.default(prop).filter(|_| !is_row).cloned().unwrap_or_else(|| match prop {
+            Prop::Active if is_row => place.row.and_then(|row| sheet.entry(row)?.spec.active).unwrap_or(true).into(),
+            Prop::Active | Prop::Visible => true.into(),
+            Prop::Locked => field.kind.is_computed().into(),
+            Prop::Label if !is_row => Value::Text(field.label.clone()),
+            Prop::Declared(index) => program.properties[usize::from(index)].1.clone(),
+            Prop::Value if field.kind.is_computed() => match field.value_type {
+                Some(ValueType::Bool) => false.into(),
+                Some(ValueType::Text | ValueType::Date) => Value::Blank,
+                _ => 0.into(),
+            },
+            _ => Value::Blank,
+        }))
+    }
+
+    pub(super) fn base(&mut self, place: Place, prop: Prop) -> Flow {
+        let field = &self.program[place.field];
+        let frame = &mut Frame::of(place);
+        let value = match self.base_source(place, prop) {
+            Base::Formula(formula) => return self.formula(formula, frame),
+            Base::Stored(value) => value.clone().checked()?,
+            Base::Given(value) => value.checked()?,
+        };
+        match (prop, value) {
+            (Prop::Value, Value::Blank) if field.kind == FieldKind::Counter => {
+                Ok(self.shown(place, Prop::Reset)?.number()?.into())
+            }
+            (Prop::Value, Value::Blank) if field.is_multiple() => Ok(Value::List([].into())),
+            (Prop::Label, Value::Blank) if let Some(row) = place.row => {
+                self.shown(Place::in_row(self.program.name_column(place.field), row), Prop::Value)
+            }
+            (_, Value::Text(text)) if text.trim().is_empty() => Ok(Value::Blank),
+            (Prop::Value, text @ Value::Text(_)) if field.value_type == Some(ValueType::Dice) => {
+                self.typed_dice(place, &text)
+            }
+            (Prop::Roll, text @ Value::Text(_)) => self.typed_dice(place, &text),
+            (_, value) => Ok(value),
+        }
+    }
+
+    /// Dice are stored as they were typed, and may name fields.
+    pub(super) fn typed_dice(&mut self, place: Place, text: &Value) -> Flow {
+        let (formula, _) = self.program.compile(&text.to_string(), self.program.scope_of(place.field));
+        self.formula(&formula, &mut Frame::of(place))
+    }
+
+    /// What is done to a field's value after its last modifier.
+    pub(super) fn finish(&mut self, place: Place, value: Value) -> Flow {
+        let field = &self.program[place.field];
+        let mut value = match (&field.chooser, field.kind) {
+            (Some(chooser), _) => return Ok(tidy_choices(chooser, &value)?),
+            (_, FieldKind::Package) if value.truthy() => return Ok(self.program.accept_stored(place.field, value)?),
+            _ => self.conform(field.value_type, value)?,
+        };
+        if let Some(rounding) = field.round.filter(|_| !value.is_blank() && !value.is_whole()) {
+            let function = match rounding {
+                Rounding::Down => Function::Floor,
+                Rounding::Up => Function::Ceil,
+                Rounding::Nearest => Function::Round,
+            };
+            value = function.apply(&[value])?;
+        }
+        if field.kind == FieldKind::Counter { self.bounded(place, value.number()?).map(Value::from) } else { Ok(value) }
+    }
+
+    /// A counter's value within its bounds.
+    pub fn bounded(&mut self, place: Place, mut number: Num) -> Flow<Num> {
+        for (prop, nearer) in [(Prop::Max, Ord::min as fn(Num, Num) -> Num), (Prop::Min, Ord::max)] {
+            let bound = self.shown(place, prop)?;
+            if !bound.is_blank() {
+                number = nearer(number, bound.number()?);
+            }
+        }
+        Ok(number)
+    }
+
+    pub(super) fn conform(&mut self, value_type: Option<ValueType>, value: Value) -> Flow {
+        Ok(match (value_type, value) {
+            (None, value) | (_, value @ Value::Blank) => value,
+            (Some(ValueType::Bool), Value::Dice(dice)) if dice.is_test() => Value::Dice(dice),
+            (Some(ValueType::Bool), value) => value.truthy().into(),
+            (Some(ValueType::Text), value) => Function::Text.apply(&[value])?,
+            (_, Value::Text(text)) if text.is_empty() => Value::Blank,
+            (Some(ValueType::Date), value) => Value::Date(value.date()?),
+            (Some(ValueType::Number | ValueType::Integer | ValueType::Dice), value) => match self.amount(value)? {
+                dice @ Value::Dice(_) => dice,
+                value => value.number()?.into(),
+            },
+        })
+    }
+
+    pub fn is_present(&mut self, row: RowId) -> Flow<bool> {
+        self.depend(Input::Row(row));
+        let slot = self.sheet.row(row);
+        Ok(slot.placed || (slot.exists() && self.read(Key::Present(row))?.truthy()))
+    }
+
+    fn is_brought(&mut self, id: RowId) -> Flow<bool> {
+        self.depend(Input::Row(id));
+        let row = self.sheet.row(id);
+        if let Some(source) = row.source() {
+            let filter = self.program.logic(row.list).filter.as_ref();
+            if self.is_row_active(source)? && self.holds(filter, &mut Frame::of(self.sheet.row_place(source)))? {
+                return Ok(true);
+            }
+        }
+        Ok(self.granter(id)?.is_some())
+    }
+
+    /// The first owner whose grant of the row holds.
+    pub fn granter(&mut self, row: RowId) -> Flow<Option<&'a Arc<Owner>>> {
+        for (grant, owner) in &self.sheet.row(row).grants {
+            if self.is_owner_active(owner)? && self.holds(grant.when.as_ref(), &mut Frame::owned_by(owner, None))? {
+                return Ok(Some(owner));
+            }
+        }
+        Ok(None)
+    }
+
+    fn row_activity(&mut self, id: RowId) -> Flow<bool> {
+        if !self.is_present(id)? {
+            return Ok(false);
+        }
+        let row = self.sheet.row(id);
+        let around = row.parent.map_or(row.list.into(), |parent| Place::in_row(row.list, parent));
+        let own = Subject::Cell(self.sheet.row_place(id), Prop::Active);
+        Ok(self.read(Key::Prop(around, Prop::Active))?.truthy() && self.resolve(own, &[], None)?.truthy())
+    }
+
+    fn rows_where(&mut self, list: FieldId, test: fn(&mut Self, RowId) -> Flow<bool>) -> Flow {
+        self.depend(Input::Rows(list));
+        self.filter_rows(self.sheet.order(list), test)
+    }
+
+    pub(super) fn filter_rows(&mut self, rows: &[RowId], test: fn(&mut Self, RowId) -> Flow<bool>) -> Flow {
+        let mut kept = Vec::with_capacity(rows.len());
+        for &row in rows {
+            if test(self, row)? {
+                kept.push(Value::Row(row));
+            }
+        }
+        Ok(Value::List(kept.into()))
+    }
+
+    pub(super) fn present_row(&mut self, list: FieldId, id: &str) -> Flow<Option<RowId>> {
+        match self.sheet.find_row(list, id) {
+            Some(row) => Ok(self.is_present(row)?.then_some(row)),
+            None => {
+                self.depend(Input::Rows(list));
+                Ok(None)
+            }
+        }
+    }
+
+    pub(super) fn active_row(&mut self, list: FieldId, id: &str) -> Flow<Option<RowId>> {
+        let Some(row) = self.present_row(list, id)? else { return Ok(None) };
+        Ok(self.is_row_active(row)?.then_some(row))
+    }
+
+    pub fn is_owner_active(&mut self, owner: &Owner) -> Flow<bool> {
+        let Some(place) = owner.place else { return Ok(true) };
+        let among = |ids: Value, id: &str| ids.items().iter().any(|item| same_text(&item.to_string(), id));
+        let (is_chosen, with) = match &owner.gate {
+            Gate::Open => return self.is_active(place),
+            Gate::Package(package, _) => (among(self.seen(place)?, &package.id), &package.with),
+            Gate::Option(option) => {
+                (self.is_active(place)? && among(self.shown(place, Prop::Choice)?, &option.id), &option.with)
+            }
+            Gate::Picked(outer, choice, option) => (
+                self.is_owner_active(outer)? && among(self.read(Key::Picks(place, choice.clone()))?, &option.id),
+                &option.with,
+            ),
+        };
+        Ok(is_chosen && self.is_with(with.as_ref(), place.row)?)
+    }
+
+    /// Whether the package is chosen: in this very row if it is a column of its list, else anywhere.
+    pub fn is_with(&mut self, with: Option<&With>, row: Option<RowId>) -> Flow<bool> {
+        let Some(with) = with else { return Ok(true) };
+        for &field in &with.fields {
+            let rows = match (self.program[field].list, row) {
+                (None, _) => vec![None],
+                (Some(list), Some(row)) if self.sheet.row(row).list == list => vec![Some(row)],
+                (Some(list), _) => self.read(Key::ActiveRows(list))?.items().iter().map(Value::as_row).collect(),
+            };
+            for row in rows {
+                if same_text(&self.seen(Place { field, row })?.to_string(), &with.package) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// The holder's choice of this name. Of several packages' choices, that of the one that counts.
+    pub fn choice(&mut self, holder: Place, name: &Name) -> Flow<Option<&'a (Arc<Choice>, Arc<Owner>)>> {
+        self.depend(holder);
+        for found in self.sheet.mounted_choices(holder).iter().filter(|(choice, _)| choice.id == *name) {
+            if matches!(found.1.gate, Gate::Open) || self.is_owner_active(&found.1)? {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn choice_count(&mut self, choice: &Choice, owner: &Owner) -> Flow<usize> {
+        Ok(self.formula(&choice.count, &mut Frame::owned_by(owner, None))?.integer()?.try_into().unwrap_or(0))
+    }
+
+    fn picks(&mut self, holder: Place, name: &Name) -> Flow {
+        let Some((choice, owner)) = self.choice(holder, name)? else { return Ok(Value::Blank) };
+        let stored = self.sheet.stored(holder).map_or(&[][..], |stored| stored.picks(name));
+        if stored.is_empty() {
+            return Ok(Value::Blank);
+        }
+        let counted = stored.iter().take(self.choice_count(choice, owner)?).map(|pick| Value::from(pick.as_str()));
+        Ok(choice.chooser.accept(&counted.collect())?).map(|ids| if ids.truthy() { ids } else { Value::Blank })
+    }
+}
+
+/// Chosen ids as the options spell them. A modifier may add a word that is no option.
+fn tidy_choices(chooser: &Chooser, value: &Value) -> Result<Value, Fault> {
+    let mut ids: Vec<Value> = Vec::new();
+    for item in value.items().iter().filter(|item| **item != Value::from("")) {
+        let word = match item {
+            Value::Text(_) | Value::Number(_) | Value::Bool(_) => item.to_string(),
+            _ => return Err(item.is_not("the id of a choice")),
+        };
+        let id = match chooser.from {
+            ChoiceSource::Fields => Value::Text(chooser.require(&word)?.id.clone()),
+            _ => chooser.find(&word).map_or(word.into(), |option| Value::Text(option.id.clone())),
+        };
+        if !ids.contains(&id) {
+            ids.push(id);
+        }
+    }
+    match (chooser.multiple, ids.len()) {
+        (true, _) => Ok(Value::List(ids.into())),
+        (false, 0 | 1) => Ok(ids.pop().unwrap_or_default()),
+        (false, _) => Err(Fault::new("only one can be chosen here")),
+    }
+}

@@ -1,0 +1,424 @@
+//! Evaluating a compiled formula. Dice are never rolled here; they make the result an unrolled formula.
+
+use std::sync::Arc;
+
+use super::{Eval, Flow, Key, Stop};
+use crate::{
+    engine::{
+        Name, Place, Prop,
+        program::{CellRef, Expr, FoldExpr, Formula, Op, Relation, Scope, TypeQuery},
+        sheet::{Input, Owner},
+    },
+    formula::{
+        BinaryOp, Fault, FaultKind, Fold, Function, Node, Num, RowId, Sum, Syntax, Table, UnaryOp, Value,
+        dice::{Chance, Dice, FaceFold, Variable},
+        parse, same_text,
+    },
+};
+
+/// The row, holder and target that a formula is being worked out for.
+#[derive(Default)]
+pub struct Frame {
+    holder: Option<Place>,
+    target: Option<Place>,
+    locals: Vec<Value>,
+}
+
+impl Frame {
+    pub fn of(place: Place) -> Self {
+        Self { holder: Some(place), ..Self::default() }
+    }
+
+    pub fn owned_by(owner: &Owner, target: Option<Place>) -> Self {
+        Self { holder: owner.place, target, locals: Vec::new() }
+    }
+}
+
+fn row_value(row: Option<RowId>) -> Value {
+    row.map_or(Value::Blank, Value::Row)
+}
+
+impl Eval<'_> {
+    pub fn formula(&mut self, formula: &Formula, frame: &mut Frame) -> Flow {
+        self.eval(&formula.expr, frame).map_err(|stop| stop.map(|fault| fault.in_formula(&formula.text)))
+    }
+
+    /// Whether a condition holds. Where there is none, it does.
+    pub(super) fn holds(&mut self, condition: Option<&Formula>, frame: &mut Frame) -> Flow<bool> {
+        let Some(Formula { expr, text }) = condition else { return Ok(true) };
+        self.certain(expr, frame).map_err(|stop| stop.map(|fault| fault.in_formula(text)))
+    }
+
+    pub(super) fn certain(&mut self, test: &Expr, frame: &mut Frame) -> Flow<bool> {
+        match self.test(test, frame)? {
+            Value::Dice(_) => {
+                Err(Fault::new("a condition cannot depend on a roll").hint("use `mean`").at(test.span).into())
+            }
+            value => Ok(value.truthy()),
+        }
+    }
+
+    /// A value in the place of a test. A field that holds dice is simply not blank: `worn and damage`.
+    fn test(&mut self, expr: &Expr, frame: &mut Frame) -> Flow {
+        Ok(match (self.eval(expr, frame)?, &expr.op) {
+            (Value::Dice(dice), Op::Read(..) | Op::TargetColumn(_)) if !dice.is_test() => true.into(),
+            (value, _) => value,
+        })
+    }
+
+    /// A value in the place of a number. Text that reads as dice, as a table may hold, is those dice.
+    pub fn amount(&mut self, value: Value) -> Flow {
+        match &value {
+            Value::Text(text)
+                if text.len() < 200 && Num::parse(text).is_none() && parse(text).is_ok_and(|s| is_bare_dice(&s)) =>
+            {
+                let (formula, _) = self.program.compile(text, Scope::default());
+                self.formula(&formula, &mut Frame::default())
+            }
+            _ => Ok(value),
+        }
+    }
+
+    pub(super) fn eval(&mut self, expr: &Expr, frame: &mut Frame) -> Flow {
+        self.depth += 1;
+        let result = self.op(&expr.op, frame);
+        self.depth -= 1;
+        result.map_err(|stop| stop.map(|fault| fault.at(expr.span)))
+    }
+
+    /// Each arm that recurses is a call, to keep this frame small.
+    fn op(&mut self, op: &Op, frame: &mut Frame) -> Flow {
+        match op {
+            Op::Constant(value) => Ok(value.clone().checked()?),
+            Op::Fail(fault) => Err(fault.clone().into()),
+            Op::Local(slot) => Ok(frame.locals[*slot].clone()),
+            Op::Read(cell, prop) => self.read_cell(cell, *prop, frame),
+            Op::Chain(first, rest) => self.chain(first, rest, frame),
+            Op::Unary(op, operand) => self.unary(*op, operand, frame),
+            Op::Call(function, args) => self.call(*function, args, frame),
+            Op::If(parts) => self.branch(parts, frame),
+            Op::Let(name, parts) => self.bind(name, parts, frame),
+            Op::Lookup(table, key, default) => self.lookup(table, key, default.as_deref(), frame),
+            Op::Fold(fold) => self.fold(fold, frame),
+            op => self.rarer_op(op, frame),
+        }
+    }
+
+    fn rarer_op(&mut self, op: &Op, frame: &mut Frame) -> Flow {
+        match op {
+            Op::This => Ok(row_value(frame.holder.and_then(|place| place.row))),
+            Op::TargetRow => Ok(row_value(frame.target.and_then(|place| place.row))),
+            Op::Row(list, id) => self.active_row(*list, id).map(row_value),
+            Op::Rows(list) => self.read(Key::ActiveRows(*list)),
+            Op::TargetProp(prop) => frame.target.map_or(Ok(Value::Blank), |place| self.read_place(place, *prop, true)),
+            Op::TargetColumn(name) => {
+                let cell = |row| Some(Place::in_row(self.program.column(self.sheet.row(row).list, name)?, row));
+                frame
+                    .target
+                    .and_then(|place| cell(place.row?))
+                    .map_or(Ok(Value::Blank), |place| self.seen_inside(place))
+            }
+            Op::FieldsProp(ids, prop) => {
+                let ids = self.eval(ids, frame)?;
+                let mut read =
+                    |id: &Value| self.read_place(self.program.require(&id.to_string())?.into(), *prop, false);
+                if let Value::List(ids) = &ids {
+                    ids.iter().map(read).collect()
+                } else {
+                    ids.items().first().map_or(Ok(Value::Blank), &mut read)
+                }
+            }
+            Op::Modifier(id, prop) => self.named_modifier(id, *prop),
+            Op::Choice { holder, choice, ids } => self.picked(holder.as_ref(), choice, *ids, frame),
+            Op::Related(relation, of) => self.related(*relation, of, frame),
+            Op::HasRow(parts) => self.has_row(parts, frame),
+            Op::Tagged(parts) => self.is_tagged(parts, frame),
+            Op::List(items) => items.iter().map(|item| self.eval(item, frame)).collect(),
+            Op::Map(parts) => {
+                let list = self.eval(&parts[0], frame)?;
+                list.items()
+                    .iter()
+                    .map(|item| self.with(item.clone(), frame, |this, frame| this.eval(&parts[1], frame)))
+                    .collect()
+            }
+            Op::ByType(query, cell, prop, types) => self.by_type(*query, cell, *prop, types, frame),
+            Op::Dice(term) => Ok(Dice::term(term.try_map(|number| self.eval(number, frame))?)?),
+            Op::Label(inner, label) => match self.eval(inner, frame)? {
+                dice @ Value::Dice(_) => Ok(Dice::of(Chance::Label(dice, label.clone()))?),
+                value => Ok(value),
+            },
+            _ => unreachable!("`op` evaluates the common operations"),
+        }
+    }
+
+    /// The row of a path. It is found even while inactive, so that its properties stay readable.
+    fn row_of(&mut self, expr: &Expr, frame: &mut Frame) -> Flow<Option<RowId>> {
+        match &expr.op {
+            Op::Row(list, id) => self.present_row(*list, id),
+            _ => Ok(self.eval(expr, frame)?.as_row()),
+        }
+    }
+
+    fn place(&mut self, cell: &CellRef, frame: &mut Frame) -> Flow<Option<Place>> {
+        match &cell.row {
+            Some(row) => Ok(self.row_of(row, frame)?.map(|row| Place::in_row(cell.field, row))),
+            None => Ok(Some(cell.field.into())),
+        }
+    }
+
+    fn read_cell(&mut self, cell: &CellRef, prop: Prop, frame: &mut Frame) -> Flow {
+        let inside = cell.row.as_ref().is_some_and(|row| matches!(row.op, Op::This | Op::TargetRow));
+        self.place(cell, frame)?.map_or(Ok(Value::Blank), |place| self.read_place(place, prop, inside))
+    }
+
+    fn read_place(&mut self, place: Place, prop: Prop, inside: bool) -> Flow {
+        match prop {
+            Prop::Value if inside => self.seen_inside(place),
+            Prop::Value => self.seen(place),
+            Prop::Choice if !(inside && place.row.is_some()) && !self.is_active(place)? => Ok(Value::Blank),
+            _ => self.shown(place, prop),
+        }
+    }
+
+    fn unary(&mut self, op: UnaryOp, operand: &Expr, frame: &mut Frame) -> Flow {
+        let value = if op == UnaryOp::Not { self.test(operand, frame)? } else { self.number(operand, frame)? };
+        Ok(op.apply(value)?)
+    }
+
+    fn number(&mut self, expr: &Expr, frame: &mut Frame) -> Flow {
+        let value = self.eval(expr, frame)?;
+        self.amount(value)
+    }
+
+    fn chain(&mut self, first: &Expr, rest: &[(BinaryOp, Expr)], frame: &mut Frame) -> Flow {
+        let level = rest.first().map_or(0, |(op, _)| op.precedence());
+        let is_logic = level <= BinaryOp::And.precedence();
+        let operand = if is_logic {
+            Self::test
+        } else if level >= BinaryOp::Add.precedence() {
+            Self::number
+        } else {
+            Self::eval
+        };
+        let mut left = operand(self, first, frame)?;
+        // Labelled numbers keep their labels if the sum turns out to hold dice.
+        let mut labelled = Vec::new();
+        let mut note = |op, expr: &Expr, value: &Value| {
+            if let (Op::Label(_, label), Value::Number(_), true) =
+                (&expr.op, value, level == BinaryOp::Add.precedence())
+            {
+                labelled.push((op, value.clone(), label.clone()));
+            }
+        };
+        note(BinaryOp::Add, first, &left);
+        for (op, next) in rest {
+            if let Some(settled) = op.settled_by(&left) {
+                return Ok(settled);
+            }
+            let right = operand(self, next, frame);
+            let right = if is_logic && left.is_dice() { deferred(right)? } else { right? };
+            note(*op, next, &right);
+            left = op.apply(left, right).map_err(|fault| fault.at(first.span.to(next.span)))?;
+        }
+        if labelled.is_empty() || !left.is_dice() {
+            return Ok(left);
+        }
+        let mut sum = Sum::default();
+        sum.push(BinaryOp::Add, left)?;
+        for (op, number, label) in labelled {
+            sum.push(op, UnaryOp::Negate.apply(number.clone())?)?;
+            sum.push(op, Dice::of(Chance::Label(number, label))?)?;
+        }
+        Ok(sum.finish()?)
+    }
+
+    fn call(&mut self, function: Function, args: &[Expr], frame: &mut Frame) -> Flow {
+        let mut values = smallvec::SmallVec::<[Value; 3]>::new();
+        for arg in args {
+            match (function, self.eval(arg, frame)?) {
+                (Function::Min | Function::Max, Value::List(items)) => values.extend(items.iter().cloned()),
+                (Function::Mean | Function::DiceTimes | Function::Faces, value) => values.push(self.amount(value)?),
+                (_, value) => values.push(value),
+            }
+        }
+        Ok(function.apply(&values)?)
+    }
+
+    fn branch(&mut self, [test, then, otherwise]: &[Expr; 3], frame: &mut Frame) -> Flow {
+        match self.test(test, frame)? {
+            test @ Value::Dice(_) => {
+                let then = deferred(self.eval(then, frame))?;
+                Ok(Dice::of(Chance::If(test, then, deferred(self.eval(otherwise, frame))?))?)
+            }
+            test => self.eval(if test.truthy() { then } else { otherwise }, frame),
+        }
+    }
+
+    fn with<T>(
+        &mut self,
+        local: Value,
+        frame: &mut Frame,
+        work: impl FnOnce(&mut Self, &mut Frame) -> Flow<T>,
+    ) -> Flow<T> {
+        frame.locals.push(local);
+        let result = work(self, frame);
+        frame.locals.pop();
+        result
+    }
+
+    fn bind(&mut self, name: &Arc<str>, [value, body]: &[Expr; 2], frame: &mut Frame) -> Flow {
+        let value = self.eval(value, frame)?;
+        if !value.is_dice() {
+            return self.with(value, frame, |this, frame| this.eval(body, frame));
+        }
+        let variable = Variable { slot: frame.locals.len() as u32, name: name.clone() };
+        match self.with(Dice::of(Chance::Variable(variable.clone()))?, frame, |this, frame| this.eval(body, frame))? {
+            Value::Dice(body) if body.is_open() => Ok(Dice::of(Chance::Let(variable, value, Value::Dice(body)))?),
+            body => Ok(body),
+        }
+    }
+
+    fn lookup(&mut self, table: &Arc<Table>, key: &Expr, default: Option<&Expr>, frame: &mut Frame) -> Flow {
+        match (self.eval(key, frame)?, default) {
+            (key @ Value::Dice(_), _) => {
+                let default = default.map(|default| deferred(self.eval(default, frame))).transpose()?;
+                Ok(Dice::of(Chance::Lookup(table.clone(), key, default))?)
+            }
+            (key, Some(default)) if table.find(&key).is_none() => self.eval(default, frame),
+            (key, _) => Ok(table.lookup(&key)?.checked()?),
+        }
+    }
+
+    fn fold(&mut self, over: &FoldExpr, frame: &mut Frame) -> Flow {
+        let list = self.eval(&over.list, frame)?;
+        let separator = over.separator.as_ref().map_or(Ok(", ".into()), |separator| self.eval(separator, frame))?;
+        if matches!(&list, Value::Dice(dice) if dice.is_open() || matches!(dice.chance(), Chance::Call(Function::Faces, _)))
+        {
+            return self.fold_faces(over, list, separator, frame);
+        }
+        let mut fold = Fold::new(over.aggregate, separator);
+        for item in list.items() {
+            self.with(item.clone(), frame, |this, frame| {
+                if over.filter.as_ref().map_or(Ok(true), |filter| this.certain(filter, frame))? {
+                    fold.push(this.item(over, frame)?)?;
+                }
+                Ok(())
+            })?;
+            if fold.is_settled() {
+                break;
+            }
+        }
+        match &over.default {
+            Some(default) if fold.is_empty() => self.eval(default, frame),
+            _ => Ok(fold.finish()),
+        }
+    }
+
+    fn item(&mut self, over: &FoldExpr, frame: &mut Frame) -> Flow {
+        if over.aggregate.tests_items() { self.test(&over.value, frame) } else { self.eval(&over.value, frame) }
+    }
+
+    fn fold_faces(&mut self, over: &FoldExpr, list: Value, separator: Value, frame: &mut Frame) -> Flow {
+        let item = Variable { slot: frame.locals.len() as u32, name: "it".into() };
+        let (value, filter) = self.with(Dice::of(Chance::Variable(item.clone()))?, frame, |this, frame| {
+            let filter = over.filter.as_ref().map_or(Ok(true.into()), |filter| this.test(filter, frame))?;
+            Ok((deferred(this.item(over, frame))?, filter))
+        })?;
+        let default = over.default.as_ref().map(|default| deferred(self.eval(default, frame))).transpose()?;
+        Ok(Dice::of(Chance::Fold(
+            FaceFold { aggregate: over.aggregate, list, item, value, filter, separator, default }.into(),
+        ))?)
+    }
+
+    fn picked(&mut self, holder: Option<&CellRef>, name: &Name, as_ids: bool, frame: &mut Frame) -> Flow {
+        let holder = holder.map_or(Ok(frame.holder), |holder| self.place(holder, frame))?;
+        let Some(holder) = holder.map(|holder| self.locate(holder)) else { return Ok(Value::Blank) };
+        let Some((choice, _)) = self.choice(holder, name)? else { return Ok(Value::Blank) };
+        let ids = self.read(Key::Picks(holder, name.clone()))?;
+        if as_ids { Ok(ids) } else { self.chosen(&choice.chooser, &ids) }
+    }
+
+    fn related(&mut self, relation: Relation, of: &Expr, frame: &mut Frame) -> Flow {
+        let sheet = self.sheet;
+        if relation == Relation::Roots {
+            let rows: Vec<_> = self.eval(of, frame)?.items().iter().filter_map(Value::as_row).collect();
+            rows.first().into_iter().for_each(|&row| self.depend(Input::Rows(sheet.row(row).list)));
+            return Ok(rows.into_iter().filter(|&row| sheet.row(row).parent.is_none()).map(Value::Row).collect());
+        }
+        let Some(id) = self.row_of(of, frame)? else { return Ok(Value::Blank) };
+        self.depend(Input::Row(id));
+        let row = sheet.row(id);
+        match relation {
+            Relation::Parent => Ok(row_value(row.parent)),
+            Relation::Source => Ok(row_value(row.source())),
+            Relation::Children => self.filter_rows(&row.children, Self::is_row_active),
+            Relation::Id | Relation::Roots => Ok(Value::Text(row.id.clone())),
+        }
+    }
+
+    /// By id, by library entry, or by name.
+    fn has_row(&mut self, [rows, wanted]: &[Expr; 2], frame: &mut Frame) -> Flow {
+        let (rows, wanted) = (self.eval(rows, frame)?, self.eval(wanted, frame)?);
+        if wanted.is_blank() || wanted.as_row().is_some() {
+            return Ok(rows.items().contains(&wanted).into());
+        }
+        let (sheet, wanted) = (self.sheet, wanted.to_string());
+        for id in rows.items().iter().filter_map(Value::as_row) {
+            self.depend(Input::Row(id));
+            let (row, entry) = (sheet.row(id), sheet.entry(id));
+            if same_text(&row.id, &wanted)
+                || entry.is_some_and(|entry| same_text(&entry.id, &wanted))
+                || same_text(
+                    &self.seen_inside(Place::in_row(self.program.name_column(row.list), id))?.to_string(),
+                    &wanted,
+                )
+            {
+                return Ok(true.into());
+            }
+        }
+        Ok(false.into())
+    }
+
+    /// A derived row has its source's tags too.
+    fn is_tagged(&mut self, [row, tag]: &[Expr; 2], frame: &mut Frame) -> Flow {
+        let (sheet, row) = (self.sheet, self.row_of(row, frame)?);
+        let tag = Name::new(self.eval(tag, frame)?.to_string().trim_start_matches('@'));
+        let mut rows = std::iter::successors(row, |&row| sheet.row(row).source());
+        Ok(rows.any(|row| (self.depend(Input::Row(row)), sheet.row_tags(row).any(|known| *known == tag)).1).into())
+    }
+
+    fn by_type(&mut self, query: TypeQuery, cell: &CellRef, prop: Prop, types: &[Expr], frame: &mut Frame) -> Flow {
+        let Some(place) = self.place(cell, frame)? else { return Ok(Value::Blank) };
+        if prop == Prop::Value && !self.is_active(place)? {
+            return Ok(Value::Blank);
+        }
+        let mut names = Vec::new();
+        for word in types {
+            names.extend(self.eval(word, frame)?.items().iter().map(|word| Name::new(&word.to_string())));
+        }
+        let place = self.locate(place);
+        self.read(Key::ByType((query, place, prop, names).into()))
+    }
+}
+
+/// An error in a branch that only some rolls reach is an error of those rolls alone. A loop cannot wait.
+fn deferred(result: Flow) -> Flow {
+    match result {
+        Err(Stop::Fault(fault)) if fault.kind() != FaultKind::Loop => Ok(Value::Error(fault)),
+        result => result,
+    }
+}
+
+/// Whether it is dice and numbers alone, such as `2d6+3`.
+fn is_bare_dice(syntax: &Syntax) -> bool {
+    let is_number = |syntax: &Syntax| matches!(syntax.node, Node::Literal(Value::Number(_)));
+    match &syntax.node {
+        Node::Dice(term) => term.numbers().all(is_number),
+        Node::Label(inner, _) | Node::Unary(UnaryOp::Negate, inner) => is_bare_dice(inner),
+        Node::Chain(first, rest) => {
+            let parts = || [&**first].into_iter().chain(rest.iter().map(|(_, part)| part));
+            parts().all(|part| is_number(part) || is_bare_dice(part)) && !parts().all(is_number)
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,189 @@
+//! Working cells out on demand.
+//!
+//! Cells wait for each other on an explicit stack, so a chain of any length is safe. As a shortcut, a
+//! shallow read works its cell out on the spot; a deep one gives up, and is tried again afterwards.
+//!
+//! The first error that a cell reads is its own value. Each cell thus has one cause, and a loop is the
+//! same loop whichever of its cells is asked first.
+
+mod cells;
+mod formula;
+mod graph;
+mod modifiers;
+mod stacking;
+
+pub(super) use cells::Base;
+pub(super) use formula::Frame;
+use graph::Freshness;
+pub(super) use graph::{CellId, Graph, Key};
+pub(super) use modifiers::Trace;
+pub(super) use stacking::Line;
+pub use stacking::Status;
+
+use super::{
+    ModifierId, Program, Prop,
+    sheet::{Input, Sheet},
+};
+use crate::formula::{Fault, Outcome, Value};
+
+/// Past this depth, counted in nested expressions, a read no longer works its cell out on the spot.
+const SHALLOW: u32 = 100;
+/// What working out a cell adds to the depth.
+const CELL_DEPTH: u32 = 6;
+
+/// Why a computation has no value yet, or none at all.
+pub enum Stop {
+    Fault(Fault),
+    /// This cell must be worked out first.
+    Waiting(CellId),
+}
+
+pub type Flow<T = Value> = Result<T, Stop>;
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl Stop {
+    fn map(self, change: impl FnOnce(Fault) -> Fault) -> Self {
+        match self {
+            Self::Fault(fault) => Self::Fault(change(fault)),
+            waiting => waiting,
+        }
+    }
+}
+
+pub struct Eval<'a> {
+    pub sheet: &'a Sheet,
+    pub program: &'a Program,
+    pub graph: &'a mut Graph,
+    depth: u32,
+}
+
+impl<'a> Eval<'a> {
+    /// Answers a question from outside the graph.
+    pub fn run<T>(
+        sheet: &'a Sheet,
+        graph: &'a mut Graph,
+        mut question: impl FnMut(&mut Self) -> Flow<T>,
+    ) -> Outcome<T> {
+        let mut eval = Self { sheet, program: &sheet.program, graph, depth: 0 };
+        loop {
+            let answer = question(&mut eval);
+            eval.graph.reads.clear();
+            match answer {
+                Ok(answer) => return Ok(answer),
+                Err(Stop::Fault(fault)) => return Err(fault),
+                Err(Stop::Waiting(cell)) => eval.settle(cell),
+            }
+        }
+    }
+
+    fn depend(&mut self, input: impl Into<Input>) {
+        let cell = self.graph.cell(Key::Input(input.into()));
+        self.graph.reads.push(cell);
+    }
+
+    pub fn read(&mut self, key: Key) -> Flow {
+        let id = self.graph.cell(key);
+        self.graph.reads.push(id);
+        if self.graph[id].freshness != Freshness::Fresh {
+            if self.graph[id].busy {
+                return Err(self.name_loop(id).into());
+            }
+            if self.depth > SHALLOW {
+                return Err(Stop::Waiting(id));
+            }
+            self.settle(id);
+        }
+        Ok(self.graph[id].value.clone().checked()?)
+    }
+
+    /// Makes a cell fresh, and first all that it waits for.
+    fn settle(&mut self, cell: CellId) {
+        let floor = self.graph.stack.len();
+        self.depth += CELL_DEPTH;
+        let mut next = Some(cell);
+        loop {
+            if let Some(cell) = next {
+                self.graph[cell].busy = true;
+                self.graph.stack.push((cell, 0));
+            }
+            let Some(&(top, _)) = self.graph.stack[floor..].last() else { break };
+            next = self.refresh(top);
+            if next.is_none() {
+                self.graph[top].busy = false;
+                self.graph.stack.pop();
+            }
+        }
+        self.depth -= CELL_DEPTH;
+    }
+
+    /// Makes the top of the stack fresh, or names the cell that it must wait for.
+    fn refresh(&mut self, id: CellId) -> Option<CellId> {
+        let (top, graph) = (self.graph.stack.len() - 1, &mut *self.graph);
+        while graph[id].freshness == Freshness::Doubtful {
+            let Some(&read) = graph[id].reads.get(graph.stack[top].1) else {
+                (graph[id].freshness, graph[id].verified_at) = (Freshness::Fresh, graph.revision);
+                return None;
+            };
+            if graph[read].freshness != Freshness::Fresh && !graph[read].busy {
+                return Some(read);
+            }
+            if graph[read].busy || graph[read].changed_at > graph[id].verified_at {
+                graph[id].freshness = Freshness::Stale;
+            }
+            graph.stack[top].1 += 1;
+        }
+        let (key, mark) = (graph[id].key.clone(), graph.reads.len());
+        let value = match self.compute(&key) {
+            Ok(value) => value,
+            Err(Stop::Fault(fault)) => Value::Error(fault.arose_in(|| self.describe(&key))),
+            Err(Stop::Waiting(cell)) => {
+                self.graph.reads.truncate(mark);
+                return Some(cell);
+            }
+        };
+        self.graph.finish(id, value, mark);
+        None
+    }
+
+    fn name_loop(&self, start: CellId) -> Fault {
+        let members = self.graph.stack.iter().skip_while(|(cell, _)| *cell != start);
+        let mut path: Vec<String> = members.map(|(cell, _)| self.describe(&self.graph[*cell].key)).collect();
+        path.dedup();
+        if path.len() > 1 && path.first() == path.last() {
+            path.pop();
+        }
+        // Start from the same name wherever the loop was entered.
+        let least = path.iter().min().cloned();
+        let rotation = |at: &usize| path[*at..].iter().chain(&path[..*at]).collect::<Vec<_>>();
+        let first = (0..path.len()).filter(|&at| Some(&path[at]) == least.as_ref()).min_by_key(rotation);
+        path.rotate_left(first.unwrap_or(0));
+        Fault::looped(&path)
+    }
+
+    /// The path by which a user knows the cell.
+    fn describe(&self, key: &Key) -> String {
+        let sheet = self.sheet;
+        match key {
+            Key::Input(_) => String::new(),
+            Key::Seen(place) | Key::Prop(place, Prop::Choice) => sheet.path(*place, Prop::Value),
+            Key::Prop(place, prop) => sheet.path(*place, *prop),
+            Key::Present(row) => sheet.path(sheet.row_place(*row), Prop::Value),
+            Key::PresentRows(list) | Key::ActiveRows(list) => sheet.path((*list).into(), Prop::Value),
+            Key::Picks(holder, choice) => format!("{}.{choice}", sheet.path(*holder, Prop::Value)),
+            Key::Modifier(modifier, prop, _) => format!("{}.{}", self.describe_modifier(*modifier), prop.name()),
+            Key::ByType(query) => sheet.path(query.1, query.2),
+        }
+    }
+
+    fn describe_modifier(&self, modifier: ModifierId) -> String {
+        let Some(spec) = self.sheet.instance(modifier).map(|instance| &instance.modifier.spec) else {
+            return String::new();
+        };
+        spec.id.as_ref().map_or_else(|| format!("(a modifier on {})", *spec.target), |id| format!("#{id}"))
+    }
+}

@@ -1,0 +1,378 @@
+//! Finding the modifiers aimed at a cell, and working each of them out.
+
+use std::ops::Range;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{
+    Eval, Flow, Frame, Key, Line, Status, Stop,
+    stacking::{apply, outstack},
+};
+use crate::{
+    engine::{
+        ModProp, ModifierId, Name, Place, Prop, Subject,
+        program::{Aim, Aiming, Amount, Group, Path, Target, operation},
+        sheet::{Home, Input, Instance},
+    },
+    formula::{BinaryOp, Fault, Value},
+    model::{FieldKind, Operation, ValueType},
+};
+
+/// What a computation leaves behind for an explanation.
+#[derive(Default)]
+pub struct Trace {
+    pub base: Value,
+    pub base_reads: Range<usize>,
+    pub by_hand: bool,
+    pub lines: Vec<Line>,
+}
+
+type Aims = SmallVec<[Aim; 2]>;
+
+/// The modifiers that may aim at a subject.
+struct Candidates {
+    aims: Aims,
+    /// In order, each with whether it is here only because another may send it here.
+    modifiers: SmallVec<[(ModifierId, bool); 8]>,
+}
+
+impl<'a> Eval<'a> {
+    /// A subject's value: its base with its modifiers, less those of the types in `without`.
+    ///
+    /// With a trace it carries on past errors, so that an explanation can show where they are.
+    pub fn resolve(&mut self, subject: Subject, without: &[Name], mut trace: Option<&mut Trace>) -> Flow {
+        let by_hand = self.hand_override(subject);
+        if let Some((place, value)) = by_hand.filter(|_| trace.is_none()) {
+            let value = value.clone().checked()?;
+            let is_dice = self.program[place.field].value_type == Some(ValueType::Dice);
+            return if is_dice { self.typed_dice(place, &value) } else { self.amount(value) };
+        }
+        let start = self.graph.reads.len();
+        let base = match subject {
+            Subject::Cell(place, prop) => self.base(place, prop),
+            Subject::Modifier(modifier, prop, target) => self.modifier_base(modifier, prop, target),
+        };
+        let base = match (base, &mut trace) {
+            (Err(Stop::Fault(fault)), Some(_)) => Value::Error(fault),
+            (base, _) => base?,
+        };
+        let base_reads = start..self.graph.reads.len();
+        let mut lines =
+            self.lines(subject, &base, |name| !without.contains(name), !without.is_empty(), trace.is_some())?;
+        let stacked = outstack(&mut lines, &self.program.stacks);
+        let value = match lines.is_empty() {
+            true => Ok(base.clone()),
+            false => stacked.and_then(|()| apply(base.clone(), &mut lines, self.program.multipliers)),
+        };
+        if let Some(trace) = trace {
+            let counted = lines.iter_mut().filter(|line| by_hand.is_some() && line.status == Status::Applied);
+            counted.for_each(|line| line.status = Status::Overridden);
+            *trace = Trace { base, base_reads, by_hand: by_hand.is_some(), lines };
+        }
+        match subject {
+            Subject::Cell(place, Prop::Value) => self.finish(place, value?),
+            Subject::Cell(_, prop) => self.conform(self.program.property_type(prop), value?),
+            Subject::Modifier(..) => Ok(value?),
+        }
+    }
+
+    fn hand_override(&mut self, subject: Subject) -> Option<(Place, &'a Value)> {
+        let Subject::Cell(place, Prop::Value) = subject else { return None };
+        self.depend(place);
+        let stored = self.sheet.stored(place).filter(|_| self.program[place.field].kind.is_computed())?;
+        Some((place, stored.value.as_ref()?))
+    }
+
+    /// What the `add` modifiers of some types come to.
+    pub(super) fn bonus(&mut self, subject: Subject, types: &[Name]) -> Flow {
+        if self.hand_override(subject).is_some() {
+            return Ok(0.into());
+        }
+        let mut lines = self.lines(subject, &Value::Blank, |name| types.contains(name), true, false)?;
+        outstack(&mut lines, &self.program.stacks)?;
+        let mut counted = lines.into_iter().filter(|line| line.status == Status::Applied && line.op == Operation::Add);
+        Ok(counted.try_fold(0.into(), |sum, line| BinaryOp::Add.apply(sum, line.value))?)
+    }
+
+    /// Works out each modifier aimed at the subject. If `by_type`, those of unwanted types are not even read.
+    fn lines(
+        &mut self,
+        subject: Subject,
+        base: &Value,
+        wanted: impl Fn(&Name) -> bool,
+        by_type: bool,
+        explaining: bool,
+    ) -> Flow<Vec<Line>> {
+        let Candidates { aims, modifiers } = self.candidates(subject);
+        let target = match subject {
+            Subject::Cell(place, _) => Some(place),
+            Subject::Modifier(.., target) => target,
+        };
+        let mut lines = Vec::with_capacity(modifiers.len());
+        for (id, is_guest) in modifiers {
+            let Some(instance) = self.sheet.instance(id) else { continue };
+            let start = self.graph.reads.len();
+            let mut line = Line {
+                modifier: id,
+                status: Status::Applied,
+                op: instance.modifier.spec.op.unwrap_or(Operation::Add),
+                value: Value::Blank,
+                stacking_type: Value::Blank,
+                priority: instance.modifier.spec.priority,
+                beaten_by: None,
+                reads: 0..0,
+            };
+            let mut work = |this: &mut Self| -> Flow<bool> {
+                if !this.modifier_prop(id, ModProp::Active, target)?.truthy() {
+                    line.status = Status::Inactive;
+                } else if !this.is_owner_active(&instance.owner)? {
+                    line.status = Status::OwnerInactive;
+                }
+                let goes_on = line.status == Status::Applied || explaining;
+                if !goes_on || !this.is_aimed(id, instance, is_guest, &aims)? {
+                    return Ok(false);
+                }
+                if by_type && !wanted(&Name::new(&this.modifier_prop(id, ModProp::Type, target)?.to_string())) {
+                    return Ok(false);
+                }
+                let frame = &mut Frame::owned_by(&instance.owner, target);
+                if line.status == Status::Applied && !this.holds(instance.modifier.when.as_ref(), frame)? {
+                    line.status = Status::ConditionFalse;
+                }
+                if line.status == Status::Applied || explaining {
+                    this.fill(&mut line, subject, base, target)?;
+                }
+                Ok(line.status == Status::Applied || explaining)
+            };
+            match work(self) {
+                Ok(false) => continue,
+                Ok(true) => {}
+                // What a modifier that is not live would come to is only a courtesy.
+                Err(Stop::Fault(_)) if explaining && line.status != Status::Applied => line.value = Value::Blank,
+                Err(Stop::Fault(fault)) if explaining => {
+                    (line.status, line.value) = (Status::Error, Value::Error(fault))
+                }
+                Err(stop) => return Err(stop),
+            }
+            lines.push(Line { reads: start..self.graph.reads.len(), ..line });
+        }
+        Ok(lines)
+    }
+
+    fn fill(&mut self, line: &mut Line, subject: Subject, base: &Value, target: Option<Place>) -> Flow<()> {
+        line.stacking_type = self.modifier_prop(line.modifier, ModProp::Type, target)?;
+        let value = self.modifier_prop(line.modifier, ModProp::Value, target)?;
+        line.op = match self.modifier_prop(line.modifier, ModProp::Op, target)? {
+            Value::Blank => self.usual_op(subject, base, &value)?,
+            op => operation(&op)?,
+        };
+        line.value = match line.op {
+            Operation::Add | Operation::Multiply | Operation::AtLeast | Operation::AtMost => self.amount(value)?,
+            _ => value,
+        };
+        Ok(())
+    }
+
+    /// `add`, but `set` where the target is true/false or text, and `append` where it is a list.
+    fn usual_op(&mut self, subject: Subject, base: &Value, value: &Value) -> Flow<Operation> {
+        let value_type = match subject {
+            Subject::Cell(place, Prop::Value) => match &self.program[place.field] {
+                field if field.is_multiple() => return Ok(Operation::Append),
+                field if matches!(field.kind, FieldKind::Option | FieldKind::Package) => Some(ValueType::Text),
+                field => field.value_type,
+            },
+            Subject::Cell(_, prop) => self.program.property_type(prop),
+            Subject::Modifier(_, ModProp::Value, _) => None,
+            Subject::Modifier(..) => Some(ValueType::Text),
+        };
+        Ok(match (value_type, base) {
+            (Some(ValueType::Text | ValueType::Bool), _) | (None, Value::Text(_) | Value::Bool(_)) => Operation::Set,
+            (None, Value::List(_)) => Operation::Append,
+            (None, _) if matches!(self.amount(value.clone())?, Value::Text(_)) => Operation::Set,
+            (Some(ValueType::Date), _) if value.date().is_ok() => Operation::Set,
+            _ => Operation::Add,
+        })
+    }
+
+    /// Everything under which a modifier aimed at the subject may be filed.
+    fn aims_at(&mut self, subject: Subject) -> Aims {
+        let (sheet, program) = (self.sheet, self.program);
+        let (place, prop) = match subject {
+            Subject::Cell(place, prop) => (place, prop),
+            Subject::Modifier(id, prop, _) => {
+                let groups = sheet.instance(id).into_iter().flat_map(|instance| &instance.modifier.groups);
+                return groups
+                    .map(|group| (self.depend(Input::Group(group.clone())), Aim::Modifiers(group.clone(), prop)).1)
+                    .collect();
+            }
+        };
+        self.depend(place);
+        let field = &program[place.field];
+        if prop == Prop::Value && field.kind == FieldKind::Counter {
+            return Aims::new();
+        }
+        let mut aims = smallvec![Aim::Cell(place, prop)];
+        let row_tags = place.row.into_iter().flat_map(|row| sheet.row_tags(row));
+        if sheet.is_row(place) {
+            aims.extend(row_tags.map(|tag| Aim::Tagged(tag.clone(), prop)));
+        } else {
+            aims.extend(field.tags.iter().map(|tag| Aim::Tagged(tag.clone(), prop)));
+            aims.extend(row_tags.map(|tag| Aim::TaggedRows(tag.clone(), place.field, prop)));
+            if place.row.is_some() {
+                self.depend(Input::Field(place.field));
+                aims.push(Aim::Cell(place.field.into(), prop));
+            }
+        }
+        for aim in &aims {
+            if let Aim::Tagged(tag, _) | Aim::TaggedRows(tag, ..) = aim {
+                self.depend(Input::Tag(tag.clone()));
+            }
+        }
+        aims
+    }
+
+    fn candidates(&mut self, subject: Subject) -> Candidates {
+        let (sheet, aims) = (self.sheet, self.aims_at(subject));
+        let mut modifiers: SmallVec<[(ModifierId, bool); 8]> = SmallVec::new();
+        for filed in aims.iter().flat_map(|aim| sheet.filed(aim)) {
+            if !filed.redirects {
+                modifiers.push((filed.modifier, false));
+                continue;
+            }
+            for group in sheet.instance(filed.modifier).into_iter().flat_map(Instance::redirected) {
+                self.depend(Input::Group(group.clone()));
+                modifiers.extend(sheet.group(group).iter().map(|&id| (id, true)));
+            }
+        }
+        modifiers.sort_unstable();
+        modifiers.dedup_by_key(|(id, _)| *id);
+        self.put_in_order(&mut modifiers, |(id, _)| *id);
+        Candidates { aims, modifiers }
+    }
+
+    /// Rules before the character's; those without `when` before those with; then by place.
+    fn put_in_order<T>(&mut self, items: &mut [T], id: impl Fn(&T) -> ModifierId) {
+        let sheet = self.sheet;
+        if items.len() < 2 {
+            return;
+        }
+        items.sort_by_cached_key(|item| {
+            let Instance { modifier, owner, home, sequence, .. } = sheet.instance(id(item))?;
+            Some((*home != Home::Rule, modifier.when.is_some(), sheet.place_order(owner.place), *sequence))
+        });
+        let lists = items.iter().filter_map(|item| Some(sheet.row(sheet.instance(id(item))?.owner.place?.row?).list));
+        let mut lists: SmallVec<[_; 4]> = lists.collect();
+        lists.dedup();
+        lists.into_iter().for_each(|list| self.depend(Input::Rows(list)));
+    }
+
+    /// Whether any modifier may aim at this property of the modifier.
+    pub fn is_modified(&mut self, id: ModifierId, prop: ModProp) -> bool {
+        self.aims_at(Subject::Modifier(id, prop, None)).iter().any(|aim| !self.sheet.filed(aim).is_empty())
+    }
+
+    /// A modifier's property gets a cell of its own only if something may modify it.
+    pub fn modifier_prop(&mut self, id: ModifierId, prop: ModProp, target: Option<Place>) -> Flow {
+        if self.is_modified(id, prop) {
+            self.read(Key::Modifier(id, prop, target))
+        } else {
+            self.modifier_base(id, prop, target)
+        }
+    }
+
+    fn modifier_base(&mut self, id: ModifierId, prop: ModProp, target: Option<Place>) -> Flow {
+        let Some(instance @ Instance { modifier, owner, .. }) = self.sheet.instance(id) else {
+            return Ok(Value::Blank);
+        };
+        if let Some(group @ Group::Id(name)) = modifier.groups.first() {
+            self.depend(Input::Group(group.clone()));
+            if let Some(value) = self.sheet.modifier_switch(name, prop) {
+                return Ok(value.clone());
+            }
+        }
+        let frame = &mut Frame::owned_by(owner, target);
+        match (prop, &modifier.value) {
+            (ModProp::Active, _) => Ok(modifier.spec.active.unwrap_or(true).into()),
+            (ModProp::Op, _) => Ok(modifier.spec.op.map_or(Value::Blank, |op| op.name().into())),
+            (ModProp::Type, _) => {
+                modifier.stacking_type.as_ref().map_or(Ok(Value::Blank), |formula| self.formula(formula, frame))
+            }
+            (ModProp::Value, Amount::Formula(formula)) => self.formula(formula, frame),
+            (ModProp::Value, Amount::Target(aiming)) => self.target_paths(aiming, instance),
+            (ModProp::Target, _) => self.target_paths(&modifier.aiming, instance),
+        }
+    }
+
+    /// What a formula reads as `#id.prop`: that of the first modifier with the id.
+    pub(super) fn named_modifier(&mut self, name: &Name, prop: ModProp) -> Flow {
+        let id = self.first_modifier(name)?;
+        // Through a cell, so that a modifier that reads itself is a loop like any other.
+        Ok(match (prop, self.read(Key::Modifier(id, prop, None))?) {
+            (ModProp::Op, Value::Blank) => Operation::Add.name().into(),
+            (_, value) => value,
+        })
+    }
+
+    pub fn first_modifier(&mut self, name: &Name) -> Flow<ModifierId> {
+        let group = Group::Id(name.clone());
+        let mut members = self.sheet.group(&group).to_vec();
+        self.depend(Input::Group(group));
+        self.put_in_order(&mut members, |id| *id);
+        members.first().copied().ok_or_else(|| Fault::new(format!("no modifier has the id `{name}`")).into())
+    }
+
+    fn is_aimed(&mut self, id: ModifierId, instance: &Instance, is_guest: bool, here: &[Aim]) -> Flow<bool> {
+        let aims = if self.is_modified(id, ModProp::Target) {
+            let list = instance.owner.place.and_then(|place| place.row).map(|row| self.sheet.row(row).list);
+            let mut targets = Vec::new();
+            for path in self.read(Key::Modifier(id, ModProp::Target, None))?.items() {
+                targets.extend(self.program.targets(&Path::parse(&path.to_string())?, list)?);
+            }
+            self.aims_of(&targets, instance)
+        } else if matches!(instance.modifier.aiming, Aiming::Fixed(_)) {
+            return Ok(!is_guest);
+        } else {
+            self.aims(&instance.modifier.aiming, instance)?
+        };
+        Ok(aims.iter().any(|aim| here.contains(aim)))
+    }
+
+    fn aims_of(&self, targets: &[Target], instance: &Instance) -> Aims {
+        targets.iter().filter_map(|target| self.sheet.aim(target, &instance.owner)).collect()
+    }
+
+    fn aims(&mut self, aiming: &Aiming, instance: &Instance) -> Flow<Aims> {
+        let frame = &mut Frame::owned_by(&instance.owner, None);
+        Ok(match aiming {
+            Aiming::Fixed(targets) => self.aims_of(targets, instance),
+            Aiming::Chosen(ids, choices) => {
+                let ids: Vec<_> = self.eval(ids, frame)?.items().iter().map(|id| Name::new(&id.to_string())).collect();
+                choices
+                    .iter()
+                    .filter(|(id, _)| ids.contains(id))
+                    .flat_map(|(_, targets)| self.aims_of(targets, instance))
+                    .collect()
+            }
+            Aiming::Rows(rows, column, prop) => {
+                let rows = self.eval(rows, frame)?;
+                rows.items()
+                    .iter()
+                    .filter_map(Value::as_row)
+                    .map(|row| Aim::Cell(self.locate(Place::in_row(*column, row)), *prop))
+                    .collect()
+            }
+            Aiming::If(test, branches) => {
+                let branch = &branches[usize::from(!self.certain(test, frame)?)];
+                self.aims(branch, instance)?
+            }
+        })
+    }
+
+    /// Targets as a value: one path, or a list of them.
+    fn target_paths(&mut self, aiming: &Aiming, instance: &Instance) -> Flow {
+        let mut paths: Vec<Value> =
+            self.aims(aiming, instance)?.iter().map(|aim| self.sheet.aim_path(aim).into()).collect();
+        paths.dedup();
+        Ok(if paths.len() > 1 { Value::List(paths.into()) } else { paths.pop().unwrap_or_default() })
+    }
+}

@@ -1,0 +1,22 @@
+//! The rule engine. It sees no window, disk or clock.
+//!
+//! A template compiles into one shared [`Program`]. A [`State`] is one sheet of it: what the player
+//! has stored, and a cache of cells that recompute when read. [`Edit`] is the only way to change it.
+
+mod edit;
+mod eval;
+mod explain;
+mod offer;
+mod place;
+mod program;
+mod sheet;
+mod state;
+mod typed;
+
+pub(crate) use edit::{Edit, Refusal, Undo};
+pub(crate) use eval::Status;
+pub(crate) use explain::{BaseKind, ExplainedModifier, Explanation, Feed, ModifierHome};
+pub(crate) use offer::{Offer, OpenChoice};
+pub(crate) use place::{FieldId, ModProp, ModifierId, Name, Place, Prop, Subject};
+pub(crate) use program::{Entry, Field, Program};
+pub(crate) use state::{Address, RowInfo, RowOrigin, State};

@@ -1,0 +1,146 @@
+//! Handles for the things on a sheet.
+
+use std::{borrow::Borrow, fmt, ops::Deref, sync::Arc};
+
+use crate::formula::{RowId, fold};
+
+/// A field or a column. Ids are dense, and in the order of the structure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FieldId(pub(super) u32);
+
+impl FieldId {
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A field; a column in one row; or, with a list and a row, that row itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    pub field: FieldId,
+    pub row: Option<RowId>,
+}
+
+impl Place {
+    pub fn in_row(field: FieldId, row: RowId) -> Self {
+        Self { field, row: Some(row) }
+    }
+}
+
+impl From<FieldId> for Place {
+    fn from(field: FieldId) -> Self {
+        Self { field, row: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Prop {
+    Value,
+    /// The value before modifiers.
+    Base,
+    Active,
+    Visible,
+    Locked,
+    Label,
+    Max,
+    Min,
+    Reset,
+    Over,
+    /// What a click rolls.
+    Roll,
+    /// The ids chosen in an option, whether they stand for words, rows or fields.
+    Choice,
+    /// One that the template declares, by its index.
+    Declared(u16),
+}
+
+impl Prop {
+    pub(super) const BUILT_IN: [(&str, Self); 12] = [
+        ("value", Self::Value),
+        ("base", Self::Base),
+        ("active", Self::Active),
+        ("visible", Self::Visible),
+        ("locked", Self::Locked),
+        ("label", Self::Label),
+        ("max", Self::Max),
+        ("min", Self::Min),
+        ("reset", Self::Reset),
+        ("over", Self::Over),
+        ("roll", Self::Roll),
+        ("choice", Self::Choice),
+    ];
+
+    /// An alias or an option has these for itself, and does not pass them on to what it stands for.
+    pub(super) fn is_own(self) -> bool {
+        matches!(self, Self::Active | Self::Visible | Self::Locked | Self::Label)
+    }
+}
+
+/// A property of a modifier that other modifiers can change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ModProp {
+    Active,
+    Value,
+    Type,
+    Op,
+    Target,
+}
+
+impl ModProp {
+    pub const ALL: [Self; 5] = [Self::Active, Self::Value, Self::Type, Self::Op, Self::Target];
+
+    pub fn name(self) -> &'static str {
+        ["active", "value", "type", "op", "target"][self as usize]
+    }
+
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|prop| prop.name().eq_ignore_ascii_case(name))
+    }
+}
+
+/// One modifier as one owner holds it. It is valid until the next edit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ModifierId(pub(super) u32);
+
+/// Anything that has a base and modifiers, and so can be explained.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Cell(Place, Prop),
+    /// A modifier's property, as it comes out for one of the places that the modifier aims at.
+    Modifier(ModifierId, ModProp, Option<Place>),
+}
+
+impl From<Place> for Subject {
+    fn from(place: Place) -> Self {
+        Self::Cell(place, Prop::Value)
+    }
+}
+
+/// An id or a tag, in the form in which it is compared.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Name(Arc<str>);
+
+impl Name {
+    pub fn new(text: &str) -> Self {
+        Self(fold(text.trim()).into())
+    }
+}
+
+impl Deref for Name {
+    type Target = str;
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Borrow<str> for Name {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

@@ -1,0 +1,118 @@
+//! A compiled formula: every name is resolved to a field, a column or a slot.
+
+use std::sync::Arc;
+
+use super::path::Target;
+use crate::{
+    engine::{FieldId, ModProp, Name, Prop},
+    formula::{Aggregate, BinaryOp, Fault, Function, Span, Table, UnaryOp, Value, dice::Term},
+};
+
+#[derive(Debug)]
+pub struct Formula {
+    pub text: Arc<str>,
+    pub expr: Expr,
+}
+
+impl Formula {
+    pub fn constant(value: Value) -> Self {
+        Self { text: value.to_string().into(), expr: Expr { op: Op::Constant(value), span: Span::default() } }
+    }
+
+    pub fn as_constant(&self) -> Option<&Value> {
+        if let Op::Constant(value) = &self.expr.op { Some(value) } else { None }
+    }
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub op: Op,
+    pub span: Span,
+}
+
+/// A field, or a column of the row that an expression yields.
+#[derive(Debug)]
+pub struct CellRef {
+    pub field: FieldId,
+    pub row: Option<Box<Expr>>,
+}
+
+#[derive(Debug)]
+pub enum Op {
+    Constant(Value),
+    /// What could not be compiled. It is an error only if it is reached.
+    Fail(Fault),
+    Local(usize),
+    Read(CellRef, Prop),
+    /// A property of the cell that the modifier is being worked out for.
+    TargetProp(Prop),
+    /// A column of the targeted row, when its list is not known beforehand.
+    TargetColumn(Name),
+    /// A property of each field whose id the expression yields.
+    FieldsProp(Box<Expr>, Prop),
+    Modifier(Name, ModProp),
+    /// What is picked in a choice of the given holder, or of the formula's own.
+    Choice {
+        holder: Option<CellRef>,
+        choice: Name,
+        ids: bool,
+    },
+    This,
+    TargetRow,
+    Row(FieldId, Name),
+    Rows(FieldId),
+    Related(Relation, Box<Expr>),
+    HasRow(Box<[Expr; 2]>),
+    Tagged(Box<[Expr; 2]>),
+    List(Vec<Expr>),
+    /// The second expression for each item of the first.
+    Map(Box<[Expr; 2]>),
+    Fold(Box<FoldExpr>),
+    Unary(UnaryOp, Box<Expr>),
+    Chain(Box<Expr>, Vec<(BinaryOp, Expr)>),
+    Call(Function, Vec<Expr>),
+    If(Box<[Expr; 3]>),
+    Let(Arc<str>, Box<[Expr; 2]>),
+    Lookup(Arc<Table>, Box<Expr>, Option<Box<Expr>>),
+    ByType(TypeQuery, CellRef, Prop, Vec<Expr>),
+    Dice(Box<Term<Expr>>),
+    Label(Box<Expr>, Arc<str>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Parent,
+    Children,
+    /// The row that a derived row follows.
+    Source,
+    Id,
+    /// Those of a list of rows that stand in no other row.
+    Roots,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TypeQuery {
+    Without,
+    Bonus,
+}
+
+#[derive(Debug)]
+pub struct FoldExpr {
+    pub aggregate: Aggregate,
+    pub list: Expr,
+    pub value: Expr,
+    pub filter: Option<Expr>,
+    pub separator: Option<Expr>,
+    pub default: Option<Expr>,
+}
+
+/// A modifier's target. Whatever it may come to is known without evaluating anything.
+#[derive(Debug)]
+pub enum Aiming {
+    Fixed(Vec<Target>),
+    /// The targets of each id that the expression yields.
+    Chosen(Expr, Vec<(Name, Vec<Target>)>),
+    /// One cell of each row that the expression yields.
+    Rows(Expr, FieldId, Prop),
+    If(Expr, Box<[Aiming; 2]>),
+}

@@ -1,0 +1,106 @@
+//! What rows, packages and options bring with them, compiled: modifiers, grants and choices.
+
+use std::sync::Arc;
+
+use super::{
+    expr::{Aiming, Formula},
+    field::Chooser,
+    path::Group,
+};
+use crate::{
+    engine::{FieldId, Name},
+    formula::Value,
+    model::{ModifierSpec, RowSpec, Sourced},
+};
+
+#[derive(Debug, Default)]
+pub struct Kit {
+    pub modifiers: Vec<Arc<Modifier>>,
+    pub grants: Vec<Arc<Grant>>,
+    pub choices: Vec<Arc<Choice>>,
+}
+
+impl Kit {
+    pub fn is_empty(&self) -> bool {
+        self.modifiers.is_empty() && self.grants.is_empty() && self.choices.is_empty()
+    }
+}
+
+#[derive(Debug)]
+pub struct Modifier {
+    pub spec: Sourced<ModifierSpec>,
+    /// Its id and tags, by which other modifiers reach it.
+    pub groups: Vec<Group>,
+    pub aiming: Aiming,
+    pub value: Amount,
+    pub stacking_type: Option<Formula>,
+    pub when: Option<Formula>,
+}
+
+#[derive(Debug)]
+pub enum Amount {
+    Formula(Formula),
+    /// The new target that it gives to other modifiers.
+    Target(Aiming),
+}
+
+#[derive(Debug)]
+pub struct Grant {
+    pub list: FieldId,
+    pub row: Arc<str>,
+    /// The entry's index in its list's library.
+    pub entry: usize,
+    pub values: Vec<(FieldId, Value)>,
+    pub when: Option<Formula>,
+    /// Granted rows stand in this order.
+    pub rank: u32,
+}
+
+#[derive(Debug)]
+pub struct Choice {
+    pub id: Name,
+    pub label: Arc<str>,
+    pub chooser: Arc<Chooser>,
+    pub count: Formula,
+    pub options: Vec<Arc<OptionKit>>,
+}
+
+/// An option that brings something, or is offered only with a package.
+#[derive(Debug)]
+pub struct OptionKit {
+    pub id: Arc<str>,
+    pub label: Arc<str>,
+    pub with: Option<With>,
+    pub kit: Kit,
+}
+
+/// The package on which something depends, and the fields in which it may be chosen.
+#[derive(Clone, Debug)]
+pub struct With {
+    pub package: Arc<str>,
+    pub fields: Vec<FieldId>,
+}
+
+/// A package as compiled for one field.
+#[derive(Debug)]
+pub struct Package {
+    pub id: Arc<str>,
+    pub name: Arc<str>,
+    /// Whether it is meant for this field, rather than merely allowed in it.
+    pub offered: bool,
+    pub with: Option<With>,
+    /// The package itself and all that it includes, each with its name.
+    pub parts: Vec<(Arc<str>, Kit)>,
+}
+
+/// A row of a library.
+#[derive(Debug)]
+pub struct Entry {
+    pub id: Arc<str>,
+    pub name: Arc<str>,
+    pub spec: Sourced<RowSpec>,
+    pub tags: Vec<Name>,
+    pub values: Vec<(FieldId, Value)>,
+    pub(in crate::engine) with: Option<With>,
+    pub(in crate::engine) kit: Kit,
+}

@@ -1,0 +1,357 @@
+//! All that a name in a formula can mean: fields, columns, properties and tables.
+
+use std::{ops::Index, sync::Arc};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::field::{Aliased, ChoiceSource, Chooser, Field, OptionHead, RowPick, label_from};
+use crate::{
+    bundle::{Loaded, Template},
+    engine::{FieldId, Name, Prop},
+    formula::{Fault, Outcome, Table, Value, check_id, did_you_mean, fold, same_text},
+    model::{Diagnostic, FieldKind, FieldSpec, Json, OptionSpec, Sourced, ValueType},
+};
+
+/// The column that every list has.
+pub const NAME: &str = "name";
+
+#[derive(Debug, Default)]
+pub struct Schema {
+    fields: Vec<Field>,
+    /// The fields that stand in no container or list.
+    pub roots: Vec<FieldId>,
+    by_id: FxHashMap<Name, FieldId>,
+    /// Declared properties with their defaults.
+    pub properties: Vec<(Arc<str>, Value)>,
+    pub(super) tables: FxHashMap<Name, Arc<Table>>,
+    /// The ids of all choices in the libraries.
+    pub(super) choices: FxHashSet<Name>,
+}
+
+impl Index<FieldId> for Schema {
+    type Output = Field;
+    fn index(&self, field: FieldId) -> &Field {
+        &self.fields[field.index()]
+    }
+}
+
+impl Schema {
+    /// Also gives the spec of each field; the `name` column that a list leaves out has none.
+    pub(super) fn new<'a>(
+        template: &'a Template,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Loaded<(Self, Vec<Option<&'a FieldSpec>>)> {
+        let (mut schema, mut specs) = (Self::default(), Vec::new());
+        schema.declare_properties(template)?;
+        schema.read_tables(template, problems);
+        let rows = template.library.rows.values().flatten().flat_map(|row| &row.choices);
+        let choices = template.library.packages.iter().flat_map(|package| &package.choices).chain(rows);
+        schema.choices = choices.map(|choice| Name::new(&choice.id)).collect();
+        for spec in &template.structure.fields {
+            let field = schema.add(spec, None, None, &mut specs)?;
+            schema.roots.push(field);
+        }
+        let described = || (0..).map(FieldId).zip(&specs).filter_map(|(field, spec)| Some((field, (*spec)?)));
+        for (field, spec) in described().filter(|(_, spec)| spec.kind == FieldKind::List) {
+            schema.follow(field, spec)?;
+        }
+        for (field, spec) in described().filter(|(_, spec)| spec.kind == FieldKind::Option) {
+            let chooser = schema.chooser(spec.from.as_ref(), &spec.options, spec.multiple, problems);
+            schema.fields[field.index()].chooser = Some(chooser.into());
+        }
+        let aliases = described().filter(|(_, spec)| spec.kind == FieldKind::Alias);
+        for (field, spec, aliased) in aliases.map(|(f, spec)| (f, spec, schema.alias(f, &specs))).collect::<Vec<_>>() {
+            let at = spec.of.as_ref().map_or(&spec.id.at, |of| &of.at);
+            problems.extend(aliased.as_ref().err().map(|fault| Diagnostic::from_fault(at, fault)));
+            schema.fields[field.index()].alias = Some(aliased);
+        }
+        Ok((schema, specs))
+    }
+
+    fn declare_properties(&mut self, template: &Template) -> Loaded<()> {
+        for (name, default) in &template.structure.properties {
+            let refuse = |fault| Diagnostic::from_fault(&default.at, &fault);
+            check_id(name).map_err(refuse)?;
+            if self.property(name).is_some() || self.properties.len() >= usize::from(u16::MAX) {
+                return Err(refuse(Fault::new(format!("every field has the property `{name}` already"))));
+            }
+            let plain = || refuse(Fault::new("a property's default is a number, text, or true or false"));
+            self.properties.push((name.as_str().into(), default.to_value().ok_or_else(plain)?));
+        }
+        Ok(())
+    }
+
+    fn read_tables(&mut self, template: &Template, problems: &mut Vec<Diagnostic>) {
+        for (name, entries) in &template.rules.tables {
+            let entry = |(key, value): (&String, &Json)| {
+                let value = value.to_value().unwrap_or_else(|| {
+                    let fault = Fault::new(format!("the entry `{key}` of the table `{name}` is an object"))
+                        .hint("a table holds one value for each key; use a table for each column");
+                    problems.push(Diagnostic::from_fault(&value.at, &fault));
+                    Value::Error(fault)
+                });
+                (key.clone(), value)
+            };
+            self.tables.insert(Name::new(name), Table::new(name, entries.iter().map(entry).collect()).into());
+        }
+    }
+
+    fn add<'a>(
+        &mut self,
+        spec: &'a FieldSpec,
+        parent: Option<FieldId>,
+        list: Option<FieldId>,
+        specs: &mut Vec<Option<&'a FieldSpec>>,
+    ) -> Loaded<FieldId> {
+        let field = self.push(spec, parent, list)?;
+        specs.push(Some(spec));
+        let refuse =
+            |cause: &str, hint: &str| Err(Diagnostic::error(&spec.id.at, format!("`{}` {cause}", *spec.id)).hint(hint));
+        let (children, parent, list) = match spec.kind {
+            FieldKind::List if list.is_some() => {
+                return refuse("is a list inside a list", "rows can hold rows instead");
+            }
+            FieldKind::List if spec.fields.is_empty() => (&spec.columns, None, Some(field)),
+            _ if !spec.columns.is_empty() => {
+                return refuse("has `columns` but is no list", r#"give it "kind": "list""#);
+            }
+            FieldKind::Container => (&spec.fields, Some(field), list),
+            _ if !spec.fields.is_empty() => {
+                return refuse(
+                    "has `fields` but is no container",
+                    r#"give it "kind": "container"; a list has `columns`"#,
+                );
+            }
+            _ => return Ok(field),
+        };
+        if spec.kind == FieldKind::List && spec.from.is_none() && !declares_name(children) {
+            let name = FieldSpec { id: NAME.to_owned().into(), ..FieldSpec::default() };
+            let column = self.push(&name, None, list)?;
+            specs.push(None);
+            self.fields[field.index()].children.push(column);
+        }
+        for child in children {
+            let child = self.add(child, parent, list, specs)?;
+            self.fields[field.index()].children.push(child);
+        }
+        Ok(field)
+    }
+
+    fn push(&mut self, spec: &FieldSpec, parent: Option<FieldId>, list: Option<FieldId>) -> Loaded<FieldId> {
+        check_id(&spec.id).map_err(|fault| Diagnostic::from_fault(&spec.id.at, &fault))?;
+        let field = FieldId(self.fields.len() as u32);
+        let names = list.map_or(&mut self.by_id, |list| &mut self.fields[list.index()].columns);
+        if names.insert(Name::new(&spec.id), field).is_some() {
+            let error = Diagnostic::error(&spec.id.at, format!("the id `{}` is used twice", *spec.id));
+            return Err(error.hint("ids are unique across the sheet, whatever their case; rename one"));
+        }
+        let usual_type = match spec.kind {
+            FieldKind::Basic if list.is_some() && same_text(&spec.id, NAME) => Some(ValueType::Text),
+            FieldKind::Basic | FieldKind::Counter | FieldKind::Tracker => Some(ValueType::Number),
+            FieldKind::Text | FieldKind::Media => Some(ValueType::Text),
+            _ => None,
+        };
+        let in_linked_list = list.is_some_and(|list| self[list].linked);
+        self.fields.push(Field {
+            id: spec.id.as_str().into(),
+            label: spec.label.as_deref().map_or_else(|| label_from(&spec.id), Arc::from),
+            kind: spec.kind,
+            value_type: match spec.kind {
+                FieldKind::Basic | FieldKind::Summary | FieldKind::Counter => spec.value_type.or(usual_type),
+                _ => usual_type,
+            },
+            help: spec.help.clone(),
+            format: spec.format.clone(),
+            round: spec.round,
+            show: spec.show,
+            enforced: spec.enforced && spec.kind == FieldKind::Tracker,
+            tags: tags(&spec.tags),
+            parent,
+            list,
+            children: Vec::new(),
+            follows: None,
+            linked: spec.linked && spec.kind == FieldKind::List,
+            reads_linked: spec
+                .of
+                .as_ref()
+                .filter(|_| in_linked_list && spec.kind != FieldKind::Alias)
+                .map(|of| of.value.clone()),
+            chooser: None,
+            alias: None,
+            columns: FxHashMap::default(),
+        });
+        Ok(field)
+    }
+
+    fn follow(&mut self, list: FieldId, spec: &FieldSpec) -> Loaded<()> {
+        let Some(from) = &spec.from else { return Ok(()) };
+        let source = self.list(from).map_err(|fault| Diagnostic::from_fault(&from.at, &fault))?;
+        if self.lineage(source).any(|above| above == list) {
+            return Err(Diagnostic::error(&from.at, format!("the list `{}` is derived from itself", *spec.id)));
+        }
+        self.fields[list.index()].follows = Some(source);
+        Ok(())
+    }
+
+    pub(super) fn chooser(
+        &self,
+        from: Option<&Sourced<String>>,
+        options: &[OptionSpec],
+        multiple: bool,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Chooser {
+        let head = |option: &OptionSpec| {
+            let field = self.find(&option.id);
+            let usual =
+                || field.filter(|_| from.is_some()).map_or_else(|| label_from(&option.id), |f| self[f].label.clone());
+            OptionHead {
+                id: option.id.as_str().into(),
+                label: option.label.as_deref().map_or_else(usual, Arc::from),
+                field,
+            }
+        };
+        let mut chooser = Chooser { from: ChoiceSource::Words, options: options.iter().map(head).collect(), multiple };
+        let Some(from) = from else { return chooser };
+        let Some(tag) = from.trim().strip_prefix('@') else {
+            match self.list(from) {
+                Ok(list) => chooser = Chooser { from: ChoiceSource::Rows(list), options: Vec::new(), multiple },
+                Err(fault) => problems.push(Diagnostic::from_fault(&from.at, &fault)),
+            }
+            return chooser;
+        };
+        let tagged = self.tagged(tag).unwrap_or_else(|fault| {
+            problems.push(Diagnostic::from_fault(&from.at, &fault));
+            Vec::new()
+        });
+        chooser.from = ChoiceSource::Fields;
+        for (option, head) in options.iter().zip(&chooser.options) {
+            if !head.field.is_some_and(|field| tagged.contains(&field)) {
+                let error = Diagnostic::error(&option.id.at, format!("`{}` is no field tagged `{tag}`", head.id));
+                problems.push(error.maybe_hint(did_you_mean(&head.id, tagged.iter().map(|&field| &self[field].id))));
+            }
+        }
+        if options.is_empty() {
+            let head = |field: FieldId| OptionHead {
+                id: self[field].id.clone(),
+                label: self[field].label.clone(),
+                field: Some(field),
+            };
+            chooser.options = tagged.into_iter().map(head).collect();
+        }
+        chooser
+    }
+
+    fn alias(&self, alias: FieldId, specs: &[Option<&FieldSpec>]) -> Outcome<Aliased> {
+        let (mut found, mut trail) = (Aliased { field: alias, row: RowPick::Own, prop: Prop::Value }, Vec::new());
+        while self[found.field].kind == FieldKind::Alias && !found.prop.is_own() {
+            let id = self[found.field].id.to_string();
+            if trail.contains(&id) {
+                return Err(Fault::looped(&trail));
+            }
+            let missing = || Fault::new(format!("the alias `{id}` does not say what it is `of`"));
+            let of = specs[found.field.index()].and_then(|spec| spec.of.as_ref()).ok_or_else(missing)?;
+            let next = self.cell_path(of, self[found.field].list, Some(found.field))?;
+            if next.row == RowPick::Any && self[next.field].list.is_some() {
+                return Err(
+                    Fault::new(format!("`{}` is a whole column", of.value)).hint("name one row: list[row].column")
+                );
+            }
+            let row = if next.row == RowPick::Own { found.row } else { next.row };
+            found = Aliased {
+                field: next.field,
+                row,
+                prop: if found.prop == Prop::Value { next.prop } else { found.prop },
+            };
+            trail.push(id);
+        }
+        Ok(found)
+    }
+
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = FieldId> + Clone + use<> {
+        (0..self.fields.len() as u32).map(FieldId)
+    }
+
+    /// A field that is no column, by its id in any case.
+    pub fn find(&self, id: &str) -> Option<FieldId> {
+        self.by_id.get(&*fold(id.trim())).copied()
+    }
+
+    pub fn require(&self, id: &str) -> Outcome<FieldId> {
+        self.find(id)
+            .ok_or_else(|| Fault::new(format!("no field named `{id}`")).maybe_hint(did_you_mean(id, self.field_ids())))
+    }
+
+    pub(super) fn field_ids(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().filter(|field| field.list.is_none()).map(|field| &*field.id)
+    }
+
+    pub fn list(&self, id: &str) -> Outcome<FieldId> {
+        let found = self.require(id)?;
+        let found = self[found].aliased().map_or(found, |aliased| aliased.field);
+        if self[found].kind == FieldKind::List { Ok(found) } else { Err(Fault::new(format!("`{id}` is not a list"))) }
+    }
+
+    /// A list, the list it is derived from, and so on.
+    pub fn lineage(&self, list: FieldId) -> impl Iterator<Item = FieldId> + Clone {
+        std::iter::successors(Some(list), |&list| self[list].follows)
+    }
+
+    /// One of the list's own columns or, for a derived list, one of its source's.
+    pub fn column(&self, list: FieldId, id: &str) -> Option<FieldId> {
+        let id = fold(id.trim());
+        self.lineage(list).find_map(|list| self[list].columns.get(&*id).copied())
+    }
+
+    /// All that [`Self::column`] finds, those of the source first.
+    pub fn columns(&self, list: FieldId) -> Vec<FieldId> {
+        let mut lists: Vec<_> = self.lineage(list).collect();
+        lists.reverse();
+        let own = |list: FieldId| (list.0 + 1..=list.0 + self[list].columns.len() as u32).map(FieldId);
+        let all = lists.into_iter().flat_map(own);
+        all.filter(|&column| self[list].follows.is_none() || self.column(list, &self[column].id) == Some(column))
+            .collect()
+    }
+
+    pub fn name_column(&self, list: FieldId) -> FieldId {
+        self.column(list, NAME).expect("every list has a name column, or follows one that has")
+    }
+
+    pub(super) fn tagged(&self, tag: &str) -> Outcome<Vec<FieldId>> {
+        let name = Name::new(tag);
+        let fields: Vec<_> = self.ids().filter(|&f| self[f].list.is_none() && self[f].tags.contains(&name)).collect();
+        if fields.is_empty() {
+            let known = self.fields.iter().flat_map(|field| &field.tags).map(|tag| &**tag);
+            return Err(Fault::new(format!("no field has the tag `{tag}`")).maybe_hint(did_you_mean(tag, known)));
+        }
+        Ok(fields)
+    }
+
+    pub fn property(&self, name: &str) -> Option<Prop> {
+        self.properties().find(|(known, _)| same_text(known, name)).map(|(_, prop)| prop)
+    }
+
+    /// The built-in properties, then the declared ones.
+    pub fn properties(&self) -> impl Iterator<Item = (&str, Prop)> + Clone {
+        let declared = (0..).zip(&self.properties).map(|(index, (name, _))| (&**name, Prop::Declared(index)));
+        Prop::BUILT_IN.into_iter().chain(declared)
+    }
+
+    pub fn property_name(&self, prop: Prop) -> &str {
+        self.properties().find(|(_, known)| *known == prop).map_or("", |(name, _)| name)
+    }
+
+    /// The path under which the Rules layer holds its formula: `ac`, `hp.max`, `gear.total`.
+    pub fn formula_path(&self, field: FieldId, prop: Prop) -> String {
+        let list = self[field].list.map(|list| &*self[list].id);
+        let prop = (prop != Prop::Value).then(|| self.property_name(prop));
+        list.into_iter().chain([&*self[field].id]).chain(prop).collect::<Vec<_>>().join(".")
+    }
+}
+
+pub fn tags(words: &[String]) -> Vec<Name> {
+    words.iter().map(|tag| Name::new(tag.trim_start_matches('@'))).collect()
+}
+
+fn declares_name(columns: &[FieldSpec]) -> bool {
+    columns.iter().any(|column| same_text(&column.id, NAME) || declares_name(&column.fields))
+}

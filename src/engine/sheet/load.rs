@@ -1,0 +1,308 @@
+//! A character's content into a sheet. What fits no field is reported, and kept for the next save.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::{Own, RowImage, Sheet, Stored};
+use crate::{
+    bundle::{Media, read},
+    engine::{
+        FieldId, Name, Place, Program, Prop,
+        program::{NAME, Path, RowPick, Scope, Sigil, free_id, tags, wanted_id},
+    },
+    formula::{Fault, Outcome, RowId, Value, fold},
+    model::{
+        Content, Diagnostic, FieldKind, Json, JsonKind, Location, Member, PackageChoice, RowSpec, Severity, Sourced,
+    },
+};
+
+/// Rows may nest this deep, which a saved file can always hold.
+pub const DEEPEST_ROW: usize = 50;
+
+impl Sheet {
+    pub fn new(program: Arc<Program>, mut content: Content, media: Media, problems: &mut Vec<Diagnostic>) -> Self {
+        let mut sheet = Self { program: program.clone(), media, ..Self::default() };
+        let mut loader = Loader::new(&mut sheet, problems);
+        content.values = loader.keep_unread(&content.values, Loader::value);
+        content.row_changes.retain(|list, rows| match program.list(list) {
+            Ok(list) => {
+                rows.retain(|row| !loader.changes(list, row));
+                !rows.is_empty()
+            }
+            Err(fault) => {
+                rows.first().iter().for_each(|row| loader.kept(&row.at, &fault));
+                true
+            }
+        });
+        content.overrides = loader.keep_unread(&content.overrides, |loader, member| loader.by_path(member, true));
+        content.switches = loader.keep_unread(&content.switches, |loader, member| loader.by_path(member, false));
+        let loose = RowSpec { modifiers: std::mem::take(&mut content.modifiers), ..RowSpec::default() };
+        sheet.loose = Own::new(&program, None, loose, problems).into();
+        sheet.rest = content;
+        sheet.mount_rules();
+        sheet.remount(None);
+        let holders = program.ids().filter(|&field| program[field].list.is_none() && program.logic(field).is_holder());
+        sheet.stale_holders.extend(holders.map(Place::from));
+        sheet.settle();
+        sheet.touched.clear();
+        sheet
+    }
+
+    /// A new row for a list, ready to be inserted. A library entry's rows come along.
+    pub fn new_row(&mut self, list: FieldId, spec: &Sourced<RowSpec>, problems: &mut Vec<Diagnostic>) -> RowImage {
+        let mut loader = Loader::new(self, problems);
+        loader.is_new = true;
+        loader.image(list, spec, 1)
+    }
+}
+
+impl Own {
+    pub fn new(program: &Program, list: Option<FieldId>, mut spec: RowSpec, problems: &mut Vec<Diagnostic>) -> Self {
+        let mut builder = program.builder(problems);
+        let entry =
+            spec.entry.as_ref().zip(list).and_then(|(word, list)| builder.report(&word.at, program.entry(list, word)));
+        if let Some((word, entry)) = spec.entry.as_mut().zip(entry) {
+            word.value = entry.id.to_string();
+        }
+        let mut choices = builder.choice_heads(&spec.choices);
+        choices.extend(
+            entry.iter().flat_map(|entry| &entry.kit.choices).map(|choice| (choice.id.clone(), choice.chooser.clone())),
+        );
+        let kit = builder.kit(
+            &spec.modifiers,
+            &spec.grants,
+            &spec.choices,
+            Scope { list, choices: &choices, ..Scope::default() },
+        );
+        Self { entry: entry.cloned(), tags: tags(&spec.tags), kit, spec }
+    }
+}
+
+struct Loader<'a> {
+    sheet: &'a mut Sheet,
+    program: Arc<Program>,
+    problems: &'a mut Vec<Diagnostic>,
+    /// The rows are being added now, rather than read back.
+    is_new: bool,
+    /// Slots promised to rows that are not inserted yet.
+    claimed: FxHashSet<RowId>,
+    /// The ids written in the file, which a row without one must not take.
+    written: FxHashSet<Name>,
+}
+
+impl<'a> Loader<'a> {
+    fn new(sheet: &'a mut Sheet, problems: &'a mut Vec<Diagnostic>) -> Self {
+        let program = sheet.program.clone();
+        Self { sheet, program, problems, is_new: false, claimed: FxHashSet::default(), written: FxHashSet::default() }
+    }
+
+    fn kept(&mut self, at: &Location, fault: &Fault) {
+        let problem = Diagnostic::from_fault(at, fault);
+        self.problems.push(match self.is_new {
+            true => problem,
+            false => Diagnostic {
+                severity: Severity::Warning,
+                message: problem.message + "; it is kept, but not used",
+                ..problem
+            },
+        });
+    }
+
+    /// Reads each member of an object, and returns the object of those that could not be read.
+    fn keep_unread(&mut self, object: &Json, mut load: impl FnMut(&mut Self, &Member) -> Outcome<()>) -> Json {
+        if !matches!(object.kind, JsonKind::Object(_) | JsonKind::Null) {
+            self.problems.push(Diagnostic::error(&object.at, "expected an object in { }"));
+            return Json::object(vec![Member::new("unread", object.clone())]);
+        }
+        let mut is_unread =
+            |member: &&Member| load(self, member).map_err(|fault| self.kept(&member.key.at, &fault)).is_err();
+        let unread: Vec<Member> = object.members().iter().filter(&mut is_unread).cloned().collect();
+        if unread.is_empty() { Json::default() } else { Json::object(unread) }
+    }
+
+    fn value(&mut self, member: &Member) -> Outcome<()> {
+        let program = self.program.clone();
+        let field = program.require(&member.key)?;
+        let plain =
+            |aliased: &&crate::engine::program::Aliased| aliased.row == RowPick::Any && aliased.prop == Prop::Value;
+        let field = program[field].aliased().filter(plain).map_or(field, |aliased| aliased.field);
+        program.check_stored(field)?;
+        let has_rows = self.sheet.list(field).is_some_and(|rows| !rows.roots.is_empty());
+        if has_rows || self.sheet.stored(field.into()).is_some() {
+            return Err(Fault::new(format!("`{}` has a value already", program[field].id)));
+        }
+        if program[field].kind != FieldKind::List {
+            let stored = self.stored(field, &member.value);
+            self.sheet.store(field.into(), stored);
+            return Ok(());
+        }
+        let rows: Vec<Sourced<RowSpec>> = read(&member.value, self.problems).map_err(|error| {
+            self.problems.push(error);
+            Fault::new(format!("the rows of `{}` cannot be read", program[field].id))
+        })?;
+        self.written.clear();
+        self.note_ids(&rows);
+        for row in &rows {
+            let image = self.image(field, row, 1);
+            self.sheet.insert(image, None, usize::MAX);
+        }
+        Ok(())
+    }
+
+    fn note_ids(&mut self, rows: &[Sourced<RowSpec>]) {
+        for row in rows {
+            self.written.extend(row.id.as_deref().map(Name::new));
+            self.note_ids(&row.rows);
+        }
+    }
+
+    /// A value that the field cannot take becomes an error in its cell, and is saved as it was.
+    fn stored(&mut self, field: FieldId, json: &Json) -> Stored {
+        let mut stored = Stored::default();
+        let value = match (self.program[field].kind, &json.kind) {
+            (_, JsonKind::Null) => return stored,
+            (FieldKind::Package, JsonKind::Object(_)) => match read::<PackageChoice>(json, self.problems) {
+                Ok(package) => {
+                    (stored.chosen, stored.unknown) = (package.chosen, package.unknown);
+                    self.program.accept_stored(field, package.id.into())
+                }
+                Err(error) => Err(Fault::new(error.message)),
+            },
+            _ => self.program.accept_json(field, json).and_then(|value| self.program.accept_stored(field, value)),
+        };
+        if let Err(fault) = &value {
+            self.problems.push(Diagnostic::from_fault(
+                &json.at,
+                &fault.clone().arose_in(|| self.program.formula_path(field, Prop::Value)),
+            ));
+            stored = Stored { unread: Some(json.clone()), ..Stored::default() };
+        }
+        Stored { value: Some(value.into()).filter(|value: &Value| !value.is_blank()), ..stored }
+    }
+
+    fn image(&mut self, list: FieldId, spec: &Sourced<RowSpec>, depth: usize) -> RowImage {
+        let program = self.program.clone();
+        let entry = spec.entry.as_ref().and_then(|word| program.entry(list, word).ok());
+        let wanted = match entry {
+            Some(entry) if spec.id.is_none() => entry.id.to_string(),
+            _ => wanted_id(spec),
+        };
+        let id = free_id(&wanted, |id| {
+            let is_anothers = self.written.contains(&*fold(id)) && (spec.id.is_none() || id != wanted);
+            let is_used =
+                |row| self.claimed.contains(&row) || self.sheet.row(row).exists() || self.sheet.has_changes(row);
+            is_anothers || self.sheet.find_row(list, id).is_some_and(is_used)
+        });
+        if id != wanted && spec.id.is_some() && !self.is_new {
+            self.problems.push(Diagnostic::warning(
+                &spec.at,
+                format!("the id `{wanted}` is used twice; this row is now `{id}`"),
+            ));
+        }
+        let row = self.sheet.slot(list, &id);
+        self.claimed.insert(row);
+        let (own, stored) = self.row_parts(list, spec);
+        let mut inside: Vec<_> =
+            entry.iter().filter(|_| self.is_new).flat_map(|entry| &entry.spec.rows).chain(&spec.rows).collect();
+        if self.is_new && (depth >= DEEPEST_ROW || self.claimed.len() > 100_000) && !inside.is_empty() {
+            self.problems.push(
+                Diagnostic::error(&spec.at, format!("rows nest at most {DEEPEST_ROW} deep"))
+                    .hint("does an entry hold itself?"),
+            );
+            inside.clear();
+        }
+        let children = inside.into_iter().map(|child| self.image(list, child, depth + 1)).collect();
+        RowImage { row, id: id.into(), own, stored, children }
+    }
+
+    fn row_parts(&mut self, list: FieldId, spec: &Sourced<RowSpec>) -> (Arc<Own>, Vec<(FieldId, Stored)>) {
+        let mut whole = Stored { chosen: spec.chosen.clone(), ..Stored::default() };
+        whole.set_switch(Prop::Active, spec.active.map(Value::from));
+        let mut stored = vec![(list, whole)];
+        let name = spec
+            .name
+            .as_deref()
+            .map(|name| Member { key: Sourced { value: NAME.into(), at: spec.at.clone() }, value: name.into() });
+        let values = match name {
+            Some(name) if spec.values.members().is_empty() && spec.values.is_null() => Json::object(vec![name]),
+            Some(name) if matches!(spec.values.kind, JsonKind::Object(_)) => {
+                Json::object([spec.values.members(), &[name]].concat())
+            }
+            _ => spec.values.clone(),
+        };
+        let values = self.keep_unread(&values, |loader, member| {
+            let column = loader.program.stored_column(list, &member.key)?;
+            if stored.iter().any(|(known, _)| *known == column) {
+                return Err(Fault::new(format!("`{}` has a value already", *member.key)));
+            }
+            stored.push((column, loader.stored(column, &member.value)));
+            Ok(())
+        });
+        let RowSpec { entry, with, sheet, tags, modifiers, grants, choices, unknown, .. } = &spec.value;
+        let own = RowSpec {
+            entry: entry.clone(),
+            with: with.clone(),
+            sheet: sheet.clone(),
+            tags: tags.clone(),
+            modifiers: modifiers.clone(),
+            grants: grants.clone(),
+            choices: choices.clone(),
+            unknown: unknown.clone(),
+            values,
+            ..RowSpec::default()
+        };
+        (Own::new(&self.program, Some(list), own, self.problems).into(), stored)
+    }
+
+    /// Says whether the changes found their slot.
+    fn changes(&mut self, list: FieldId, spec: &Sourced<RowSpec>) -> bool {
+        let row = self.sheet.slot(list, &wanted_id(spec));
+        if self.sheet.row(row).placed || self.sheet.has_changes(row) || !spec.rows.is_empty() {
+            self.kept(&spec.at, &Fault::new("these changes fit no granted or derived row"));
+            return false;
+        }
+        let (own, stored) = self.row_parts(list, spec);
+        self.sheet.set_own(row, own);
+        for (field, stored) in stored {
+            self.sheet.store(Place::in_row(field, row), stored);
+        }
+        true
+    }
+
+    fn by_path(&mut self, member: &Member, is_override: bool) -> Outcome<()> {
+        let program = self.program.clone();
+        let path = Path::parse(&member.key)?;
+        let value = member.value.to_value().ok_or_else(|| Fault::new("expected a plain value, found an object"))?;
+        if path.sigil == Sigil::Modifier && !is_override {
+            let prop = path.modifier_prop()?;
+            let value = Some(program.accept_for_modifier(prop, value)?).filter(|value| !value.is_blank());
+            self.sheet.switch_modifier(Name::new(&path.head.text), prop, value);
+            return Ok(());
+        }
+        let cell = program.behind(program.cell(&path, None)?)?;
+        let row = match &cell.row {
+            RowPick::Id(list, id) => Some(self.sheet.slot(*list, id)),
+            _ if program[cell.field].list.is_some() => {
+                return Err(Fault::new("this is a whole column").hint("name a row: list[row].column"));
+            }
+            _ => None,
+        };
+        let place = Place { field: cell.field, row };
+        let mut stored = self.sheet.stored(place).cloned().unwrap_or_default();
+        match (cell.prop, program[cell.field].kind.is_computed()) {
+            (Prop::Value, true) => {
+                stored.value = Some(program.accept_stored(cell.field, value)?).filter(|value| !value.is_blank())
+            }
+            (Prop::Value, false) => {
+                return Err(Fault::new(format!("`{}` is not computed", *member.key))
+                    .hint("what is typed in belongs in `values`"));
+            }
+            (prop, _) => {
+                stored.set_switch(prop, Some(program.accept_switch(prop, value)?).filter(|value| !value.is_blank()))
+            }
+        }
+        self.sheet.store(place, stored);
+        Ok(())
+    }
+}

@@ -1,0 +1,384 @@
+//! One sheet: what it stores, and every question that can be asked of it.
+
+use std::{cell::RefCell, sync::Arc};
+
+use super::{
+    Entry, FieldId, ModProp, Name, Place, Program, Prop, Subject,
+    eval::{Eval, Flow, Frame, Graph, Key},
+    program::{Path, RowPick, Scope, Sigil, row_name},
+    sheet::Sheet,
+};
+use crate::{
+    bundle::Media,
+    formula::{Fault, Outcome, RowId, Value, did_you_mean, format_value, same_text},
+    model::{Content, Diagnostic, FieldKind, ModifierSpec, Sourced},
+};
+
+/// Reading takes `&self`: the cells behind it are a cache.
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    pub(super) sheet: Sheet,
+    pub(super) graph: RefCell<Graph>,
+}
+
+/// What a path given by a user names.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Address {
+    Cell(Place, Prop),
+    /// A property of every modifier with this id.
+    Modifiers(Name, ModProp),
+    /// A choice of a package or a row.
+    Choice(Place, Name),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RowOrigin {
+    /// The player added it, and can move or remove it.
+    Own,
+    Granted,
+    /// It follows this row of another list.
+    Derived(RowId),
+}
+
+pub struct RowInfo<'a> {
+    pub list: FieldId,
+    pub id: &'a str,
+    pub origin: RowOrigin,
+    pub parent: Option<RowId>,
+    pub children: &'a [RowId],
+    /// 0 for a row that stands in no other.
+    pub depth: usize,
+    pub entry: Option<&'a Entry>,
+    /// The file that a row of a linked list stands for.
+    pub sheet: Option<&'a str>,
+}
+
+impl State {
+    /// Opens whatever the content holds. What is wrong in it goes to `problems`, and is kept for the next save.
+    pub fn new(program: Arc<Program>, content: Content, media: Media, problems: &mut Vec<Diagnostic>) -> Self {
+        let graph = Graph::new(program.ids().len()).into();
+        Self { sheet: Sheet::new(program, content, media, problems), graph }
+    }
+
+    pub fn program(&self) -> &Arc<Program> {
+        &self.sheet.program
+    }
+
+    pub fn content(&self) -> Content {
+        self.sheet.content()
+    }
+
+    /// The layout chosen for this character, else its template's.
+    pub fn layout(&self) -> Option<&str> {
+        self.sheet.rest.layout.as_deref().or(self.program().template.head.layout.as_deref())
+    }
+
+    /// The skin chosen for this character, else its template's.
+    pub fn skin(&self) -> Option<&str> {
+        self.sheet.rest.skin.as_deref().or(self.program().template.head.skin.as_deref())
+    }
+
+    /// The attached file that a media field's value names.
+    pub fn media(&self, name: &str) -> Option<&Arc<[u8]>> {
+        self.sheet.media.get(name)
+    }
+
+    pub fn used_media(&self) -> Media {
+        self.sheet.used_media()
+    }
+
+    /// How often a cell has been computed, for tests of what an edit costs.
+    #[cfg(test)]
+    pub fn computations(&self) -> u64 {
+        self.graph.borrow().computations
+    }
+
+    pub(super) fn ask<'s, T>(&'s self, mut question: impl FnMut(&mut Eval<'_>) -> Flow<T>) -> Outcome<T> {
+        Eval::run(&self.sheet, &mut self.graph.borrow_mut(), |eval| question(eval))
+    }
+
+    /// A field's value as the sheet shows it, even while it is inactive.
+    pub fn shown(&self, place: impl Into<Place>) -> Value {
+        self.property(place, Prop::Value)
+    }
+
+    pub fn property(&self, place: impl Into<Place>, prop: Prop) -> Value {
+        let place = place.into();
+        self.ask(|eval| eval.shown(place, prop)).into()
+    }
+
+    pub fn value_of(&self, subject: Subject) -> Value {
+        match subject {
+            Subject::Cell(place, prop) => self.property(place, prop),
+            Subject::Modifier(id, prop, target) => self.ask(|eval| eval.read(Key::Modifier(id, prop, target))).into(),
+        }
+    }
+
+    /// False also inside an inactive container or row.
+    pub fn is_active(&self, place: impl Into<Place>) -> bool {
+        self.property(place, Prop::Active).truthy()
+    }
+
+    /// Its own `.visible`. One that is in error is shown, so that it can be mended.
+    pub fn is_visible(&self, place: impl Into<Place>) -> bool {
+        let visible = self.property(place, Prop::Visible);
+        visible.truthy() || matches!(visible, Value::Error(_))
+    }
+
+    /// Whether the window should keep the player from typing in it.
+    pub fn is_locked(&self, place: impl Into<Place>) -> bool {
+        let place = place.into();
+        let mut around = std::iter::successors(Some(place.field), |&field| self.program()[field].parent);
+        around.any(|field| self.property(Place { field, ..place }, Prop::Locked).truthy())
+            || place.row.is_some_and(|row| self.property(self.sheet.row_place(row), Prop::Locked).truthy())
+    }
+
+    /// A field's label, or a row's name.
+    pub fn label(&self, place: impl Into<Place>) -> String {
+        let place = place.into();
+        match (self.property(place, Prop::Label), place.row) {
+            (Value::Blank | Value::Error(_), Some(row)) if self.sheet.is_row(place) => {
+                self.sheet.row(row).id.to_string()
+            }
+            (Value::Error(_), _) => self.program()[place.field].label.to_string(),
+            (label, _) => label.to_string(),
+        }
+    }
+
+    /// What stands behind an alias, and where a derived row's inherited cell really is.
+    pub fn behind(&self, place: Place, prop: Prop) -> (Place, Prop) {
+        let aliased = self.program()[place.field].aliased().filter(|_| !prop.is_own());
+        let behind = aliased.and_then(|aliased| {
+            let prop = if prop == Prop::Value { aliased.prop } else { prop };
+            Some((self.sheet.place_of(aliased.field, &aliased.row, place.row)?, prop))
+        });
+        let (place, prop) = behind.unwrap_or((place, prop));
+        (self.sheet.locate(place), prop)
+    }
+
+    /// A field's value in its format; options and packages by their labels. An error is the caller's to show.
+    pub fn text(&self, place: impl Into<Place>) -> String {
+        let place = place.into();
+        let (behind, prop) = self.behind(place, Prop::Value);
+        let (own, field) = (&self.program()[place.field], &self.program()[behind.field]);
+        if prop == Prop::Value && matches!(field.kind, FieldKind::Option | FieldKind::Package) {
+            return self.chosen_labels(behind).join(", ");
+        }
+        self.format(&self.shown(place), if own.format.is_empty() { &field.format } else { &own.format })
+    }
+
+    /// Any value as text, with rows by their names.
+    pub fn format(&self, value: &Value, format: &str) -> String {
+        match value {
+            Value::Row(row) => self.label(self.sheet.row_place(*row)),
+            Value::List(items) => items.iter().map(|item| self.format(item, format)).collect::<Vec<_>>().join(", "),
+            value => format_value(value, format),
+        }
+    }
+
+    /// What the player typed here, or set by hand over a computed value.
+    pub fn stored(&self, place: impl Into<Place>) -> Option<&Value> {
+        let (place, prop) = self.behind(place.into(), Prop::Value);
+        let stored = self.sheet.stored(place)?;
+        if prop == Prop::Value { stored.value.as_ref() } else { stored.switch(prop) }
+    }
+
+    /// The base that the player set for a property.
+    pub fn switch(&self, place: impl Into<Place>, prop: Prop) -> Option<&Value> {
+        let (place, prop) = self.behind(place.into(), prop);
+        self.sheet.stored(place)?.switch(prop)
+    }
+
+    pub fn is_overridden(&self, place: impl Into<Place>) -> bool {
+        let (place, prop) = self.behind(place.into(), Prop::Value);
+        prop == Prop::Value && self.program()[place.field].kind.is_computed() && self.stored(place).is_some()
+    }
+
+    /// What a click on the field rolls: its `.roll`, else its value if that holds dice.
+    pub fn roll_of(&self, place: impl Into<Place>) -> Option<Value> {
+        let place = place.into();
+        Some(self.property(place, Prop::Roll))
+            .filter(|roll| !roll.is_blank())
+            .or_else(|| Some(self.shown(place)).filter(Value::is_dice))
+    }
+
+    /// The rows that a list shows, active or not, depth first.
+    pub fn rows(&self, list: FieldId) -> Vec<RowId> {
+        // One row whose condition is in error must not hide the others.
+        match self.ask(|eval| eval.read(Key::PresentRows(list))) {
+            Ok(rows) => rows.items().iter().filter_map(Value::as_row).collect(),
+            Err(_) => self.sheet.order(list).iter().copied().filter(|&row| self.is_present(row)).collect(),
+        }
+    }
+
+    /// Whether the row is in its list just now, or may be but for an error.
+    pub fn is_present(&self, row: RowId) -> bool {
+        self.sheet.knows(row) && self.ask(|eval| eval.is_present(row)).unwrap_or(true)
+    }
+
+    pub fn row(&self, id: RowId) -> RowInfo<'_> {
+        let row = self.sheet.row(id);
+        RowInfo {
+            list: row.list,
+            id: &row.id,
+            origin: if row.placed {
+                RowOrigin::Own
+            } else {
+                row.source().map_or(RowOrigin::Granted, RowOrigin::Derived)
+            },
+            parent: row.parent,
+            children: &row.children,
+            depth: std::iter::successors(row.parent, |&row| self.sheet.row(row).parent).count(),
+            entry: self.sheet.entry(id).map(|entry| &**entry),
+            sheet: row.own.spec.sheet.as_deref(),
+        }
+    }
+
+    /// The modifiers that the player gave to a row, or to the character itself.
+    pub fn own_modifiers(&self, row: Option<RowId>) -> &[Sourced<ModifierSpec>] {
+        &row.map_or(&self.sheet.loose, |row| &self.sheet.row(row).own).spec.modifiers
+    }
+
+    /// Every field, every row, and every cell of those rows.
+    pub fn places(&self) -> Vec<Place> {
+        let program = self.program();
+        let fields = program.ids().filter(|&field| program[field].list.is_none());
+        let with_cells = |field: FieldId| {
+            let rows = if program[field].kind == FieldKind::List { self.rows(field) } else { Vec::new() };
+            [field.into()].into_iter().chain(rows.into_iter().flat_map(|row| self.sheet.cells(row)))
+        };
+        fields.flat_map(with_cells).collect()
+    }
+
+    /// Each error on the sheet once, however many cells it spoils.
+    pub fn faults(&self) -> Vec<Fault> {
+        let (mut faults, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+        let props: Vec<Prop> = self
+            .program()
+            .properties()
+            .map(|(_, prop)| prop)
+            .filter(|prop| !matches!(prop, Prop::Base | Prop::Choice))
+            .collect();
+        for place in self.places() {
+            for &prop in &props {
+                if let Value::Error(fault) = self.property(place, prop)
+                    && seen.insert(fault.origin().map(str::to_owned))
+                {
+                    faults.push(fault);
+                }
+            }
+        }
+        faults
+    }
+
+    pub fn path(&self, place: impl Into<Place>, prop: Prop) -> String {
+        self.sheet.path(place.into(), prop)
+    }
+
+    /// The value of a formula typed by the user. Its dice stay unrolled.
+    pub fn evaluate(&self, formula: &str) -> Value {
+        self.evaluate_in(formula, Scope::default(), None)
+    }
+
+    /// The same, as if it were the formula of this field or cell.
+    pub fn evaluate_for(&self, formula: &str, place: Place) -> Value {
+        self.evaluate_in(formula, self.program().scope_of(place.field), Some(place))
+    }
+
+    fn evaluate_in(&self, formula: &str, scope: Scope, place: Option<Place>) -> Value {
+        let (formula, _) = self.program().compile(formula, scope);
+        self.ask(|eval| eval.formula(&formula, &mut place.map_or_else(Frame::default, Frame::of))).into()
+    }
+
+    /// A formula to be rolled: text that reads as dice, such as a table's, counts as those dice.
+    pub fn rollable(&self, formula: &str) -> Outcome {
+        let value = self.evaluate(formula).checked()?;
+        self.ask(|eval| eval.amount(value.clone()))
+    }
+
+    /// What a path names. Its row must be there.
+    pub fn address(&self, text: &str) -> Outcome<Address> {
+        let text = text.trim();
+        self.find_address(text).map_err(|fault| fault.in_formula(&text.into()))
+    }
+
+    fn find_address(&self, text: &str) -> Outcome<Address> {
+        let mut path = Path::parse(text)?;
+        if path.sigil == Sigil::Modifier {
+            let name = Name::new(&path.head.text);
+            let suggest = |fault: Fault| fault.maybe_hint(did_you_mean(&name, self.sheet.modifier_ids()));
+            self.ask(|eval| eval.first_modifier(&name)).map_err(suggest)?;
+            return Ok(Address::Modifiers(name, path.modifier_prop()?));
+        }
+        let fault = match self.cell_address(&path) {
+            Ok((place, prop)) => return Ok(Address::Cell(place, prop)),
+            Err(fault) => fault,
+        };
+        let choice = path.members.pop().map(|member| Name::new(&member.text)).ok_or_else(|| fault.clone())?;
+        let holder = self.cell_address(&path).map(|(place, _)| self.sheet.locate(place)).map_err(|_| fault.clone())?;
+        let known = self.sheet.mounted_choices(holder).iter().map(|(choice, _)| &choice.id);
+        if known.clone().any(|id| *id == choice) {
+            return Ok(Address::Choice(holder, choice));
+        }
+        Err(fault.maybe_hint(did_you_mean(&choice, known.map(|id| &**id))))
+    }
+
+    fn cell_address(&self, path: &Path) -> Outcome<(Place, Prop)> {
+        let cell = self.program().cell(path, None)?;
+        let row = match (&cell.row, &path.row) {
+            (RowPick::Id(list, _), Some(word)) => {
+                Some(self.find_row(*list, &row_name(word)).map_err(|fault| fault.at(word.span))?)
+            }
+            _ if self.program()[cell.field].list.is_some() => {
+                return Err(Fault::new("this is a whole column").hint("name a row: list[row].column"));
+            }
+            _ => None,
+        };
+        Ok((Place { field: cell.field, row }, cell.prop))
+    }
+
+    /// A row that is there, by its id or else its name.
+    pub fn find_row(&self, list: FieldId, word: &str) -> Outcome<RowId> {
+        let by_name =
+            || self.rows(list).into_iter().find(|&row| same_text(&self.label(Place::in_row(list, row)), word));
+        self.sheet.find_row(list, word).filter(|&row| self.is_present(row)).or_else(by_name).ok_or_else(|| {
+            let hint = did_you_mean(word, self.rows(list).into_iter().map(|row| &self.sheet.row(row).id));
+            Fault::new(format!("`{}` has no row `{word}`", self.program()[list].id)).maybe_hint(hint)
+        })
+    }
+
+    /// Fills a row of a linked list from the sheet that it stands for. This is no edit: nothing of it is saved.
+    pub fn link(&mut self, row: RowId, other: Result<&Self, &Fault>) {
+        let program = self.program();
+        let read = |column: FieldId| {
+            let formula = program[column].reads_linked.as_ref()?;
+            let value = other.map_err(Fault::clone).and_then(|other| match other.evaluate(formula).checked()? {
+                // A row's handle means nothing on this sheet.
+                rows if rows.items().iter().any(|item| item.as_row().is_some()) => Ok(other.format(&rows, "").into()),
+                value => Ok(value),
+            });
+            Some((column, value.into()))
+        };
+        let values: Arc<[_]> = program.columns(self.sheet.row(row).list).into_iter().filter_map(read).collect();
+        if self.sheet.row(row).linked.as_ref() != Some(&values) {
+            self.sheet.link(row, values);
+            self.commit();
+        }
+    }
+
+    /// Adds a file that a media field already names.
+    pub fn supply_media(&mut self, name: &str, bytes: Arc<[u8]>) {
+        self.sheet.media.insert(name.to_owned(), bytes);
+    }
+
+    /// Tells the graph of all that was changed.
+    pub(super) fn commit(&mut self) {
+        self.sheet.settle();
+        self.graph.get_mut().touch(self.sheet.touched.drain(..));
+    }
+
+    /// Grows with every change, so that what is drawn from the sheet can be cached.
+    pub fn revision(&self) -> u64 {
+        self.graph.borrow().revision
+    }
+}

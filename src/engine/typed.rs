@@ -1,0 +1,45 @@
+//! What a player means by the text typed into a field.
+
+use super::{Place, Prop, State, program::written_number};
+use crate::{
+    formula::{BinaryOp, Outcome, Value},
+    model::{FieldKind, ValueType},
+};
+
+impl State {
+    /// Numbers may be written `+2`, `1,5` or `3*4`; in a counter, `-7` and `+5` adjust it and `=-7` sets it.
+    /// Nothing at all clears the field.
+    pub fn read_typed(&self, place: Place, text: &str) -> Outcome {
+        let (place, prop) = self.behind(place, Prop::Value);
+        let (field, trimmed) = (&self.program()[place.field], text.trim());
+        let value_type = if prop == Prop::Value { field.value_type } else { self.program().property_type(prop) };
+        let number = || match written_number(trimmed) {
+            Ok(number) => Ok(number.into()),
+            Err(fault) if fault.advice().is_some() => Err(fault),
+            Err(fault) => self.evaluate_for(trimmed, place).checked().map_err(|other| {
+                match trimmed.contains(char::is_alphabetic) {
+                    true => fault,
+                    false => other,
+                }
+            }),
+        };
+        match value_type {
+            Some(ValueType::Text) => Ok(text.into()),
+            _ if trimmed.is_empty() => Ok(Value::Blank),
+            _ if field.kind == FieldKind::Counter && prop == Prop::Value && trimmed.starts_with(['+', '-', '−']) => {
+                BinaryOp::Add.apply(self.shown(place).checked()?, number()?)
+            }
+            Some(ValueType::Number | ValueType::Integer) => number(),
+            // A summary without a type is overridden in the kind of value that it yields.
+            None if field.kind.is_computed() => match self.property(place, Prop::Base) {
+                Value::Number(_) => {
+                    number().and_then(|value| if value.is_dice() { Ok(trimmed.into()) } else { Ok(value) })
+                }
+                Value::Bool(_) => super::program::accept_as(ValueType::Bool, trimmed.into()),
+                Value::Date(_) => super::program::accept_as(ValueType::Date, trimmed.into()),
+                _ => Ok(written_number(trimmed).map_or_else(|_| text.into(), Value::from)),
+            },
+            _ => Ok(trimmed.into()),
+        }
+    }
+}
