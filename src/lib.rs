@@ -1,1 +1,32 @@
+//! Sheetwright: a character-sheet and form builder.
+//!
+//! The program is the product, and its formats and command line are its interface; this library offers
+//! only [`run`]. `docs/architecture.md` maps the rooms below, each of which uses only those after it.
 
+// Much of the engine is there for the window.
+#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+
+mod cli;
+
+mod console;
+
+mod document;
+
+mod engine;
+
+mod bundle;
+
+mod model;
+
+mod formula;
+
+use std::process::ExitCode;
+
+/// Runs the command line that the process was given: a subcommand, or the window.
+pub fn run() -> ExitCode {
+    cli::run(open_window)
+}
+
+fn open_window(_: Vec<std::path::PathBuf>) -> Result<(), String> {
+    Err("this Sheetwright was built without its window; `sheetwright --help` lists the subcommands".to_owned())
+}

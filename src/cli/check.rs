@@ -1,0 +1,105 @@
+//! `check`: every problem in templates, libraries and characters.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::{
+    Options,
+    output::{Failure, report, say},
+};
+use crate::{
+    bundle::{Character, Loaded, decode, parse_json, read, read_file},
+    console::Console,
+    document::Document,
+    model::{Diagnostic, Library},
+};
+
+#[derive(Default)]
+struct Findings {
+    problems: Vec<Diagnostic>,
+    tests_passed: usize,
+}
+
+pub fn check(files: &[PathBuf], options: Options) -> Result<(), Failure> {
+    let mut failed = false;
+    for file in files {
+        let mut findings = Findings::default();
+        let stopped = findings.examine(file, options).err();
+        let Findings { mut problems, tests_passed } = findings;
+        problems.extend(stopped);
+        problems.iter().for_each(report);
+        let errors = problems.iter().filter(|problem| problem.is_error()).count();
+        let warnings = problems.len() - errors;
+        failed |= errors > 0;
+        if options.json {
+            let problems: Vec<_> = problems.iter().map(problem_json).collect();
+            say(
+                json!({ "file": file.display().to_string(), "errors": errors, "warnings": warnings, "tests_passed": tests_passed, "problems": problems }),
+            )?;
+        } else {
+            let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+            let found = if problems.is_empty() {
+                "no problems".to_owned()
+            } else {
+                counted(errors, "error") + ", " + &counted(warnings, "warning")
+            };
+            let tests =
+                if tests_passed > 0 { format!(", {} passed", counted(tests_passed, "test")) } else { String::new() };
+            say(format!("{}: {found}{tests}", file.display()))?;
+        }
+    }
+    if failed { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn problem_json(problem: &Diagnostic) -> serde_json::Value {
+    let severity = if problem.is_error() { "error" } else { "warning" };
+    json!({ "severity": severity, "at": problem.at.to_string(), "message": problem.message, "hint": problem.hint })
+}
+
+impl Findings {
+    fn examine(&mut self, file: &Path, options: Options) -> Loaded<()> {
+        // One file of a template means something only with the others.
+        let file = template_around(file).unwrap_or(file);
+        if Character::is_file(file) && self.examine_library(file)? {
+            return Ok(());
+        }
+        let document = Document::open(file)?;
+        self.problems.extend(document.file_problems().cloned().chain(document.cell_problems()));
+        let template = &document.state().program().template;
+        let Some(layer) = template.layers.last().filter(|_| document.path().is_none()) else { return Ok(()) };
+        for test in layer.files_in("tests") {
+            let (mut document, mut console) = (Document::open(file)?, Console::new(options.seed.or(Some(0))));
+            let (script, name) = (decode(&layer.files[test]), layer.file_name(test));
+            match (1..)
+                .zip(script.lines())
+                .try_for_each(|(number, line)| console.numbered_line(&mut document, line, &name, number).map(drop))
+            {
+                Ok(()) => self.tests_passed += 1,
+                Err(problem) => self.problems.push(problem),
+            }
+        }
+        Ok(())
+    }
+
+    /// A library outside any template has no fields to be checked against, so only its form is.
+    fn examine_library(&mut self, file: &Path) -> Loaded<bool> {
+        let mut warnings = Vec::new();
+        let json = parse_json(&file.display().to_string(), &read_file(file)?, &mut warnings).unwrap_or_default();
+        if json.get("template").is_some() || json.get("packages").or(json.get("rows")).is_none() {
+            return Ok(false);
+        }
+        self.problems.append(&mut warnings);
+        read::<Library>(&json, &mut self.problems).map(|_| true)
+    }
+}
+
+fn template_around(file: &Path) -> Option<&Path> {
+    let folder = file.parent().filter(|_| file.is_file())?;
+    let root = match (folder.file_name().and_then(|name| name.to_str()), file.file_name()?.to_str()?) {
+        (_, "structure.json" | "rules.json" | "behaviour.json") => folder,
+        (Some("libraries" | "layouts" | "tests"), _) => folder.parent()?,
+        _ => return None,
+    };
+    root.join("template.json").is_file().then_some(if root.as_os_str().is_empty() { Path::new(".") } else { root })
+}

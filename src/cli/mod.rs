@@ -1,0 +1,124 @@
+//! The subcommands. Results go to standard output, and problems to standard error.
+
+mod check;
+mod dice;
+mod explain;
+mod output;
+mod script;
+
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use clap::{Parser, Subcommand};
+use output::{Failure, report};
+
+use crate::{
+    bundle::Character,
+    document::Document,
+    model::{Diagnostic, Location},
+};
+
+/// A character-sheet and form builder. Without a subcommand, it opens the window.
+///
+/// Where FILE is a template's id or folder, a blank character of it is used.
+#[derive(Parser)]
+#[command(name = "sheetwright", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Characters to open in the window
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(clap::Args, Clone, Copy)]
+struct Options {
+    /// Print for programs
+    #[arg(long, global = true)]
+    json: bool,
+    /// Make chance repeatable
+    #[arg(long, global = true, value_name = "N")]
+    seed: Option<u64>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a new character
+    New {
+        /// A template's id or folder
+        template: PathBuf,
+        /// A .json or a .sheet
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        /// Replace the file if it exists
+        #[arg(long)]
+        force: bool,
+    },
+    /// Report every problem in templates, libraries, skins or characters, and run a template's tests
+    Check {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Run console lines from SCRIPT or standard input; only `save` writes a file
+    Run { file: PathBuf, script: Option<PathBuf> },
+    /// Show why a value is what it is
+    Explain {
+        file: PathBuf,
+        /// Such as `ac`, `hp.max` or `gear[ring].weight`
+        path: String,
+    },
+    /// Roll a formula
+    Roll {
+        #[command(flatten)]
+        formula: dice::FormulaArguments,
+        #[arg(long, default_value_t = 1, value_name = "N")]
+        times: u64,
+    },
+    /// Work out the exact odds of a formula
+    Odds(dice::FormulaArguments),
+}
+
+/// Exits with 0 when done, 1 when the input is at fault, and 2 on a wrong call.
+pub(crate) fn run(open_window: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCode {
+    let Arguments { command, files, options } = Arguments::parse();
+    let result = match command {
+        None => open_window(files).map_err(|cause| Diagnostic::error(&Location::default(), cause).into()),
+        Some(Command::New { template, output, force }) => new(&template, &output, force),
+        Some(Command::Check { files }) => check::check(&files, options),
+        Some(Command::Run { file, script }) => script::run(&file, script.as_deref(), options),
+        Some(Command::Explain { file, path }) => explain::explain(&file, &path, options),
+        Some(Command::Roll { formula, times }) => dice::roll(&formula, times, options),
+        Some(Command::Odds(formula)) => dice::odds(&formula, options),
+    };
+    match result {
+        Ok(()) | Err(Failure::OutputClosed) => ExitCode::SUCCESS,
+        Err(Failure::Reported) => ExitCode::FAILURE,
+        Err(Failure::Input(problem)) => {
+            report(&problem);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Opens a sheet, and reports what is wrong in its files without stopping for it.
+fn open(file: &Path) -> Result<Document, Failure> {
+    let document = Document::open(file)?;
+    document.file_problems().for_each(report);
+    Ok(document)
+}
+
+fn new(template: &Path, output: &Path, force: bool) -> Result<(), Failure> {
+    if Character::is_file(template) && template.exists() {
+        let error = Diagnostic::error(&Location::file(template.display()), "this is a file, not a template");
+        return Err(error.hint("give a template's id or folder").into());
+    }
+    if output.metadata().is_ok_and(|file| file.len() > 0) && !force {
+        let error = Diagnostic::error(&Location::file(output.display()), "the file exists already");
+        return Err(error.hint("choose another name, or add --force to replace it").into());
+    }
+    Ok(open(template)?.save(output)?)
+}

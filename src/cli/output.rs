@@ -1,0 +1,68 @@
+//! Writing results and problems, and values as JSON for programs.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
+
+use serde_json::json;
+
+use crate::{
+    engine::State,
+    formula::{Fault, Value, dice::Roll},
+    model::{Diagnostic, Location},
+};
+
+pub enum Failure {
+    Input(Diagnostic),
+    /// The input is at fault, and the user has been told how.
+    Reported,
+    /// Whoever reads the output has seen enough, as `head` does.
+    OutputClosed,
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(problem: Diagnostic) -> Self {
+        Self::Input(problem)
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Self::Input(fault.into())
+    }
+}
+
+pub fn say(line: impl Display) -> Result<(), Failure> {
+    writeln!(io::stdout(), "{line}").map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::OutputClosed,
+        _ => Diagnostic::error(&Location::default(), format!("cannot write the output: {error}")).into(),
+    })
+}
+
+pub fn report(problem: &Diagnostic) {
+    // With standard error gone too, there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{}", problem.render());
+}
+
+pub fn value_json(state: &State, value: &Value) -> serde_json::Value {
+    match value {
+        Value::Blank => json!(null),
+        Value::Number(number) => number.to_integer().map_or_else(|| json!(number.to_f64()), |whole| json!(whole)),
+        Value::Bool(yes) => json!(yes),
+        Value::List(items) => items.iter().map(|item| value_json(state, item)).collect(),
+        Value::Row(row) => json!(state.row(*row).id),
+        Value::Error(fault) => json!({ "error": fault.to_string() }),
+        Value::Text(_) | Value::Date(_) | Value::Dice(_) => json!(value.to_string()),
+    }
+}
+
+/// `dice` is what each kept die shows; `terms` tells all, the dropped and rerolled too.
+pub fn roll_json(state: &State, roll: &Roll) -> serde_json::Value {
+    let kept: Vec<i64> =
+        roll.terms.iter().flat_map(|term| &term.dice).filter(|die| die.kept).map(|die| die.value).collect();
+    let terms = roll.terms.iter().map(
+        |term| json!({ "term": term.term.to_string(), "label": term.label, "total": term.total, "dice": term.dice }),
+    );
+    json!({ "total": value_json(state, &roll.total), "dice": kept, "terms": terms.collect::<Vec<_>>() })
+}

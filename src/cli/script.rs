@@ -1,0 +1,63 @@
+//! `run`: console lines from a script or standard input.
+
+use std::{
+    io::{self, BufRead, IsTerminal, Read},
+    path::Path,
+};
+
+use super::{
+    Options,
+    output::{Failure, report, roll_json, say, value_json},
+};
+use crate::{
+    bundle::{decode, read_file},
+    console::{Console, Reply, show},
+    model::{Diagnostic, Location},
+};
+
+const STANDARD_INPUT: &str = "standard input";
+
+pub fn run(file: &Path, script: Option<&Path>, options: Options) -> Result<(), Failure> {
+    let (mut document, mut console) = (super::open(file)?, Console::new(options.seed));
+    let script = script.filter(|script| *script != Path::new("-"));
+    let name = script.map_or(STANDARD_INPUT.to_owned(), |script| script.display().to_string());
+    // A person at a terminal gets another try; a script stops at its first fault.
+    let is_typed = script.is_none() && io::stdin().is_terminal();
+    let mut failed = false;
+    for (number, line) in (1..).zip(lines(script)?) {
+        let reply = console.numbered_line(&mut document, &line?, &name, number);
+        let state = document.state();
+        match reply {
+            Ok(Reply::Value(value)) if options.json => say(value_json(state, &value))?,
+            Ok(Reply::Value(value)) => say(show(state, &value))?,
+            Ok(Reply::Roll(roll)) if options.json => say(roll_json(state, &roll))?,
+            Ok(Reply::Roll(roll)) => say(roll)?,
+            Ok(Reply::Done(what)) if is_typed && !options.json => say(what)?,
+            Ok(Reply::Done(_) | Reply::Nothing) => {}
+            Err(problem) if is_typed => (failed, ()) = (true, report(&problem)),
+            Err(problem) => return Err(problem.into()),
+        }
+    }
+    if failed { Err(Failure::Reported) } else { Ok(()) }
+}
+
+type Lines = Box<dyn Iterator<Item = Result<String, Diagnostic>>>;
+
+/// Standard input is answered line by line, so that a program can hold a conversation.
+fn lines(script: Option<&Path>) -> Result<Lines, Diagnostic> {
+    let unreadable =
+        |error: io::Error| Diagnostic::error(&Location::file(STANDARD_INPUT), format!("cannot read it: {error}"));
+    let bytes = match script {
+        Some(script) => read_file(script)?,
+        None => {
+            let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
+            // UTF-16 cannot be cut at a newline byte.
+            if !input.fill_buf().map_err(unreadable)?.iter().take(2).any(|byte| matches!(byte, 0 | 0xFE | 0xFF)) {
+                return Ok(Box::new(input.split(b'\n').map(move |line| Ok(decode(&line.map_err(unreadable)?)))));
+            }
+            input.read_to_end(&mut bytes).map_err(unreadable)?;
+            bytes
+        }
+    };
+    Ok(Box::new(decode(&bytes).lines().map(|line| Ok(line.to_owned())).collect::<Vec<_>>().into_iter()))
+}

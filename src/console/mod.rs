@@ -1,0 +1,224 @@
+//! Console lines, the same in `run`, in a template's tests and in the window.
+
+use std::{path::Path, sync::Arc};
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use crate::{
+    bundle::{Loaded, parse_source, read},
+    document::Document,
+    engine::{Address, Edit, Prop, Refusal, State},
+    formula::{Fault, Outcome, Value, dice::Roll, did_you_mean},
+    model::{Diagnostic, JsonKind, Location, Source, ValueType},
+};
+
+const USAGES: [&str; 11] = [
+    "set PATH VALUE",
+    "get FORMULA",
+    "add LIST ENTRY",
+    "remove LIST[ROW]",
+    "roll FORMULA",
+    "expect FORMULA",
+    "undo",
+    "redo",
+    "save FILE",
+    "do ACTION",
+    "wait N",
+];
+
+/// Holds the dice. A seed gives the same rolls on every platform.
+pub(crate) struct Console {
+    rng: ChaCha8Rng,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Reply {
+    /// A blank line, a comment, or an expectation that holds.
+    Nothing,
+    /// What was done, in words.
+    Done(String),
+    /// It may be an error, which does not stop a script.
+    Value(Value),
+    Roll(Roll),
+}
+
+/// A stretch of the line being run, so that a fault can be marked in it.
+#[derive(Clone, Copy)]
+struct Words<'a> {
+    source: &'a Arc<Source>,
+    start: usize,
+    end: usize,
+}
+
+impl<'a> Words<'a> {
+    fn text(self) -> &'a str {
+        &self.source.text[self.start..self.end]
+    }
+
+    fn trimmed(self) -> Self {
+        let start = self.end - self.text().trim_start().len();
+        Self { start, end: start + self.text().trim().len(), ..self }
+    }
+
+    /// The first word and the rest. Spaces between brackets do not end a word.
+    fn split(self) -> (Self, Self) {
+        let mut in_brackets = false;
+        let length = self.text().find(|c: char| {
+            in_brackets = (in_brackets || c == '[') && c != ']';
+            c.is_whitespace() && !in_brackets
+        });
+        let middle = length.map_or(self.end, |length| self.start + length);
+        (Self { end: middle, ..self }, Self { start: middle, ..self }.trimmed())
+    }
+
+    fn at(self) -> Location {
+        Location::new(self.source, self.start..self.end)
+    }
+
+    fn blame<T>(self, outcome: Outcome<T>) -> Loaded<T> {
+        outcome.map_err(|fault| Diagnostic::from_fault(&self.at(), &fault))
+    }
+}
+
+impl Console {
+    pub fn new(seed: Option<u64>) -> Self {
+        Self { rng: ChaCha8Rng::seed_from_u64(seed.unwrap_or_else(rand::random)) }
+    }
+
+    pub fn roll(&mut self, formula: &Value) -> Outcome<Roll> {
+        Roll::new(formula, &mut self.rng)
+    }
+
+    /// Runs one line that stands alone.
+    pub fn line(&mut self, document: &mut Document, text: &str) -> Loaded<Reply> {
+        self.numbered_line(document, text, "console", 1)
+    }
+
+    /// Runs one line of a script; an error names the script and the line.
+    pub fn numbered_line(&mut self, document: &mut Document, text: &str, script: &str, number: usize) -> Loaded<Reply> {
+        let source = Arc::new(Source { name: script.to_owned(), text: text.to_owned(), first_line: number });
+        let line = Words { source: &source, start: 0, end: text.len() }.trimmed();
+        if line.text().is_empty() || line.text().starts_with('#') {
+            return Ok(Reply::Nothing);
+        }
+        let (verb, rest) = line.split();
+        let verbs = USAGES.into_iter().filter_map(|usage| usage.split(' ').next());
+        let Some((name, usage)) = verbs.clone().zip(USAGES).find(|(name, _)| name.eq_ignore_ascii_case(verb.text()))
+        else {
+            let error = Diagnostic::error(&verb.at(), format!("no command is named `{}`", verb.text()));
+            let all = verbs.clone().collect::<Vec<_>>().join(", ");
+            return Err(error.hint(format!("the commands are {all}")).maybe_hint(did_you_mean(verb.text(), verbs)));
+        };
+        let is_short = match name {
+            "set" | "add" => rest.split().1.text().is_empty(),
+            "save" => rest.text().is_empty() && document.path().is_none(),
+            _ => rest.text().is_empty() == usage.contains(' '),
+        };
+        if is_short {
+            return Err(
+                Diagnostic::error(&line.at(), format!("`{name}` is not written so")).hint(format!("write `{usage}`"))
+            );
+        }
+        let state = document.state();
+        let nothing_to = || Diagnostic::error(&line.at(), format!("there is nothing to {name}"));
+        let edit = match name {
+            "get" => return Ok(Reply::Value(state.evaluate(rest.text()))),
+            "roll" => {
+                return rest.blame(state.rollable(rest.text()).and_then(|formula| self.roll(&formula))).map(Reply::Roll);
+            }
+            "expect" => return expect(state, rest),
+            "undo" => return document.undo().map(|what| Reply::Done(format!("Undo: {what}"))).ok_or_else(nothing_to),
+            "redo" => return document.redo().map(|what| Reply::Done(format!("Redo: {what}"))).ok_or_else(nothing_to),
+            "save" => return save(document, rest.text()),
+            "set" => set(state, rest)?,
+            "add" => add(state, rest)?,
+            "remove" => match rest.blame(state.address(rest.text()))? {
+                Address::Cell(place, Prop::Value)
+                    if let Some(row) = place.row.filter(|&row| state.row(row).list == place.field) =>
+                {
+                    Edit::RemoveRow(row)
+                }
+                _ => return Err(Diagnostic::error(&rest.at(), "this is not a row").hint(format!("write `{usage}`"))),
+            },
+            "do" => return Err(Diagnostic::error(&rest.at(), "this Sheetwright runs no actions")),
+            _ => return Err(Diagnostic::error(&line.at(), "this Sheetwright keeps no clock")),
+        };
+        let logged = document.changes().len();
+        document.apply(edit).map_err(|refusal| match refusal {
+            Refusal::Invalid(problem) => Diagnostic { at: rest.at(), ..problem },
+            over => Diagnostic::error(&rest.at(), over.to_string()),
+        })?;
+        Ok(Reply::Done(
+            document.changes().get(logged).map_or("Nothing changed".to_owned(), |change| change.text.clone()),
+        ))
+    }
+}
+
+fn set(state: &State, words: Words) -> Loaded<Edit> {
+    let (path, written) = words.split();
+    let address = path.blame(state.address(path.text()))?;
+    let source = Arc::new(Source::new("", written.text().to_owned()));
+    let json = parse_source(&source, &mut Vec::new()).ok();
+    // To a text field, `1.50` and `true` are the very letters typed.
+    let takes_text = matches!(address, Address::Cell(place, Prop::Value)
+        if state.program()[state.behind(place, Prop::Value).0.field].value_type == Some(ValueType::Text));
+    let json = json.filter(|json| !takes_text || matches!(json.kind, JsonKind::Text(_) | JsonKind::Null));
+    let value = json.and_then(|json| json.to_value()).unwrap_or_else(|| written.text().into());
+    Ok(match address {
+        Address::Cell(place, prop) => Edit::Set { place, prop, value },
+        Address::Modifiers(id, prop) => Edit::Switch { id, prop, value },
+        Address::Choice(holder, choice) => {
+            Edit::Choose { holder, choice, picks: value.items().iter().map(Value::to_string).collect() }
+        }
+    })
+}
+
+/// `add gear[pack] rope` puts the new row inside another.
+fn add(state: &State, words: Words) -> Loaded<Edit> {
+    let (path, row) = words.split();
+    let place = match path.blame(state.address(path.text()))? {
+        Address::Cell(place, Prop::Value) => state.behind(place, Prop::Value).0,
+        _ => return Err(Diagnostic::error(&path.at(), "this is not a list")),
+    };
+    let Edit::AddRow { list, row: mut spec, .. } = Edit::add_entry(place.field, row.text().trim_matches('"')) else {
+        unreachable!("`add_entry` adds a row")
+    };
+    if row.text().starts_with('{') {
+        let mut warnings = Vec::new();
+        let json = parse_source(&Arc::new(Source::new("", row.text().to_owned())), &mut warnings);
+        let read = json.and_then(|json| read(&json, &mut warnings));
+        // A misspelt key would otherwise be dropped without a word.
+        *spec = read
+            .and_then(|read| warnings.pop().map_or(Ok(read), Err))
+            .map_err(|problem| Diagnostic::error(&row.at(), problem.message).maybe_hint(problem.hint))?;
+    }
+    Ok(Edit::AddRow { list, parent: place.row, row: spec })
+}
+
+fn expect(state: &State, formula: Words) -> Loaded<Reply> {
+    let value = formula.blame(state.evaluate(formula.text()).checked())?;
+    if value.is_dice() {
+        let fault =
+            Fault::new("an expectation cannot depend on a roll").hint("compare dice as text: text(damage) == '1d8+3'");
+        return formula.blame(Err(fault));
+    }
+    if value.truthy() {
+        return Ok(Reply::Nothing);
+    }
+    let left = formula.text().split_once(['=', '<', '>', '!']).map(|(left, _)| left.trim());
+    let found =
+        left.and_then(|left| Some(format!("`{left}` is {}", show(state, &state.evaluate(left).checked().ok()?))));
+    Err(Diagnostic::error(&formula.at(), "this expectation does not hold").maybe_hint(found))
+}
+
+fn save(document: &mut Document, file: &str) -> Loaded<Reply> {
+    let path = document.path().filter(|_| file.is_empty()).unwrap_or(Path::new(file.trim_matches('"'))).to_owned();
+    document.save(&path)?;
+    Ok(Reply::Done(format!("Saved {}", path.display())))
+}
+
+/// A value as `get` prints it for people.
+pub(crate) fn show(state: &State, value: &Value) -> String {
+    if value.is_blank() { "(blank)".to_owned() } else { state.format(value, "") }
+}

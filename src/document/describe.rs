@@ -1,0 +1,91 @@
+//! An edit in words, for the change log and the Undo menu.
+
+use crate::{
+    bundle::Amendment,
+    engine::{Edit, Place, Prop, State, Subject},
+    formula::{RowId, Value},
+};
+
+/// A description begun before an edit, when what it replaces can still be read.
+pub enum Pending {
+    Whole(String),
+    Set { label: String, place: Place, prop: Prop, was: String },
+    AddedTo(String),
+}
+
+impl Pending {
+    pub fn before(state: &State, edit: &Edit) -> Self {
+        let row_name = |row: RowId| match state.is_present(row) {
+            true => state.label(Place::in_row(state.row(row).list, row)),
+            false => "a row".to_owned(),
+        };
+        Self::Whole(match edit {
+            Edit::Set { place, prop, .. } => {
+                let label = state.subject_label(Subject::Cell(*place, *prop));
+                return Self::Set { label, place: *place, prop: *prop, was: held(state, *place, *prop) };
+            }
+            Edit::AddRow { list, .. } => return Self::AddedTo(state.label(*list)),
+            Edit::Anyway(edit) => return Self::before(state, edit),
+            Edit::Batch(edits) => match &edits[..] {
+                [edit] => return Self::before(state, edit),
+                edits => format!("{} changes", edits.len()),
+            },
+            Edit::Choose { holder, choice, picks } => {
+                let picks = if picks.is_empty() { "nothing".to_owned() } else { picks.join(", ") };
+                format!("{} ({choice}): {picks}", state.label(*holder))
+            }
+            Edit::Switch { id, prop, value: Value::Blank } => format!("Reset #{id}.{}", prop.name()),
+            Edit::Switch { id, prop, value } => format!("#{id}.{}: {value}", prop.name()),
+            Edit::RemoveRow(row) => format!("Remove {}", row_name(*row)),
+            Edit::MoveRow { row, .. } => format!("Move {}", row_name(*row)),
+            Edit::SetModifiers { row, .. } => {
+                format!("Change the modifiers of {}", row.map_or("the character".to_owned(), row_name))
+            }
+            Edit::Attach { place, name, .. } => format!("{}: attach {name}", state.label(*place)),
+            Edit::Present { .. } => "Change the layout or skin".to_owned(),
+            Edit::Amend(amendments) => amendments.iter().map(amendment).collect::<Vec<_>>().join("; "),
+        })
+    }
+
+    pub fn after(self, state: &State, added: Option<RowId>) -> String {
+        match (self, added) {
+            (Self::Whole(text), _) => text,
+            (Self::Set { label, place, prop, was }, _) if state.is_overridden(place) && prop == Prop::Value => {
+                format!("{label}: {was} → {}, by hand", held(state, place, prop))
+            }
+            (Self::Set { label, place, prop, was }, _) => format!("{label}: {was} → {}", held(state, place, prop)),
+            (Self::AddedTo(list), Some(row)) => {
+                format!("Add {} to {list}", state.label(Place::in_row(state.row(row).list, row)))
+            }
+            (Self::AddedTo(list), None) => format!("Add a row to {list}"),
+        }
+    }
+}
+
+/// What the player sees as theirs in a place: what they typed, rather than what modifiers make of it.
+fn held(state: &State, place: Place, prop: Prop) -> String {
+    const LONGEST: usize = 40;
+    let is_plain = matches!(state.program()[place.field].kind, crate::model::FieldKind::Basic);
+    let text = match (prop, state.property(place, if prop == Prop::Value && is_plain { Prop::Base } else { prop })) {
+        (_, Value::Error(_)) => "error".to_owned(),
+        (Prop::Value, _) if !is_plain => state.text(place),
+        (_, value) => value.to_string(),
+    };
+    let line: String = text.lines().next().unwrap_or_default().chars().take(LONGEST).collect();
+    match line.len() {
+        0 => "blank".to_owned(),
+        length if length < text.len() => line + "…",
+        _ => line,
+    }
+}
+
+fn amendment(amendment: &Amendment) -> String {
+    match amendment {
+        Amendment::Field { id, key, .. } => format!("Change the {key} of {id}"),
+        Amendment::Formula { path, formula: Some(formula) } => format!("{path} = {formula}"),
+        Amendment::Formula { path, formula: None } => format!("Remove the formula of {path}"),
+        Amendment::Rule { old: None, new } => format!("Add a rule on {}", new.as_ref().map_or("", |new| &new.target)),
+        Amendment::Rule { old: Some(old), new: None } => format!("Remove a rule on {}", *old.target),
+        Amendment::Rule { old: Some(old), .. } => format!("Change a rule on {}", *old.target),
+    }
+}

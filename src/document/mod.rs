@@ -1,0 +1,178 @@
+//! An open sheet: its state, its history, and the file it is saved in.
+
+mod describe;
+mod history;
+mod problems;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+pub(crate) use history::Change;
+use history::History;
+
+use crate::{
+    bundle::{Character, Loaded, Media, Template},
+    engine::{Edit, Program, Refusal, State},
+    formula::{Fault, RowId, Value},
+    model::{Diagnostic, FieldKind, Location},
+};
+
+pub(crate) struct Document {
+    state: State,
+    history: History,
+    path: Option<PathBuf>,
+    /// The template as its folder holds it.
+    saved_template: Arc<Template>,
+    extras: Media,
+    /// What was wrong in the character's own file when it was opened.
+    load_problems: Vec<Diagnostic>,
+}
+
+impl Document {
+    /// Opens a character's file, or a blank character of the template with this id or in this folder.
+    pub fn open(path: &Path) -> Loaded<Self> {
+        let mut document = Self::open_alone(path)?;
+        document.read_links();
+        Ok(document)
+    }
+
+    fn open_alone(path: &Path) -> Loaded<Self> {
+        if !Character::is_file(path) {
+            return Self::new(Character::blank(path)?, None);
+        }
+        let mut document = Self::new(Character::open(path)?, Some(path.to_owned()))?;
+        document.gather_media(path);
+        Ok(document)
+    }
+
+    /// Opens a character that has no file, such as a shipped sample.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Loaded<Self> {
+        Self::new(Character::from_bytes(name, bytes, None)?, None)
+    }
+
+    fn new(character: Character, path: Option<PathBuf>) -> Loaded<Self> {
+        let Character { content, template, media, extras, warnings: mut load_problems } = character;
+        let state = State::new(Program::new(template.clone())?.into(), content, media, &mut load_problems);
+        Ok(Self { state, history: History::default(), path, saved_template: template, extras, load_problems })
+    }
+
+    /// A hand-written character names its pictures by their files; from now on they are kept with it.
+    fn gather_media(&mut self, path: &Path) {
+        let program = self.state.program().clone();
+        if !program.ids().any(|field| program[field].kind == FieldKind::Media) {
+            return;
+        }
+        for place in self.state.places().into_iter().filter(|place| program[place.field].kind == FieldKind::Media) {
+            let Some(Value::Text(name)) = self.state.stored(place).filter(|name| name.truthy()).cloned() else {
+                continue;
+            };
+            match self.state.media(&name).cloned().or_else(|| Character::file_beside(path, &name)) {
+                Some(bytes) => self.state.supply_media(&name, bytes),
+                None => self.load_problems.push(
+                    Diagnostic::warning(
+                        &Location::file(path.display()),
+                        format!("{}: the file `{name}` is missing", program[place.field].id),
+                    )
+                    .hint("put it in the character's folder, or attach it again"),
+                ),
+            }
+        }
+    }
+
+    /// The rows that stand for other sheets, each with its file.
+    pub fn links(&self) -> Vec<(RowId, PathBuf)> {
+        let (state, program) = (&self.state, self.state.program());
+        let folder = self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let rows = program.ids().filter(|&list| program[list].linked).flat_map(|list| state.rows(list));
+        rows.filter_map(|row| Some((row, folder.join(state.row(row).sheet?)))).collect()
+    }
+
+    /// Fills linked rows from their files. Those sheets' own links are left blank, so two may name each other.
+    fn read_links(&mut self) {
+        for (row, path) in self.links() {
+            let other = Self::open_alone(&path).map_err(|problem| Fault::new(problem.to_string()));
+            self.state.link(row, other.as_ref().map(Self::state));
+        }
+    }
+
+    /// Fills a linked row from a sheet that is open, and may be ahead of its file.
+    pub fn link(&mut self, row: RowId, other: &State) {
+        self.state.link(row, Ok(other));
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// The file it was opened from or last saved to.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// What the sheet is called: its `name` field, else its file, else its template.
+    pub fn title(&self) -> String {
+        let program = self.state.program();
+        let name =
+            program.find("name").map(|field| self.state.shown(field)).filter(|name| matches!(name, Value::Text(_)));
+        let stem = || Some(self.path()?.file_stem()?.to_string_lossy().into_owned());
+        name.map(|name| name.to_string()).or_else(stem).unwrap_or_else(|| program.template.head.name.clone())
+    }
+
+    /// Makes an edit as one step of the history. Returns the row that it added, if any.
+    pub fn apply(&mut self, edit: Edit) -> Result<Option<RowId>, Refusal> {
+        let description = describe::Pending::before(&self.state, &edit);
+        let undo = self.state.apply(edit)?;
+        let added = undo.added_row();
+        if added.is_some_and(|row| self.state.row(row).sheet.is_some()) || undo.swaps_program() {
+            self.read_links();
+        }
+        if !undo.is_empty() {
+            let added = added.filter(|_| !undo.swaps_program());
+            self.history.record(description.after(&self.state, added), undo);
+        }
+        Ok(added)
+    }
+
+    /// Takes the last step back, and says what it was.
+    pub fn undo(&mut self) -> Option<String> {
+        self.history.undo(&mut self.state)
+    }
+
+    pub fn redo(&mut self) -> Option<String> {
+        self.history.redo(&mut self.state)
+    }
+
+    /// What [`Self::undo`] would take back.
+    pub fn next_undo(&self) -> Option<&str> {
+        self.history.next_undo()
+    }
+
+    pub fn next_redo(&self) -> Option<&str> {
+        self.history.next_redo()
+    }
+
+    /// All that has been done since it was opened, undoing included, oldest first.
+    pub fn changes(&self) -> &[Change] {
+        self.history.log()
+    }
+
+    /// Whether closing it now would lose work.
+    pub fn is_unsaved(&self) -> bool {
+        !self.history.is_at_save()
+    }
+
+    /// Saves as a `.sheet` or as JSON, by the file's name, and from then on belongs to that file.
+    pub fn save(&mut self, path: &Path) -> Loaded<()> {
+        let template = self.state.program().template.clone();
+        let (content, media) = (self.state.content(), self.state.used_media());
+        Character { content, template: template.clone(), media, extras: self.extras.clone(), warnings: Vec::new() }
+            .save(path)?;
+        self.path = Some(path.to_owned());
+        template.save_amendments(&self.saved_template)?;
+        self.saved_template = template;
+        self.history.mark_saved();
+        Ok(())
+    }
+}
