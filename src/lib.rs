@@ -8,6 +8,10 @@
 
 mod cli;
 
+mod export;
+
+mod layout;
+
 mod console;
 
 mod document;

@@ -3,8 +3,10 @@
 mod content;
 mod diagnostic;
 mod json;
+pub(crate) mod layout;
 mod library;
 mod rules;
+pub(crate) mod skin;
 mod structure;
 
 pub(crate) use content::{Content, HouseRules, PackageChoice};

@@ -48,6 +48,16 @@ impl Field {
         self.chooser.as_ref().is_some_and(|chooser| chooser.multiple)
     }
 
+    /// How many options it lists; none if it chooses among rows.
+    pub fn option_count(&self) -> usize {
+        self.chooser.as_ref().map_or(0, |chooser| chooser.options.len())
+    }
+
+    /// The field whose value an alias shows.
+    pub fn stands_for(&self) -> Option<FieldId> {
+        self.aliased().filter(|aliased| aliased.prop == Prop::Value).map(|aliased| aliased.field)
+    }
+
     pub(in crate::engine) fn aliased(&self) -> Option<&Aliased> {
         self.alias.as_ref()?.as_ref().ok()
     }

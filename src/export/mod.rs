@@ -1,0 +1,5 @@
+//! Laid-out pages as files.
+
+mod pdf;
+
+pub use pdf::{PdfError, pdf};

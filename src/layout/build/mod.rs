@@ -1,0 +1,168 @@
+//! A plan, a skin and a sheet's values become blocks. The screen and paper share all of this.
+
+mod choices;
+mod columns;
+mod field;
+mod group;
+mod prose;
+mod reading;
+mod table;
+mod value;
+
+use std::ops::Range;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::block::Block;
+use super::picture::Gallery;
+use super::skin::{Role, Style};
+use super::text::{Span, Typesetter};
+use super::{Align, Skin, Stroke};
+use crate::engine::{Place, Prop, State};
+use crate::formula::RowId;
+use crate::model::layout::{Medium, Node};
+
+/// The least width that anything is given, however little there is.
+const NARROWEST: f32 = 4.0;
+
+pub(super) struct Builder<'a> {
+    pub state: &'a State,
+    pub skin: &'a Skin,
+    pub typesetter: &'a mut Typesetter,
+    pub gallery: &'a mut Gallery,
+    /// `None` on paper.
+    pub screen: Option<OnScreen<'a>>,
+    pub warnings: IndexSet<String>,
+    /// Whether a value is marked as set by hand, so that the mark needs explaining.
+    pub has_overrides: bool,
+}
+
+/// What only the screen has: rows that open, and long lists that are measured in part.
+pub(super) struct OnScreen<'a> {
+    pub open_rows: &'a FxHashSet<RowId>,
+    /// The heights in the frame between which rows have to be built.
+    pub wanted: Range<f32>,
+    /// Where the rows of each list began in the last pass, in reading order.
+    pub list_tops: &'a [f32],
+    pub row_heights: &'a mut FxHashMap<RowId, f32>,
+    /// How many lists have been built.
+    pub lists: usize,
+    pub skipped_rows: bool,
+}
+
+/// Where a box is, as far as a skin can tell.
+#[derive(Clone, Default)]
+pub(super) struct Scope<'a> {
+    words: Vec<&'a str>,
+    /// Those of the node and of its field.
+    ids: [&'a str; 2],
+    in_panel: bool,
+    /// The field to blame for a letter that no font has.
+    place: Option<Place>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(medium: Medium) -> Self {
+        Self::default().with(if medium == Medium::Screen { "screen" } else { "paper" })
+    }
+
+    pub fn with(&self, word: &'a str) -> Self {
+        let mut scope = self.clone();
+        scope.words.push(word);
+        scope
+    }
+
+    fn with_if(&self, word: &'a str, applies: bool) -> Self {
+        if applies { self.with(word) } else { self.clone() }
+    }
+
+    fn without(&self, word: &str) -> Self {
+        let mut scope = self.clone();
+        scope.words.retain(|own| *own != word);
+        scope
+    }
+
+    /// For a neighbour of the field that this scope describes.
+    fn stateless(&self) -> Self {
+        ["over", "overridden", "error", "input"].iter().fold(self.clone(), |scope, word| scope.without(word))
+    }
+
+    fn enter(&self, node: &'a Node) -> Self {
+        let mut scope = self.clone();
+        scope.words.extend(node.class.iter().flat_map(|classes| classes.split_whitespace()));
+        scope.ids = [node.id.as_deref(), node.field.as_deref().map(String::as_str)].map(Option::unwrap_or_default);
+        scope
+    }
+}
+
+impl Builder<'_> {
+    pub fn medium(&self) -> Medium {
+        if self.screen.is_some() { Medium::Screen } else { Medium::Paper }
+    }
+
+    pub fn style(&self, role: Role, scope: &Scope<'_>) -> Style {
+        self.skin.style(role, &scope.words, &scope.ids)
+    }
+
+    /// Text in its style's box, `width` wide in all.
+    pub fn text(&mut self, text: &str, style: &Style, width: f32, scope: &Scope<'_>) -> Block {
+        let inner = width - style.padding.horizontal();
+        self.lines(text, &[], style, inner, None, scope).boxed(&style.decor, style.padding)
+    }
+
+    /// Text without its box.
+    fn lines(
+        &mut self,
+        text: &str,
+        spans: &[Span],
+        style: &Style,
+        width: f32,
+        rule: Option<Stroke>,
+        scope: &Scope<'_>,
+    ) -> Block {
+        let width = width.max(NARROWEST);
+        let paragraph = self.typesetter.set(text, spans, &style.text, width);
+        if !paragraph.missing.is_empty() {
+            let letters = paragraph.missing.iter().take(8).map(|c| format!("{c} (U+{:04X})", u32::from(*c)));
+            let letters = letters.collect::<Vec<_>>().join(", ");
+            let problem = format!("no font has {letters}; install one that does, or an empty box is printed");
+            match scope.place {
+                Some(place) => self.warn(place, &problem),
+                None => drop(self.warnings.insert(format!("\"{text}\": {problem}"))),
+            }
+        }
+        Block::text(width, paragraph, style.align, style.color, rule)
+    }
+
+    /// The width of text in its style's box, on one line.
+    pub fn measure(&mut self, text: &str, style: &Style) -> f32 {
+        self.typesetter.measure(text, &style.text) + style.padding.horizontal()
+    }
+
+    /// The style, made up to two fifths smaller if that keeps `text` on one line.
+    fn fitted(&mut self, text: &str, style: &Style, width: f32) -> Style {
+        let room = width - style.padding.horizontal();
+        let scale = (room / self.typesetter.measure(text, &style.text).max(1.0)).clamp(0.6, 1.0);
+        let mut fitted = style.clone();
+        if scale < 1.0 {
+            // In steps, so that dragging the window's edge does not fill the cache.
+            fitted.text.size = ((style.text.size * scale * 4.0).floor() / 4.0).max(1.0);
+            if self.typesetter.measure(text, &fitted.text) <= room {
+                fitted.text.leading = style.text.line_height() / fitted.text.size;
+            }
+        }
+        fitted
+    }
+
+    fn warn(&mut self, place: Place, problem: &str) {
+        self.warnings.insert(format!("{}: {problem}", self.state.path(place, Prop::Value)));
+    }
+}
+
+impl Style {
+    pub(super) fn aligned(mut self, align: Option<Align>) -> Self {
+        self.align = align.unwrap_or(self.align);
+        self
+    }
+}

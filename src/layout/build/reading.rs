@@ -1,0 +1,210 @@
+//! What layout asks of a sheet.
+
+use std::sync::Arc;
+
+use super::{Builder, Scope};
+use crate::engine::{Place, Prop, State};
+use crate::formula::{Fault, Value, same_text};
+use crate::layout::Picture;
+use crate::model::{FieldKind, ValueType};
+
+/// More points than this are shown as a bar.
+const MOST_PIPS: f32 = 60.0;
+
+/// One field or cell as it stands.
+pub(super) struct Reading {
+    pub place: Place,
+    /// For an alias, that of what it stands for.
+    pub kind: FieldKind,
+    value_type: Option<ValueType>,
+    pub label: String,
+    pub value: Value,
+    /// As it is shown, with the mark of an override.
+    pub text: String,
+    /// The maximum of a counter or tracker.
+    pub limit: Option<Limit>,
+    pub is_input: bool,
+    pub is_overridden: bool,
+    is_active: bool,
+    is_over: bool,
+}
+
+pub(super) struct Limit {
+    number: f32,
+    pub text: String,
+}
+
+impl Reading {
+    pub fn new(state: &State, place: Place) -> Self {
+        let (behind, prop) = state.behind(place, Prop::Value);
+        let field = &state.program()[behind.field];
+        let (kind, value_type) =
+            if prop == Prop::Value { (field.kind, field.value_type) } else { (FieldKind::Summary, None) };
+        let (mut value, mut limit) = (state.shown(place), None);
+        if matches!(kind, FieldKind::Counter | FieldKind::Tracker) {
+            match state.property(place, Prop::Max) {
+                error @ Value::Error(_) => value = error,
+                Value::Blank => {}
+                max => {
+                    limit =
+                        Some(Limit { number: as_number(&max).unwrap_or(0.0), text: state.format(&max, &field.format) })
+                }
+            }
+        }
+        let is_overridden = state.is_overridden(place);
+        let mut text = if matches!(value, Value::Error(_)) { "error".into() } else { state.text(place) };
+        // A unit is said once, after the maximum.
+        if let Some(unit) = limit.as_ref().and_then(|limit| limit.text.rfind(' ').map(|space| &limit.text[space..])) {
+            text.truncate(text.strip_suffix(unit).map_or(text.len(), str::len));
+        }
+        if is_overridden {
+            text.push('*');
+        }
+        Self {
+            place,
+            kind,
+            value_type,
+            label: state.label(place),
+            value,
+            text,
+            limit,
+            is_input: !kind.is_computed() && !state.is_locked(place),
+            is_overridden,
+            is_active: state.is_active(place),
+            is_over: kind == FieldKind::Tracker && state.property(place, Prop::Over).truthy(),
+        }
+    }
+
+    /// The scope with this field's kind and states.
+    pub fn scope<'a>(&self, around: &Scope<'a>) -> Scope<'a> {
+        let mut scope = Scope { place: Some(self.place), ..around.with(kind_word(self.kind)) };
+        let states = [
+            ("input", self.is_input),
+            ("over", self.is_over),
+            ("overridden", self.is_overridden),
+            ("inactive", !self.is_active),
+            ("error", self.is_error()),
+        ];
+        scope.words.extend(states.into_iter().filter_map(|(word, applies)| applies.then_some(word)));
+        scope
+    }
+
+    pub fn fault(&self) -> Option<&Fault> {
+        if let Value::Error(fault) = &self.value { Some(fault) } else { None }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.fault().is_some()
+    }
+
+    pub fn is_switch(&self) -> bool {
+        matches!(self.value, Value::Bool(_)) || self.value.is_blank() && self.value_type == Some(ValueType::Bool)
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.value_type, Some(ValueType::Number | ValueType::Integer | ValueType::Dice))
+    }
+
+    pub fn has_choices(&self) -> bool {
+        matches!(self.kind, FieldKind::Option | FieldKind::Package)
+    }
+
+    pub fn number(&self) -> Option<f32> {
+        as_number(&self.value)
+    }
+
+    /// How full a counter or tracker is.
+    pub fn fraction(&self) -> Option<f32> {
+        let (number, limit) = (self.number().unwrap_or(0.0), self.limit.as_ref()?.number);
+        Some(if limit > 0.0 { number / limit } else { f32::from(number > 0.0) })
+    }
+
+    /// How many pips show it, if pips can do so truthfully.
+    pub fn pip_count(&self) -> Option<usize> {
+        let (number, limit) = (self.number().unwrap_or(0.0), self.limit.as_ref()?.number);
+        let suits =
+            !self.is_error() && !self.is_overridden && limit <= MOST_PIPS && (0.0..=limit.max(0.0)).contains(&number);
+        suits.then_some(limit.ceil() as usize)
+    }
+
+    /// Whether it says more than that nothing was filled in.
+    pub fn has_news(&self, state: &State) -> bool {
+        let is_default = state.program().default(self.place.field, Prop::Value) == Some(&self.value);
+        self.is_error() || self.value.truthy() && !is_default
+    }
+
+    /// How full its dot is. An option goes by the place of its choice among the others.
+    pub fn level(&self, state: &State) -> f32 {
+        if self.kind != FieldKind::Option || self.number().is_some() {
+            return self.number().unwrap_or(f32::from(self.value.truthy()));
+        }
+        let (offers, chosen) = (state.offers(self.place), state.chosen(self.place));
+        let index = offers.iter().position(|offer| chosen.iter().any(|id| same_text(id, &offer.id))).unwrap_or(0);
+        match (offers.len(), index) {
+            (4, 1) => 0.5,
+            (4, 2..) => index as f32 - 1.0,
+            _ => index as f32,
+        }
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn read(&self, place: Place) -> Reading {
+        Reading::new(self.state, place)
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<Place> {
+        self.state.program().find(name).map(Place::from)
+    }
+
+    /// Another field or, beside a cell, another cell of its row.
+    pub(super) fn find_beside(&self, place: Place, name: &str) -> Option<Place> {
+        let Some(row) = place.row else { return self.find(name) };
+        self.state.program().column(self.state.row(row).list, name).map(|column| Place::in_row(column, row))
+    }
+
+    pub(super) fn kind(&self, place: Place) -> FieldKind {
+        self.state.program()[place.field].kind
+    }
+
+    /// A field is hidden with its container, wherever the layout has put it.
+    pub(super) fn is_visible(&self, place: Place) -> bool {
+        let mut around = std::iter::successors(Some(place.field), |field| self.state.program()[*field].parent);
+        around.all(|field| self.state.is_visible(Place { field, ..place }))
+    }
+
+    /// A condition in error counts as true, so that the error can be seen.
+    pub(super) fn holds(&self, condition: &str) -> bool {
+        self.state.evaluate(condition).checked().map_or(true, |value| value.truthy())
+    }
+
+    pub(super) fn picture_of(&mut self, reading: &Reading) -> Result<Option<Arc<Picture>>, String> {
+        let name = &reading.text;
+        if name.is_empty() {
+            return Ok(None);
+        }
+        let file = self.state.media(name).ok_or_else(|| format!("the file `{name}` is not kept with this sheet"))?;
+        self.gallery.get(file).map(Some).map_err(|cause| format!("`{name}` cannot be shown: {cause}"))
+    }
+}
+
+fn as_number(value: &Value) -> Option<f32> {
+    if let Value::Number(number) = value { Some(number.to_f64() as f32) } else { None }
+}
+
+fn kind_word(kind: FieldKind) -> &'static str {
+    match kind {
+        FieldKind::Basic => "basic",
+        FieldKind::Summary => "summary",
+        FieldKind::Option => "option",
+        FieldKind::Counter => "counter",
+        FieldKind::Tracker => "tracker",
+        FieldKind::List => "list",
+        FieldKind::Package => "package",
+        FieldKind::Container => "container",
+        FieldKind::Alias => "alias",
+        FieldKind::Text => "text",
+        FieldKind::Media => "media",
+        FieldKind::Button => "button",
+    }
+}

@@ -1,0 +1,290 @@
+//! A list as a ruled table.
+
+use super::columns::{Column, Columns};
+use super::group::indented;
+use super::value::CONTROL;
+use super::{Builder, NARROWEST, Scope};
+use crate::engine::{Place, Prop, RowOrigin};
+use crate::formula::{RowId, Value};
+use crate::layout::block::{Across, Block, Keep};
+use crate::layout::decor::Figure;
+use crate::layout::geometry::Sides;
+use crate::layout::skin::{Role, Style};
+use crate::layout::text::{Emphasis, Span};
+use crate::layout::{Part, Spot};
+use crate::model::FieldKind;
+use crate::model::layout::{Look, Medium, Node};
+
+/// On screen, a list longer than this is sized to its first rows, and built only near the view.
+const LONG_LIST: usize = 80;
+/// The blank rows of an empty list on paper.
+const USUAL_ROWS: usize = 3;
+/// On screen: before a row's cells, its switch; after them, its opener and its remove button.
+const BEFORE: f32 = CONTROL + 1.0;
+const AFTER: f32 = 2.0 * CONTROL + 3.0;
+
+/// A row, and how many rows it is inside.
+#[derive(Clone, Copy)]
+pub(super) struct Listed {
+    pub id: RowId,
+    pub depth: usize,
+}
+
+impl Listed {
+    pub fn indent(self) -> f32 {
+        self.depth.min(6) as f32 * 8.0
+    }
+}
+
+struct Table<'a> {
+    list: Place,
+    columns: Columns<'a>,
+    /// Inside a row's padding and between its controls.
+    width: f32,
+    scope: &'a Scope<'a>,
+}
+
+impl Builder<'_> {
+    pub(super) fn table(&mut self, node: &Node, list: Place, width: f32, scope: &Scope<'_>) -> Block {
+        let rows = self.listed(list);
+        let on_screen = self.screen.is_some();
+        let style = self.style(Role::Row, scope);
+        let controls = if on_screen { BEFORE + AFTER } else { 0.0 };
+        let inner = (width - style.padding.horizontal() - controls).max(NARROWEST);
+        let sample = if on_screen { &rows[..rows.len().min(LONG_LIST)] } else { &rows };
+        let table = Table { list, columns: self.columns(node, list, sample, inner, scope), width: inner, scope };
+        let pitch = self.style(Role::Value, &scope.with("cell")).text.line_height() + style.padding.vertical();
+
+        let header = self.header(&table, &style);
+        let parts = if on_screen {
+            self.rows_on_screen(&table, &rows, pitch, width)
+        } else {
+            let mut parts: Vec<_> = rows.iter().enumerate().map(|(index, row)| self.row(&table, *row, index)).collect();
+            let blank = node.lines.unwrap_or(if rows.is_empty() { USUAL_ROWS } else { 0 }).saturating_sub(rows.len());
+            let needed = if rows.is_empty() { blank.min(2) } else { 0 };
+            parts.push(Block::rules(width, pitch, style.decor.underline, blank, needed).grow(node.grow));
+            parts
+        };
+        match header {
+            Some(header) => Block::headed(header.clone(), header, 0.0, parts),
+            None => Block::stack(width, 0.0, parts),
+        }
+    }
+
+    /// The visible rows. A hidden row hides those inside it.
+    fn listed(&self, list: Place) -> Vec<Listed> {
+        let mut hidden_at = None;
+        let rows = self.state.rows(list.field).into_iter().map(|id| Listed { id, depth: self.state.row(id).depth });
+        let is_listed = |row: &Listed| {
+            if hidden_at.is_none_or(|depth| row.depth <= depth) {
+                hidden_at = (!self.state.is_visible(Place::in_row(list.field, row.id))).then_some(row.depth);
+            }
+            hidden_at.is_none()
+        };
+        rows.filter(is_listed).collect()
+    }
+
+    /// A table of one column needs none.
+    fn header(&mut self, table: &Table<'_>, row: &Style) -> Option<Block> {
+        let cells = &table.columns.cells;
+        if cells.len() < 2 || cells.iter().all(|column| column.label.is_empty()) {
+            return None;
+        }
+        let style = self.style(Role::Header, table.scope);
+        let labels = cells.iter().map(|column| {
+            let own = style.clone().aligned(Some(column.align));
+            let longest = column.label.split_whitespace().max_by_key(|word| word.len()).unwrap_or_default();
+            let own = self.fitted(longest, &own, column.width + own.padding.horizontal());
+            let label = self.lines(&column.label, &[], &own, column.width, None, table.scope).sink(1.0);
+            label.spot(Spot::new(Part::Label, column.place, &column.label))
+        });
+        let labels = Block::row(table.width, row.gap, Across::Stretch, labels.collect());
+        let (before, after) = if self.screen.is_some() { (BEFORE, AFTER) } else { (0.0, 0.0) };
+        let padding = Sides { left: row.padding.left + before, right: row.padding.right + after, ..style.padding };
+        Some(labels.boxed(&style.decor, padding))
+    }
+
+    /// Rows far from the view are stood in for by space of the height they last had.
+    fn rows_on_screen(&mut self, table: &Table<'_>, rows: &[Listed], pitch: f32, width: f32) -> Vec<Block> {
+        let Some(screen) = &mut self.screen else { return Vec::new() };
+        let mut y = screen.list_tops.get(screen.lists).copied().unwrap_or(0.0);
+        let wanted = if rows.len() > LONG_LIST { screen.wanted.clone() } else { f32::MIN..f32::MAX };
+        screen.lists += 1;
+
+        let (mut blocks, mut skipped) = (Vec::new(), 0.0);
+        for (index, row) in rows.iter().enumerate() {
+            let known = self.screen.as_ref().and_then(|screen| screen.row_heights.get(&row.id).copied());
+            let guess = known.unwrap_or(pitch);
+            if y + guess < wanted.start || y > wanted.end {
+                skipped += guess;
+                y += guess;
+                self.screen.iter_mut().for_each(|screen| screen.skipped_rows = true);
+                continue;
+            }
+            let block = self.row(table, *row, index);
+            y += block.height;
+            if let Some(screen) = &mut self.screen {
+                screen.row_heights.insert(row.id, block.height);
+            }
+            blocks.extend((skipped > 0.0).then(|| Block::space(width, std::mem::take(&mut skipped))));
+            blocks.push(block);
+        }
+        blocks.push(Block::space(width, skipped));
+
+        let label = self.state.label(table.list);
+        if rows.is_empty() {
+            let hint = self.style(Role::Hint, table.scope);
+            blocks.push(self.text("Nothing here yet", &hint, width - 4.0, table.scope).padded(Sides::all(2.0)));
+        }
+        let mut parts = vec![Block::stack(width, 0.0, blocks).spot(Spot::new(Part::Rows, table.list, &label))];
+        if self.state.program()[table.list.field].follows.is_none() && !self.state.is_locked(table.list) {
+            let style = self.style(Role::Control, table.scope);
+            let own = (self.measure("+ Add", &style) + 0.1).min(width);
+            parts.push(self.text("+ Add", &style, own, table.scope).spot(Spot::new(Part::AddRow, table.list, label)));
+        }
+        parts
+    }
+
+    fn row(&mut self, table: &Table<'_>, row: Listed, index: usize) -> Block {
+        let place = Place::in_row(table.list.field, row.id);
+        let is_active = self.state.is_active(place);
+        let scope = table.scope.with_if("even", index % 2 == 1).with_if("inactive", !is_active);
+        let style = self.style(Role::Row, &scope);
+        let cells = table.columns.cells.iter().enumerate().map(|(position, column)| {
+            let indent = if position == 0 { row.indent().min(column.width / 2.0) } else { 0.0 };
+            let scope = scope.enter(column.node).with("cell").with_if("first", position == 0);
+            indented(self.cell(column, row.id, column.width - indent, &scope), indent)
+        });
+        let mut parts = vec![Block::row(table.width, style.gap, Across::Baseline, cells.collect())];
+
+        let is_open = self.screen.as_ref().is_some_and(|screen| screen.open_rows.contains(&row.id));
+        let indent = row.indent().min(table.width / 2.0);
+        let under = match is_open {
+            true => self.opened(table, row.id, table.width - indent, &scope),
+            false => self.remarks(table, row.id, table.width - indent, &scope),
+        };
+        parts.extend(under.into_iter().map(|block| indented(block, indent)));
+        let mut block = Block::stack(table.width, 0.0, parts);
+        let name = self.state.label(place);
+        if self.screen.is_some() {
+            block = self.with_controls(block, table, row.id, &name, is_open, &scope);
+        }
+        block.boxed(&style.decor, style.padding).keep(Keep::IfShort).spot(Spot::new(
+            Part::Row(row.id),
+            table.list,
+            name,
+        ))
+    }
+
+    fn cell(&mut self, column: &Column<'_>, row: RowId, width: f32, scope: &Scope<'_>) -> Block {
+        let place = Place { row: Some(row), ..column.place };
+        if !self.is_visible(place) {
+            return Block::space(width, 0.0);
+        }
+        let reading = self.read(place);
+        let scope = reading.scope(scope);
+        let (mut parts, left) = self.marks(column.node, place, width, &scope);
+        parts.push(match column.node.look {
+            _ if reading.kind == FieldKind::Button => self.button(&reading, &column.label, left, &scope),
+            Some(Look::Mark) => self.mark(&reading, column.node.shape, &scope).aligned(left, column.align),
+            Some(Look::Pips) if reading.pip_count().is_some() => {
+                let scope = scope.with("pips");
+                let own = self.pips_width(&reading, &scope).min(left);
+                let pips = if reading.pip_count() == Some(0) {
+                    Block::space(own, 0.0)
+                } else {
+                    self.pips(&reading, column.node.shape, own, &scope)
+                };
+                pips.aligned(left, column.align)
+            }
+            _ => {
+                let style = self.style(Role::Value, &scope).aligned(Some(column.align));
+                self.value(&reading, &style, left, &scope)
+            }
+        });
+        if parts.len() == 1 { parts.remove(0) } else { Block::row(width, 4.0, Across::Baseline, parts) }
+    }
+
+    /// What is under a closed row: one line with the details that have a value, then the notes.
+    fn remarks(&mut self, table: &Table<'_>, row: RowId, width: f32, scope: &Scope<'_>) -> Vec<Block> {
+        let scope = scope.with("cell");
+        let (mut details, mut labels, mut notes) = (String::new(), Vec::new(), Vec::new());
+        for column in &table.columns.under {
+            let place = Place { row: Some(row), ..column.place };
+            // What is only on screen is there to be edited, so it waits until the row is opened.
+            if column.node.only == Some(Medium::Screen) || !self.is_visible(place) {
+                continue;
+            }
+            let reading = self.read(place);
+            if !reading.has_news(self.state) {
+                continue;
+            }
+            self.take_note_of(&reading);
+            if column.node.look == Some(Look::Note) {
+                let scope = reading.scope(&scope.enter(column.node));
+                let style = self.style(Role::Note, &scope.with("note"));
+                let passages = self.passages_of(&reading, &style, width, None, &scope);
+                notes.push(Block::stack(width, 0.0, passages));
+                continue;
+            }
+            details += if details.is_empty() { "" } else { " · " };
+            labels.push(Span { range: details.len()..details.len() + column.label.len(), emphasis: Emphasis::Italic });
+            details += &column.label;
+            if !reading.is_switch() {
+                details += if column.label.is_empty() { "" } else { " " };
+                details += &reading.text;
+                details.extend(reading.limit.iter().map(|limit| format!(" / {}", limit.text)));
+            }
+        }
+        if !details.is_empty() {
+            labels.retain(|label| !label.range.is_empty());
+            let style = self.style(Role::Note, &scope.with("detail"));
+            notes.insert(0, self.lines(&details, &labels, &style, width, None, &scope));
+        }
+        notes
+    }
+
+    /// What is under an open row: every other column, to be edited.
+    fn opened(&mut self, table: &Table<'_>, row: RowId, width: f32, scope: &Scope<'_>) -> Vec<Block> {
+        let in_row = table.columns.under.iter().map(|column| (column, Place { row: Some(row), ..column.place }));
+        let (notes, details): (Vec<_>, Vec<_>) = in_row
+            .filter(|(_, place)| self.is_visible(*place))
+            .partition(|(column, _)| column.node.look == Some(Look::Note));
+        let edit = |builder: &mut Self, (column, place): &(&Column<'_>, Place), width: f32| {
+            let look = column.node.look.filter(|look| *look == Look::Note);
+            let node = Node { look, lines: Some(1), ..Node::default() };
+            builder.field(&node, *place, width, true, &scope.enter(column.node))
+        };
+        let mut blocks = vec![self.grid(&details, ((width / 84.0) as usize).max(1), width, (8.0, 3.0), edit)];
+        blocks.extend(notes.iter().map(|note| edit(self, note, width)));
+        vec![Block::stack(width, 3.0, blocks).padded(Sides::symmetric(3.0, 0.0))]
+    }
+
+    fn with_controls(
+        &mut self,
+        row: Block,
+        table: &Table<'_>,
+        id: RowId,
+        name: &str,
+        is_open: bool,
+        scope: &Scope<'_>,
+    ) -> Block {
+        let place = Place::in_row(table.list.field, id);
+        let is_on = self.state.switch(place, Prop::Active).map_or_else(|| self.state.is_active(place), Value::truthy);
+        let is_removable = self.state.row(id).origin == RowOrigin::Own && !self.state.is_locked(table.list);
+        let spot = |part| Spot::new(part, table.list, name);
+        let switch =
+            self.dot(f32::from(is_on), None, &scope.with("switch")).spot(spot(Part::RowActive { row: id, on: is_on }));
+        let color = self.style(Role::Hint, scope).color;
+        let control = |shown: bool, figure, part| match shown {
+            true => Block::figure(CONTROL, CONTROL - 2.0, figure).with_baseline(CONTROL - 3.2).spot(spot(part)),
+            false => Block::space(CONTROL, 0.0),
+        };
+        let arrow = if is_open { Figure::Chevron(color) } else { Figure::Closed(color) };
+        let opener = control(!table.columns.under.is_empty(), arrow, Part::RowDetails { row: id, open: is_open });
+        let remover = control(is_removable, Figure::Cross(color), Part::RemoveRow(id));
+        let gap = (BEFORE - switch.width).max(0.0);
+        let parts = vec![switch, indented(row, gap), indented(opener, AFTER - 2.0 * CONTROL), remover];
+        Block::row(table.width + BEFORE + AFTER, 0.0, Across::Baseline, parts)
+    }
+}

@@ -1,0 +1,184 @@
+//! A value as text, a mark or pips, with the controls that it has on screen.
+
+use super::group::indented;
+use super::reading::Reading;
+use super::{Builder, NARROWEST, Scope};
+use crate::layout::block::{Across, Block};
+use crate::layout::decor::Figure;
+use crate::layout::geometry::Sides;
+use crate::layout::skin::{Role, Style};
+use crate::layout::{Align, Color, Lettering, Part, Spot};
+use crate::model::FieldKind;
+use crate::model::layout::Shape;
+
+/// The side of a small control: a step button, the arrow of a list.
+pub(super) const CONTROL: f32 = 10.0;
+/// Pips are set in groups of this many, to be counted at a glance.
+const PIP_GROUP: usize = 5;
+
+impl Builder<'_> {
+    /// A value in its style's box, `width` wide in all.
+    pub(super) fn value(&mut self, reading: &Reading, style: &Style, width: f32, scope: &Scope<'_>) -> Block {
+        self.take_note_of(reading);
+        let inner = (width - style.padding.horizontal()).max(NARROWEST);
+        if reading.is_switch() {
+            let mark = self.mark(reading, None, &scope.with("switch"));
+            let strut = self.lines("", &[], style, 0.0, None, scope);
+            let x = (inner - mark.width) * style.align.fraction(false);
+            return Block::row(inner, x - strut.width, Across::Baseline, vec![strut, mark])
+                .boxed(&style.decor, style.padding);
+        }
+        let spot =
+            Spot { lettering: Some(Lettering::of(style)), ..Spot::new(Part::Value, reading.place, &reading.label) };
+        if reading.limit.is_some() || self.has_steps(reading) {
+            return self.amount(reading, style, inner, spot, scope).boxed(&style.decor, style.padding);
+        }
+        let block = if self.has_arrow(reading) {
+            self.drop_down(&reading.text, style, inner, scope)
+        } else {
+            self.lines(&reading.text, &[], style, inner, None, scope)
+        };
+        block.boxed(&style.decor, style.padding).spot(spot)
+    }
+
+    /// Text with the arrow of a list on its right, on screen and where there is room.
+    pub(super) fn drop_down(&mut self, text: &str, style: &Style, width: f32, scope: &Scope<'_>) -> Block {
+        if self.screen.is_none() || width < CONTROL * 2.0 {
+            return self.lines(text, &[], style, width, None, scope);
+        }
+        let text = self.lines(text, &[], style, width - CONTROL, None, scope);
+        let color = self.style(Role::Hint, scope).color;
+        let arrow = Block::figure(CONTROL * 0.7, style.text.line_height(), Figure::Chevron(color));
+        Block::row(width, CONTROL * 0.3, Across::Middle, vec![text, arrow])
+    }
+
+    /// The width at which [`Self::value`] takes one line.
+    pub(super) fn value_width(&mut self, reading: &Reading, style: &Style, scope: &Scope<'_>) -> f32 {
+        if reading.is_switch() {
+            return self.style(Role::Mark, &scope.with("switch")).text.size + style.padding.horizontal();
+        }
+        let limit = reading.limit.as_ref().map_or(0.0, |limit| {
+            self.typesetter.measure(&format!("/ {}", limit.text), &limit_style(style).text) + style.text.size * 0.2
+        });
+        let steps = if self.has_steps(reading) { 2.0 * (CONTROL + style.text.size * 0.2) } else { 0.0 };
+        let arrow = if self.has_arrow(reading) { CONTROL } else { 0.0 };
+        self.measure(&reading.text, style).max(style.text.size * 0.6) + limit + steps + arrow + 0.1
+    }
+
+    /// `− 12 / 20 +`. Where that is too wide, the steps go first, and then the maximum moves under the value.
+    fn amount(&mut self, reading: &Reading, style: &Style, width: f32, spot: Spot, scope: &Scope<'_>) -> Block {
+        let gap = style.text.size * 0.2;
+        let own = self.typesetter.measure(&reading.text, &style.text).max(style.text.size * 0.6).min(width);
+        let mut parts = vec![self.lines(&reading.text, &[], style, own, None, scope).spot(spot)];
+        if let Some(limit) = &reading.limit {
+            let (text, small) = (format!("/ {}", limit.text), limit_style(style));
+            let own = self.typesetter.measure(&text, &small.text).min(width);
+            let spot = Spot::new(Part::Max, reading.place, &reading.label);
+            parts.push(self.lines(&text, &[], &small, own, None, scope).spot(spot));
+        }
+        let span = |parts: &[Block]| parts.iter().map(|part| part.width + gap).sum::<f32>() - gap;
+        if span(&parts) > width {
+            return Block::stack(width, 0.0, parts.into_iter().map(|part| part.aligned(width, style.align)).collect());
+        }
+        if self.has_steps(reading) && span(&parts) + 2.0 * (CONTROL + gap) <= width {
+            let color = self.style(Role::Control, scope).color;
+            let step = |figure: fn(Color) -> Figure, by: i8| {
+                let block =
+                    Block::figure(CONTROL, CONTROL, figure(color)).with_baseline(CONTROL / 2.0 + style.text.size * 0.3);
+                block.spot(Spot::new(Part::Step(by), reading.place, &reading.label))
+            };
+            parts.insert(0, step(Figure::Minus, -1));
+            parts.push(step(Figure::Plus, 1));
+        }
+        Block::row(span(&parts), gap, Across::Baseline, parts).aligned(width, style.align)
+    }
+
+    /// A field as one dot.
+    pub(super) fn mark(&mut self, reading: &Reading, shape: Option<Shape>, scope: &Scope<'_>) -> Block {
+        self.take_note_of(reading);
+        let part = if reading.is_switch() { Part::Check(reading.value.truthy()) } else { Part::Mark };
+        let block = if reading.is_error() {
+            let style = self.style(Role::Value, scope).aligned(Some(Align::Center));
+            let size = self.style(Role::Mark, scope).text.size;
+            self.lines("!", &[], &style, size, None, scope).boxed(&style.decor, Sides::default())
+        } else {
+            self.dot(reading.level(self.state), shape, scope)
+        };
+        block.spot(Spot::new(part, reading.place, &reading.label))
+    }
+
+    /// Empty at 0, half full below 1, full at 1, and ringed from 2.
+    pub(super) fn dot(&self, level: f32, shape: Option<Shape>, scope: &Scope<'_>) -> Block {
+        let Style { mut decor, color, text, .. } = self.style(Role::Mark, scope);
+        decor.shape = shape.unwrap_or(decor.shape);
+        let size = text.size;
+        let is_tick_box = decor.shape == Shape::Rectangle && !scope.words.contains(&"pips");
+        let inset = |by: f32, figure| Block::figure(size - 2.0 * by, size - 2.0 * by, figure).padded(Sides::all(by));
+        let block = match level {
+            ..=0.0 => Block::space(size, size),
+            _ if is_tick_box => inset(0.0, Figure::Tick(color)),
+            ..1.0 => inset(0.3, Figure::Half(color)),
+            ..2.0 => inset(0.3, Figure::Spot(decor.shape, color)),
+            _ => inset(0.0, Figure::Ringed(decor.shape, color)),
+        };
+        block.boxed(&decor, Sides::default()).with_baseline(size / 2.0 + 2.8)
+    }
+
+    pub(super) fn pips_width(&self, reading: &Reading, scope: &Scope<'_>) -> f32 {
+        let style = self.style(Role::Mark, scope);
+        let count = reading.pip_count().unwrap_or(0).max(1);
+        let gaps = count - 1 + (count - 1) / PIP_GROUP;
+        count as f32 * style.text.size + gaps as f32 * style.gap + 0.1
+    }
+
+    /// A dot for each point, in as many rows as it takes.
+    pub(super) fn pips(&mut self, reading: &Reading, shape: Option<Shape>, width: f32, scope: &Scope<'_>) -> Block {
+        self.take_note_of(reading);
+        let style = self.style(Role::Mark, scope);
+        let count = reading.pip_count().unwrap_or(0);
+        if count == 0 {
+            let style = self.style(Role::Hint, scope).aligned(Some(Align::Center));
+            return self.lines("–", &[], &style, width, None, scope);
+        }
+        let filled = reading.number().unwrap_or(0.0);
+        let (mut rows, mut row, mut x) = (Vec::new(), Vec::new(), 0.0);
+        for number in 1..=count {
+            let before = if x > 0.0 && (number - 1) % PIP_GROUP == 0 { style.gap } else { 0.0 };
+            let wraps = x > 0.0 && x + before + style.text.size > width;
+            if wraps {
+                rows.push(std::mem::take(&mut row));
+            }
+            let (start, before) = if wraps { (0.0, 0.0) } else { (x, before) };
+            x = start + before + style.text.size + style.gap;
+            let spot = Spot::new(Part::Pip { number, filled: filled >= number as f32 }, reading.place, &reading.label);
+            let dot = self.dot((filled + 1.0 - number as f32).min(1.0), shape, scope).spot(spot);
+            row.push(indented(dot, before));
+        }
+        rows.push(row);
+        let rows = rows.into_iter().map(|row| Block::row(width, style.gap, Across::Baseline, row));
+        Block::stack(width, style.gap, rows.collect())
+    }
+
+    /// Keeps what the footer and the warnings have to say about a value.
+    pub(super) fn take_note_of(&mut self, reading: &Reading) {
+        self.has_overrides |= reading.is_overridden;
+        if let Some(fault) = reading.fault().filter(|_| self.screen.is_none()) {
+            self.warn(reading.place, &format!("is printed as an error: {}", fault.message()));
+        }
+    }
+
+    fn has_steps(&self, reading: &Reading) -> bool {
+        self.screen.is_some() && reading.kind == FieldKind::Counter && reading.is_input
+    }
+
+    fn has_arrow(&self, reading: &Reading) -> bool {
+        self.screen.is_some() && reading.has_choices() && reading.is_input
+    }
+}
+
+/// A maximum beside a large value is set smaller.
+fn limit_style(value: &Style) -> Style {
+    let mut style = value.clone();
+    style.text.size = value.text.size.min((value.text.size * 0.6).max(10.0));
+    style
+}

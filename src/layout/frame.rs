@@ -1,0 +1,129 @@
+//! What layout produces: a few kinds of positioned item, which the window and the PDF only draw.
+
+use std::sync::Arc;
+
+use super::{Color, GlyphRun, Picture, Point, Rect, Spot};
+
+/// A page, or the whole of a sheet on screen.
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    pub width: f32,
+    pub height: f32,
+    /// What to paint, back to front. The first item is the paper.
+    pub items: Vec<Item>,
+    /// What the boxes mean, in reading order. A spot comes before the spots inside it.
+    pub spots: Vec<Spot>,
+}
+
+/// One thing to paint.
+#[derive(Clone, Debug)]
+pub enum Item {
+    /// Shaped text. `origin` is the left end of its baseline.
+    Text { origin: Point, run: Arc<GlyphRun>, color: Color },
+    /// A rectangle with rounded corners. A stroke is centred on the edge.
+    Rect { rect: Rect, radius: f32, fill: Option<Color>, stroke: Option<Stroke> },
+    /// One outline or line. A filled path is always closed and convex.
+    Path { path: Path, fill: Option<Color>, stroke: Option<Stroke> },
+    /// A picture, stretched over `rect`.
+    Image { rect: Rect, picture: Arc<Picture> },
+}
+
+impl Item {
+    pub(crate) fn line(from: Point, to: Point, stroke: Stroke) -> Self {
+        let path = Path(vec![Segment::Move(from), Segment::Line(to)]);
+        Self::Path { path, fill: None, stroke: Some(stroke) }
+    }
+
+    /// A rectangle around the item, for skipping what is scrolled out of view.
+    pub fn bounds(&self) -> Rect {
+        match self {
+            Self::Text { origin, run, .. } => Rect::new(origin.x, origin.y - run.size, run.width, run.size * 1.3),
+            Self::Rect { rect, .. } | Self::Image { rect, .. } => *rect,
+            Self::Path { path, .. } => path.bounds(),
+        }
+    }
+}
+
+/// How a line is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stroke {
+    pub width: f32,
+    pub color: Color,
+}
+
+/// Lines and curves.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Path(pub Vec<Segment>);
+
+/// One step of a [`Path`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Segment {
+    Move(Point),
+    Line(Point),
+    /// A cubic Bézier curve: two control points, then the end.
+    Curve(Point, Point, Point),
+    Close,
+}
+
+impl Path {
+    pub(crate) fn polygon(corners: impl IntoIterator<Item = Point>) -> Self {
+        let mut path = Self::polyline(corners);
+        path.0.push(Segment::Close);
+        path
+    }
+
+    pub(crate) fn polyline(points: impl IntoIterator<Item = Point>) -> Self {
+        let mut points = points.into_iter();
+        let start = points.next().map(Segment::Move);
+        Self(start.into_iter().chain(points.map(Segment::Line)).collect())
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.0.last() == Some(&Segment::Close)
+    }
+
+    /// The corners of a polygon that follows a path of one contour, for painters without curves.
+    pub fn flatten(&self) -> Vec<Point> {
+        const STEPS: u8 = 12;
+        let mut points: Vec<Point> = Vec::new();
+        for segment in &self.0 {
+            match *segment {
+                Segment::Move(point) | Segment::Line(point) => points.push(point),
+                Segment::Curve(b, c, d) => {
+                    let a = points.last().copied().unwrap_or(b);
+                    points.extend((1..=STEPS).map(|step| {
+                        let t = f32::from(step) / f32::from(STEPS);
+                        let s = 1.0 - t;
+                        let mix = |a: f32, b: f32, c: f32, d: f32| {
+                            s * s * s * a + 3.0 * s * t * (s * b + t * c) + t * t * t * d
+                        };
+                        Point::new(mix(a.x, b.x, c.x, d.x), mix(a.y, b.y, c.y, d.y))
+                    }));
+                }
+                Segment::Close if points.len() > 1 && points.first() == points.last() => {
+                    points.pop();
+                }
+                Segment::Close => {}
+            }
+        }
+        points
+    }
+
+    /// A rectangle around every point and control point.
+    pub fn bounds(&self) -> Rect {
+        let mut points = self
+            .0
+            .iter()
+            .flat_map(|segment| match *segment {
+                Segment::Move(point) | Segment::Line(point) => [Some(point), None, None],
+                Segment::Curve(a, b, c) => [Some(a), Some(b), Some(c)],
+                Segment::Close => [None; 3],
+            })
+            .flatten();
+        let first = points.next().unwrap_or_default();
+        let (low, high) = points.fold((first, first), |(low, high), Point { x, y }| {
+            (Point::new(low.x.min(x), low.y.min(y)), Point::new(high.x.max(x), high.y.max(y)))
+        });
+        Rect::new(low.x, low.y, high.x - low.x, high.y - low.y)
+    }
+}

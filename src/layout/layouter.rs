@@ -1,0 +1,238 @@
+//! The two ways out of layout: one long frame for the screen, and pages for paper.
+
+use std::ops::Range;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::block::{Across, Block};
+use super::build::{Builder, OnScreen, Scope};
+use super::decor::Decor;
+use super::paginate::paginate;
+use super::picture::Gallery;
+use super::skin::{Role, Style};
+use super::text::Typesetter;
+use super::{Align, Color, Frame, Item, Paper, Part, Point, Presentation, Rect};
+use crate::engine::State;
+use crate::formula::RowId;
+use crate::model::layout::Medium;
+
+/// How far above and below the view the rows of long lists are built.
+const OVERSCAN: f32 = 600.0;
+/// The most letters of a name that go in a footer.
+const LONGEST_NAME: usize = 80;
+const OVERRIDE_LEGEND: &str = "* set by hand";
+
+/// Lays sheets out. Keep one for each open sheet: it remembers shaped text, pictures and row heights.
+pub struct Layouter {
+    typesetter: Typesetter,
+    gallery: Gallery,
+    list_tops: Vec<f32>,
+    row_heights: FxHashMap<RowId, f32>,
+}
+
+/// The window's view of a sheet, in the sheet's points.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Viewport {
+    /// From 620 to 1100 suits the shipped layouts.
+    pub width: f32,
+    /// The heights in the frame that are scrolled into view.
+    pub visible: Range<f32>,
+    /// The rows that show all their columns.
+    pub open_rows: FxHashSet<RowId>,
+}
+
+impl Viewport {
+    /// A view of everything, with every row closed.
+    pub fn new(width: f32) -> Self {
+        Self { width, visible: 0.0..f32::INFINITY, open_rows: FxHashSet::default() }
+    }
+}
+
+/// A sheet on screen.
+#[derive(Debug)]
+pub struct Screen {
+    pub frame: Frame,
+    /// Letters that no font has, and pictures that cannot be shown, each with its field.
+    pub warnings: Vec<String>,
+    complete: Range<f32>,
+}
+
+impl Screen {
+    /// Whether every row at these heights is in the frame. Lay out again after scrolling to where it is not.
+    pub fn covers(&self, visible: &Range<f32>) -> bool {
+        self.complete.start <= visible.start && visible.end <= self.complete.end
+    }
+}
+
+/// A sheet on paper.
+#[derive(Debug)]
+pub struct Pages {
+    /// The character's name, or else the template's.
+    pub title: String,
+    pub frames: Vec<Frame>,
+    /// Letters that no font has, pictures that cannot be shown and values in error, each with its field.
+    pub warnings: Vec<String>,
+}
+
+impl Default for Layouter {
+    fn default() -> Self {
+        let typesetter = Typesetter::new(true);
+        Self { typesetter, gallery: Gallery::default(), list_tops: Vec::new(), row_heights: FxHashMap::default() }
+    }
+}
+
+impl Layouter {
+    /// The sheet as one frame, with its editing controls.
+    pub fn screen(&mut self, state: &State, presentation: &Presentation, viewport: &Viewport) -> Screen {
+        // Which rows are in view depends on where their list begins, which only a pass can tell.
+        let mut passes_left = 3;
+        loop {
+            let screen = self.screen_pass(state, presentation, viewport);
+            let lists = screen.frame.spots.iter().filter(|spot| spot.part == Part::Rows);
+            let tops: Vec<_> = lists.map(|spot| spot.rect.y).collect();
+            let guessed = std::mem::replace(&mut self.list_tops, tops);
+            let is_near = |(top, guess): (&f32, &f32)| (top - guess).abs() < OVERSCAN / 4.0;
+            let guessed_well =
+                guessed.len() == self.list_tops.len() && self.list_tops.iter().zip(&guessed).all(is_near);
+            passes_left -= 1;
+            if guessed_well || screen.complete.start == f32::NEG_INFINITY || passes_left == 0 {
+                self.typesetter.end_pass();
+                return screen;
+            }
+        }
+    }
+
+    fn screen_pass(&mut self, state: &State, presentation: &Presentation, viewport: &Viewport) -> Screen {
+        let widened = |by: f32| viewport.visible.start - by..viewport.visible.end + by;
+        let mut builder = Builder {
+            state,
+            skin: presentation.skin(),
+            typesetter: &mut self.typesetter,
+            gallery: &mut self.gallery,
+            screen: Some(OnScreen {
+                open_rows: &viewport.open_rows,
+                wanted: widened(OVERSCAN),
+                list_tops: &self.list_tops,
+                row_heights: &mut self.row_heights,
+                lists: 0,
+                skipped_rows: false,
+            }),
+            warnings: IndexSet::new(),
+            has_overrides: false,
+        };
+        let scope = Scope::new(Medium::Screen);
+        let page = builder.style(Role::Page, &scope);
+        let width = (viewport.width - page.padding.horizontal()).max(1.0);
+        let mut blocks = Vec::new();
+        for node in builder.shown(&presentation.plan.nodes) {
+            blocks.push(builder.node(node, width, &scope));
+        }
+        let to_dos = builder.to_dos(width, &scope);
+        blocks.splice(blocks.len().min(1)..blocks.len().min(1), to_dos);
+        blocks.extend(small_print(&mut builder, presentation, width, &scope));
+
+        let sheet = Block::stack(width, page.gap, blocks);
+        let mut frame = blank_frame(viewport.width, sheet.height + page.padding.vertical(), &page);
+        sheet.place(Point::new(page.padding.left, page.padding.top), 0.0, &mut frame);
+        let is_partial = builder.screen.is_some_and(|screen| screen.skipped_rows);
+        let complete = widened(if is_partial { OVERSCAN * 0.75 } else { f32::INFINITY });
+        Screen { frame, warnings: builder.warnings.into_iter().collect(), complete }
+    }
+
+    /// The sheet as it prints.
+    pub fn pages(&mut self, state: &State, presentation: &Presentation, paper: Paper) -> Pages {
+        let mut builder = Builder {
+            state,
+            skin: presentation.skin(),
+            typesetter: &mut self.typesetter,
+            gallery: &mut self.gallery,
+            screen: None,
+            warnings: IndexSet::new(),
+            has_overrides: false,
+        };
+        let scope = Scope::new(Medium::Paper);
+        let page = builder.style(Role::Page, &scope);
+        let (paper_width, paper_height) = paper.size();
+        let area = Rect::new(0.0, 0.0, paper_width, paper_height).shrink(page.padding);
+
+        let (mut chapters, mut chapter) = (Vec::new(), Vec::new());
+        for node in builder.shown(&presentation.plan.nodes) {
+            if node.new_page && !chapter.is_empty() {
+                chapters.push(std::mem::take(&mut chapter));
+            }
+            chapter.push(builder.node(node, area.width, &scope));
+        }
+
+        // Small print goes at the foot of every page, unless there is so much that it would crowd them.
+        let title = title(state, presentation);
+        let mut middle = small_print(&mut builder, presentation, area.width * 0.66, &scope);
+        if middle.take_if(|block| block.height > area.height / 16.0).is_some() {
+            chapter.extend(small_print(&mut builder, presentation, area.width, &scope));
+        }
+        chapters.push(chapter);
+        let footer = Footer { title: &title, middle, width: area.width };
+        let footer_height = footer.block(&mut builder, 999, 999, &scope).height;
+        let height = area.height - footer_height - page.gap * 0.75;
+
+        let chapters = chapters.into_iter().map(|blocks| Block::stack(area.width, page.gap, blocks));
+        let bodies = paginate(chapters.collect(), height);
+        let count = bodies.len();
+        let frames = bodies.into_iter().enumerate().map(|(index, body)| {
+            let mut frame = blank_frame(paper_width, paper_height, &page);
+            body.place(area.at(0.0, 0.0), height, &mut frame);
+            let at = Point::new(area.x, area.bottom() - footer_height);
+            footer.block(&mut builder, index + 1, count, &scope).place(at, 0.0, &mut frame);
+            frame
+        });
+        let (frames, warnings) = (frames.collect(), builder.warnings.into_iter().collect());
+        self.typesetter.end_pass();
+        Pages { title, frames, warnings }
+    }
+}
+
+/// The name, the small print and the page number.
+struct Footer<'a> {
+    title: &'a str,
+    middle: Option<Block>,
+    width: f32,
+}
+
+impl Footer<'_> {
+    fn block(&self, builder: &mut Builder<'_>, number: usize, count: usize, scope: &Scope<'_>) -> Block {
+        const GAP: f32 = 6.0;
+        let middle = self.middle.clone().unwrap_or_default();
+        let style = builder.style(Role::Footer, scope);
+        let number_style = style.clone().aligned(Some(Align::End));
+        let side = (self.width - middle.width) / 2.0 - GAP;
+        let name = builder.text(self.title, &style, side, scope);
+        let number = builder.text(&format!("Page {number} of {count}"), &number_style, side, scope);
+        Block::row(self.width, GAP, Across::Baseline, vec![name, middle, number])
+    }
+}
+
+/// The credit that the template asks for, and the meaning of the override mark if it is in use.
+fn small_print(builder: &mut Builder<'_>, presentation: &Presentation, width: f32, scope: &Scope<'_>) -> Option<Block> {
+    let legend = if builder.has_overrides { OVERRIDE_LEGEND } else { "" };
+    let text = format!("{legend}\n{}", presentation.attribution);
+    let style = builder.style(Role::Footer, &scope.with("credit"));
+    (!text.trim().is_empty()).then(|| builder.text(text.trim(), &style, width, scope))
+}
+
+fn title(state: &State, presentation: &Presentation) -> String {
+    let name = presentation.plan.name_field.map(|field| state.text(field));
+    let name = name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| presentation.template_name.clone());
+    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    match name.char_indices().nth(LONGEST_NAME) {
+        Some((cut, _)) => format!("{}…", &name[..cut]),
+        None => name,
+    }
+}
+
+fn blank_frame(width: f32, height: f32, page: &Style) -> Frame {
+    let rect = Rect::new(0.0, 0.0, width, height);
+    let fill = page.decor.fill.or(Some(Color::WHITE));
+    let mut items = vec![Item::Rect { rect, radius: 0.0, fill, stroke: None }];
+    Decor { fill: None, ..page.decor.clone() }.paint(rect, &mut items);
+    Frame { width, height, items, spots: Vec::new() }
+}

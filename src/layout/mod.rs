@@ -1,0 +1,44 @@
+//! Fields, a layout and a skin become positioned boxes. The window and the PDF only draw them.
+//!
+//! ```text
+//! template ─ plan ─┐
+//! skin ────────────┼─ build ─ blocks ─┬─ place ──────────── Screen
+//! state ───────────┘                  └─ paginate ─ place ─ Pages
+//! ```
+//!
+//! Make a [`Presentation`] when a template is loaded or changed, and keep a [`Layouter`] for each sheet.
+//! [`Layouter::screen`] and [`Layouter::pages`] give [`Frame`]s: [`Item`]s to paint, and [`Spot`]s
+//! that say which field each box shows.
+
+mod block;
+mod build;
+mod check;
+mod decor;
+mod fonts;
+mod frame;
+mod geometry;
+mod layouter;
+mod markdown;
+mod paginate;
+mod picture;
+mod plan;
+mod presentation;
+mod skin;
+mod spot;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use crate::model::layout::Align;
+pub(crate) use check::check_presentation;
+pub(crate) use decor::rounded_rectangle;
+pub use fonts::{Face, SANS_FONT};
+pub use frame::{Frame, Item, Path, Segment, Stroke};
+pub use geometry::{Color, Point, Rect};
+pub use layouter::{Layouter, Pages, Screen, Viewport};
+pub use paginate::{Paper, UnknownPaper};
+pub use picture::Picture;
+pub use presentation::Presentation;
+pub use skin::Skin;
+pub use spot::{Lettering, Part, Spot};
+pub use text::{Glyph, GlyphRun};

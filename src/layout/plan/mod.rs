@@ -1,0 +1,51 @@
+//! A layout made complete: every name checked, every field given a place and a look.
+
+mod complete;
+mod derive;
+mod looks;
+
+use super::skin::choose_from;
+use crate::bundle::{Template, read};
+use crate::engine::{FieldId, Program};
+use crate::model::layout::{LayoutFile, Node};
+use crate::model::{Diagnostic, Location, Sourced};
+
+/// The name under which a template's layout is derived from its structure, even if it has layout files.
+const DERIVED_LAYOUT: &str = "auto";
+
+/// Where every field of a template goes. It holds as long as the template does, whatever the values.
+#[derive(Debug)]
+pub(crate) struct Plan {
+    pub nodes: Vec<Sourced<Node>>,
+    /// The field that names the sheet.
+    pub name_field: Option<FieldId>,
+}
+
+impl Plan {
+    /// The layout of that name, or else the template's first. Faults that leave the rest
+    /// usable are added to `problems`.
+    pub fn new(program: &Program, name: Option<&str>, problems: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
+        let template = &program.template;
+        let first = template.layouts.keys().next().map_or(DERIVED_LAYOUT, String::as_str);
+        let name = name.unwrap_or(first);
+        match template.layouts.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some((_, json)) => Ok(complete::complete(program, read(json, problems)?, problems)),
+            None if name.eq_ignore_ascii_case(DERIVED_LAYOUT) => Ok(Self::derived(program)),
+            None => {
+                let message = format!("the template `{}` has no layout named `{name}`", template.head.id);
+                Err(Diagnostic::error(&Location::default(), message).maybe_hint(choose_from(name, names(template))))
+            }
+        }
+    }
+
+    pub fn derived(program: &Program) -> Self {
+        let children = derive::sheet(program);
+        complete::complete(program, LayoutFile { children, ..LayoutFile::default() }, &mut Vec::new())
+    }
+}
+
+/// The layouts that a template can be shown in.
+pub(crate) fn names(template: &Template) -> impl Iterator<Item = &str> + Clone {
+    let derived = (!template.layouts.contains_key(DERIVED_LAYOUT)).then_some(DERIVED_LAYOUT);
+    template.layouts.keys().map(String::as_str).chain(derived)
+}

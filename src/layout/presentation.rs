@@ -1,0 +1,68 @@
+//! A template's layout and skin, loaded once and used for every pass.
+
+use super::Skin;
+use super::plan::{self, Plan};
+use crate::bundle::Template;
+use crate::engine::{Program, State};
+use crate::model::Diagnostic;
+
+/// A layout and a skin for one template. Make a new one when the program, or the sheet's choice of them, changes.
+#[derive(Debug)]
+pub struct Presentation {
+    pub(super) plan: Plan,
+    pub(super) template_name: String,
+    pub(super) attribution: String,
+    skin: Skin,
+    problems: Vec<Diagnostic>,
+}
+
+impl Presentation {
+    /// A layout by name, and a skin by id or folder; where `None`, those that the sheet asks for.
+    /// Fails if one that is named cannot be found or read.
+    pub(crate) fn new(state: &State, layout: Option<&str>, skin: Option<&str>) -> Result<Self, Diagnostic> {
+        let (program, mut problems) = (state.program(), Vec::new());
+        let plan = match layout {
+            Some(_) => Plan::new(program, layout, &mut problems)?,
+            None => preferred_plan(state, &mut problems),
+        };
+        let skin = match skin {
+            Some(reference) => Skin::load(reference, &mut problems)?,
+            None => Skin::near(&program.template, state.skin(), &mut problems),
+        };
+        Ok(Self::assemble(&program.template, plan, skin, problems))
+    }
+
+    /// What the sheet asks for. For what is broken, the derived layout and the default skin stand in.
+    pub(crate) fn of(state: &State) -> Self {
+        let (program, mut problems) = (state.program(), Vec::new());
+        let (plan, skin) =
+            (preferred_plan(state, &mut problems), Skin::near(&program.template, state.skin(), &mut problems));
+        Self::assemble(&program.template, plan, skin, problems)
+    }
+
+    /// The names that [`Self::new`] takes for a layout.
+    pub(crate) fn layouts(program: &Program) -> impl Iterator<Item = &str> {
+        plan::names(&program.template)
+    }
+
+    pub fn skin(&self) -> &Skin {
+        &self.skin
+    }
+
+    /// Faults of the layout and the skin, each of which has been worked around.
+    pub fn problems(&self) -> &[Diagnostic] {
+        &self.problems
+    }
+
+    fn assemble(template: &Template, plan: Plan, skin: Skin, problems: Vec<Diagnostic>) -> Self {
+        let (template_name, attribution) = (template.head.name.clone(), template.head.attribution.clone());
+        Self { plan, template_name, attribution, skin, problems }
+    }
+}
+
+fn preferred_plan(state: &State, problems: &mut Vec<Diagnostic>) -> Plan {
+    Plan::new(state.program(), state.layout(), problems).unwrap_or_else(|error| {
+        problems.push(error);
+        Plan::derived(state.program())
+    })
+}

@@ -1,0 +1,106 @@
+//! Boxes that know what they show, so that the window can put widgets and handles on them.
+
+use std::ops::Range;
+
+use super::skin::Style;
+use super::{Align, Color, Rect};
+use crate::engine::{Name, Place};
+use crate::formula::RowId;
+
+/// A box of a frame, and what it stands for.
+#[derive(Clone, Debug)]
+pub struct Spot {
+    pub rect: Rect,
+    pub part: Part,
+    /// The field or cell. For the parts of a row it is the list; groups and choices have none.
+    pub place: Option<Place>,
+    /// What to call it: a field's label, a row's name, a group's title.
+    pub label: String,
+    /// The id of the layout node, on a [`Part::Field`] or a [`Part::Group`].
+    pub node: Option<String>,
+    /// The frame's items that are drawn in it. Leave them out while an editor covers the spot.
+    pub items: Range<usize>,
+    /// How a [`Part::Value`] is set, for an editor to match.
+    pub lettering: Option<Lettering>,
+}
+
+/// Which part of a field, row or layout a spot is. Layout draws them all, controls included.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Part {
+    /// A group that has an id or a title.
+    Group,
+    /// All of a field, list or container: label, value and frame.
+    Field,
+    Label,
+    /// A value as text. Options and packages are values too.
+    Value,
+    /// The maximum of a counter or tracker.
+    Max,
+    /// A true-or-false value, and which it is.
+    Check(bool),
+    /// Any other value drawn as one dot.
+    Mark,
+    /// One point of a counter or tracker, counted from 1.
+    Pip {
+        number: usize,
+        filled: bool,
+    },
+    /// A counter or tracker from nothing on the left to its maximum on the right.
+    Bar,
+    /// Screen only: adds this much to a counter.
+    Step(i8),
+    /// One line of a checklist.
+    Option {
+        id: String,
+        chosen: bool,
+    },
+    Media,
+    Button,
+    /// Screen only: all the rows of a list.
+    Rows,
+    Row(RowId),
+    /// Screen only: the box that switches a row on and off.
+    RowActive {
+        row: RowId,
+        on: bool,
+    },
+    /// Screen only: the arrow that shows a row's other columns. See [`Viewport::open_rows`](super::Viewport).
+    RowDetails {
+        row: RowId,
+        open: bool,
+    },
+    /// Screen only.
+    RemoveRow(RowId),
+    /// Screen only.
+    AddRow,
+    /// A choice that a package or row offers.
+    Choice {
+        holder: Place,
+        id: Name,
+    },
+}
+
+/// The look of a value's text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lettering {
+    pub size: f32,
+    pub color: Color,
+    pub align: Align,
+    pub multiline: bool,
+}
+
+impl Spot {
+    pub(super) fn new(part: Part, place: Place, label: impl Into<String>) -> Self {
+        Self { part, place: Some(place), ..Self::group(None, label.into()) }
+    }
+
+    pub(super) fn group(node: Option<String>, label: String) -> Self {
+        Self { rect: Rect::default(), part: Part::Group, place: None, label, node, items: 0..0, lettering: None }
+    }
+}
+
+impl Lettering {
+    pub(super) fn of(style: &Style) -> Self {
+        Self { size: style.text.size, color: style.color, align: style.align, multiline: false }
+    }
+}
