@@ -1,4 +1,4 @@
-//! `check`: every problem in templates, libraries and characters.
+//! `check`: every problem in templates, libraries, skins and characters.
 
 use std::path::{Path, PathBuf};
 
@@ -12,6 +12,7 @@ use crate::{
     bundle::{Character, Loaded, decode, parse_json, read, read_file},
     console::Console,
     document::Document,
+    layout::{Skin, check_presentation},
     model::{Diagnostic, Library},
 };
 
@@ -59,6 +60,9 @@ fn problem_json(problem: &Diagnostic) -> serde_json::Value {
 
 impl Findings {
     fn examine(&mut self, file: &Path, options: Options) -> Loaded<()> {
+        if Skin::is_at(file) {
+            return Skin::from_folder(file, &mut self.problems).map(drop);
+        }
         // One file of a template means something only with the others.
         let file = template_around(file).unwrap_or(file);
         if Character::is_file(file) && self.examine_library(file)? {
@@ -66,6 +70,7 @@ impl Findings {
         }
         let document = Document::open(file)?;
         self.problems.extend(document.file_problems().cloned().chain(document.cell_problems()));
+        self.problems.extend(check_presentation(document.state()));
         let template = &document.state().program().template;
         let Some(layer) = template.layers.last().filter(|_| document.path().is_none()) else { return Ok(()) };
         for test in layer.files_in("tests") {

@@ -3,6 +3,7 @@
 mod check;
 mod dice;
 mod explain;
+mod export;
 mod output;
 mod script;
 
@@ -71,6 +72,8 @@ enum Command {
         /// Such as `ac`, `hp.max` or `gear[ring].weight`
         path: String,
     },
+    /// Print sheets to PDF
+    Export(export::ExportArguments),
     /// Roll a formula
     Roll {
         #[command(flatten)]
@@ -92,6 +95,7 @@ pub(crate) fn run(open_window: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCo
         Some(Command::Run { file, script }) => script::run(&file, script.as_deref(), options),
         Some(Command::Explain { file, path }) => explain::explain(&file, &path, options),
         Some(Command::Roll { formula, times }) => dice::roll(&formula, times, options),
+        Some(Command::Export(arguments)) => export::export(&arguments),
         Some(Command::Odds(formula)) => dice::odds(&formula, options),
     };
     match result {

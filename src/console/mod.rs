@@ -125,7 +125,9 @@ impl Console {
         let edit = match name {
             "get" => return Ok(Reply::Value(state.evaluate(rest.text()))),
             "roll" => {
-                return rest.blame(state.rollable(rest.text()).and_then(|formula| self.roll(&formula))).map(Reply::Roll);
+                return rest
+                    .blame(state.rollable(rest.text()).and_then(|formula| self.roll(&formula)))
+                    .map(Reply::Roll);
             }
             "expect" => return expect(state, rest),
             "undo" => return document.undo().map(|what| Reply::Done(format!("Undo: {what}"))).ok_or_else(nothing_to),

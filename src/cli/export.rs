@@ -1,0 +1,121 @@
+//! `export`: sheets as PDF.
+
+use std::{
+    fs,
+    path::{Path, PathBuf, is_separator},
+};
+
+use rustc_hash::FxHashSet;
+
+use super::output::{Failure, report};
+use crate::{
+    bundle::{Loaded, write_atomically},
+    document::Document,
+    export,
+    layout::{Layouter, Pages, Paper, Presentation},
+    model::{Diagnostic, Location},
+};
+
+#[derive(clap::Args)]
+pub struct ExportArguments {
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A .pdf for all the files, or a folder for one PDF each
+    #[arg(short, long, value_name = "OUT", value_parser = destination)]
+    output: Destination,
+    /// letter or a4
+    #[arg(long, default_value = "letter")]
+    paper: Paper,
+    /// A skin's id or folder
+    #[arg(long)]
+    skin: Option<String>,
+    /// One of the template's layouts, or `auto` for one derived from its structure
+    #[arg(long)]
+    layout: Option<String>,
+}
+
+#[derive(Clone)]
+enum Destination {
+    Pdf(PathBuf),
+    Folder(PathBuf),
+}
+
+fn destination(text: &str) -> Result<Destination, String> {
+    let path = PathBuf::from(text);
+    match path.extension() {
+        _ if path.is_dir() || text.ends_with(is_separator) => Ok(Destination::Folder(path)),
+        None => Ok(Destination::Folder(path)),
+        Some(extension) if extension.eq_ignore_ascii_case("pdf") => Ok(Destination::Pdf(path)),
+        Some(extension) => {
+            Err(format!("a .{} cannot be exported; name a .pdf, or a folder ending in /", extension.display()))
+        }
+    }
+}
+
+pub fn export(arguments: &ExportArguments) -> Result<(), Failure> {
+    // One for all files, so that they share fonts and shaped labels.
+    let mut layouter = Layouter::default();
+    let mut failed = false;
+    let mut note = |problem: Diagnostic| {
+        report(&problem);
+        failed = true;
+    };
+    match &arguments.output {
+        Destination::Pdf(path) => {
+            let sheets = arguments.files.iter().map(|file| lay_out(file, arguments, &mut layouter).map_err(&mut note));
+            let sheets: Vec<_> = sheets.flatten().collect();
+            if sheets.len() == arguments.files.len() {
+                write(&sheets, path)?;
+            }
+        }
+        Destination::Folder(folder) => {
+            let mut taken = FxHashSet::default();
+            for file in &arguments.files {
+                let path = folder.join(free_name(file, &mut taken));
+                let written = lay_out(file, arguments, &mut layouter).and_then(|pages| {
+                    fs::create_dir_all(folder).map_err(|cause| {
+                        Diagnostic::error(
+                            &Location::file(folder.display()),
+                            format!("the folder cannot be made: {cause}"),
+                        )
+                    })?;
+                    write(&[pages], &path)
+                });
+                written.unwrap_or_else(&mut note);
+            }
+        }
+    }
+    if failed { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn lay_out(file: &Path, arguments: &ExportArguments, layouter: &mut Layouter) -> Loaded<Pages> {
+    let document = Document::open(file)?;
+    let presentation = Presentation::new(document.state(), arguments.layout.as_deref(), arguments.skin.as_deref())?;
+    document.file_problems().chain(presentation.problems()).for_each(report);
+    let pages = layouter.pages(document.state(), &presentation, arguments.paper);
+    for warning in &pages.warnings {
+        report(&Diagnostic::warning(&Location::file(file.display()), warning));
+    }
+    Ok(pages)
+}
+
+fn write(sheets: &[Pages], path: &Path) -> Loaded<()> {
+    let bytes =
+        export::pdf(sheets).map_err(|cause| Diagnostic::error(&Location::file(path.display()), cause.to_string()))?;
+    write_atomically(path, &bytes)
+}
+
+/// `mira.pdf`, or `mira-2.pdf` for a second file called that.
+fn free_name(file: &Path, taken: &mut FxHashSet<String>) -> String {
+    let stem = if file.is_file() { file.file_stem() } else { file.file_name() };
+    let stem = stem.map_or("sheet".into(), |stem| stem.to_string_lossy());
+    let mut name = format!("{stem}.pdf");
+    for copy in 2.. {
+        // Some file systems take no notice of case.
+        if taken.insert(name.to_lowercase()) {
+            break;
+        }
+        name = format!("{stem}-{copy}.pdf");
+    }
+    name
+}

@@ -1,0 +1,6 @@
+//! Exports sheets with the real program, and reads the PDFs back with poppler and qpdf.
+
+mod faults;
+mod pages;
+mod support;
+mod text;
