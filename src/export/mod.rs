@@ -2,4 +2,4 @@
 
 mod pdf;
 
-pub use pdf::{PdfError, pdf};
+pub use pdf::pdf;

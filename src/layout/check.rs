@@ -1,9 +1,7 @@
 //! The faults of a template's layouts and skin.
 
-use super::Skin;
-use super::plan::Plan;
-use crate::engine::State;
-use crate::model::Diagnostic;
+use super::{Skin, plan::Plan};
+use crate::{engine::State, model::Diagnostic};
 
 /// Checks every layout of the sheet's template, and the layout and skin that it asks for.
 pub(crate) fn check_presentation(state: &State) -> Vec<Diagnostic> {

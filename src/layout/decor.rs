@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::geometry::Sides;
-use super::{Color, Item, Path, Picture, Point, Rect, Segment, Stroke};
+use super::{Color, Item, Path, Picture, Point, Rect, Segment, Stroke, geometry::Sides};
 use crate::model::layout::Shape;
 
 /// How far along a tangent the control points of a quarter circle lie.

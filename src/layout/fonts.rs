@@ -1,13 +1,17 @@
 //! The embedded fonts, the system's fonts behind them, and glyph outlines.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Arc, LazyLock};
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::{Arc, LazyLock},
+};
 
 use fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, SourceCache};
 use parley::{FontContext, FontData};
-use skrifa::instance::{LocationRef, NormalizedCoord, Size};
-use skrifa::outline::{DrawSettings, OutlinePen};
-use skrifa::{FontRef, GlyphId, MetadataProvider};
+use skrifa::{
+    FontRef, GlyphId, MetadataProvider,
+    instance::{LocationRef, NormalizedCoord, Size},
+    outline::{DrawSettings, OutlinePen},
+};
 
 use super::{Path, Point, Segment};
 
@@ -55,6 +59,11 @@ pub(super) fn context(system_fonts: bool) -> FontContext {
         collection.register_fonts(blob.clone(), Some(name));
     }
     FontContext { collection, source_cache: SourceCache::default() }
+}
+
+/// Whether a family that a skin names can be had on this computer.
+pub(super) fn is_available(family: &str) -> bool {
+    matches!(family, "serif" | "sans") || context(true).collection.family_id(family).is_some()
 }
 
 /// One font file at one setting of its axes.

@@ -102,18 +102,4 @@ impl Color {
         };
         Some(Self { r, g, b })
     }
-
-    /// The WCAG contrast ratio, from 1 (the same) to 21 (black on white).
-    pub fn contrast(self, other: Self) -> f32 {
-        let (a, b) = (self.luminance() + 0.05, other.luminance() + 0.05);
-        a.max(b) / a.min(b)
-    }
-
-    fn luminance(self) -> f32 {
-        let linear = |channel: u8| match f32::from(channel) / 255.0 {
-            dark @ ..=0.04045 => dark / 12.92,
-            light => ((light + 0.055) / 1.055).powf(2.4),
-        };
-        0.2126 * linear(self.r) + 0.7152 * linear(self.g) + 0.0722 * linear(self.b)
-    }
 }

@@ -5,17 +5,17 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::block::{Across, Block};
-use super::build::{Builder, OnScreen, Scope};
-use super::decor::Decor;
-use super::paginate::paginate;
-use super::picture::Gallery;
-use super::skin::{Role, Style};
-use super::text::Typesetter;
-use super::{Align, Color, Frame, Item, Paper, Part, Point, Presentation, Rect};
-use crate::engine::State;
-use crate::formula::RowId;
-use crate::model::layout::Medium;
+use super::{
+    Align, Color, Frame, Item, Paper, Part, Point, Presentation, Rect,
+    block::{Across, Block},
+    build::{Builder, OnScreen, Scope},
+    decor::Decor,
+    paginate::paginate,
+    picture::Gallery,
+    skin::{Role, Style},
+    text::Typesetter,
+};
+use crate::{engine::State, formula::RowId, model::layout::Medium};
 
 /// How far above and below the view the rows of long lists are built.
 const OVERSCAN: f32 = 600.0;

@@ -36,7 +36,7 @@ pub use fonts::{Face, SANS_FONT};
 pub use frame::{Frame, Item, Path, Segment, Stroke};
 pub use geometry::{Color, Point, Rect};
 pub use layouter::{Layouter, Pages, Screen, Viewport};
-pub use paginate::{Paper, UnknownPaper};
+pub use paginate::Paper;
 pub use picture::Picture;
 pub use presentation::Presentation;
 pub use skin::Skin;

@@ -68,10 +68,12 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::layout::block::{Across, Keep};
-    use crate::layout::geometry::Sides;
-    use crate::layout::text::{TextStyle, Typesetter};
-    use crate::layout::{Align, Color, Frame, Item, Point};
+    use crate::layout::{
+        Align, Color, Frame, Item, Point,
+        block::{Across, Keep},
+        geometry::Sides,
+        text::{TextStyle, Typesetter},
+    };
 
     /// Every line is 10 points high.
     fn lines(text: &str) -> Block {

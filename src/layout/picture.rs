@@ -1,8 +1,12 @@
 //! Pictures, decoded under limits so that a damaged or huge file cannot exhaust memory.
 
-use std::io::Cursor;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::{
+    io::Cursor,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, RgbaImage};
 
@@ -117,8 +121,10 @@ impl std::fmt::Debug for Picture {
 
 #[cfg(test)]
 mod tests {
-    use image::codecs::{jpeg::JpegEncoder, png::PngEncoder};
-    use image::{ExtendedColorType, ImageEncoder};
+    use image::{
+        ExtendedColorType, ImageEncoder,
+        codecs::{jpeg::JpegEncoder, png::PngEncoder},
+    };
 
     use super::*;
 

@@ -1,10 +1,14 @@
 //! A template's layout and skin, loaded once and used for every pass.
 
-use super::Skin;
-use super::plan::{self, Plan};
-use crate::bundle::Template;
-use crate::engine::{Program, State};
-use crate::model::Diagnostic;
+use super::{
+    Skin,
+    plan::{self, Plan},
+};
+use crate::{
+    bundle::Template,
+    engine::{Program, State},
+    model::Diagnostic,
+};
 
 /// A layout and a skin for one template. Make a new one when the program, or the sheet's choice of them, changes.
 #[derive(Debug)]

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::skin::Style;
-use super::{Align, Color, Rect};
-use crate::engine::{Name, Place};
-use crate::formula::RowId;
+use super::{Align, Color, Rect, skin::Style};
+use crate::{
+    engine::{Name, Place},
+    formula::RowId,
+};
 
 /// A box of a frame, and what it stands for.
 #[derive(Clone, Debug)]

@@ -3,8 +3,10 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::document::Document;
-use crate::engine::{Edit, Place};
+use crate::{
+    document::Document,
+    engine::{Edit, Place},
+};
 
 fn hero(values: Value) -> Document {
     let template = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/paper/every-kind");

@@ -41,7 +41,7 @@ fn check_reports_the_faults_of_a_skin() {
     desk.write("ink/broken.png", "not a picture");
     desk.write(
         "ink/skin.json",
-        r#"{"colors": {"ink": "blackish"}, "styles": {
+        r#"{"colors": {"ink": "blackish"}, "fonts": {"body": {"family": "Nonesuch Gothic"}}, "styles": {
             "vaule.stat": {"size": 12},
             "title": {"color": "acent", "font": "titel", "size": 0, "padding": [1, 2, 3]},
             "page": {"image": "broken.png"},
@@ -49,6 +49,7 @@ fn check_reports_the_faults_of_a_skin() {
         }}"#,
     );
     let report = desk.complaints(&["check", "ink"], 1);
+    assert_has(&report, &["warning: the font `Nonesuch Gothic` is not installed"]);
     assert_has(
         &report,
         &["`blackish` is not a colour", "skin.json:2:", "did you mean `value`?", "did you mean `accent`?"],

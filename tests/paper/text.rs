@@ -69,6 +69,26 @@ fn every_kind_of_field_is_printed_without_a_layout() {
 }
 
 #[test]
+fn odd_text_does_not_stop_the_export() {
+    need_pdf_tools!();
+    let odd = [
+        "a\u{0}b\u{1b}c\rd\u{85}e\u{2028}f\u{fffc}g\u{feff}h".into(),
+        "\u{301}\u{200d}\u{202e}reversed\u{2066}".into(),
+        format!("Z{}", "\u{301}\u{316}".repeat(400)),
+        "👨\u{200d}👩\u{200d}👧 🇵🇱 1\u{fe0f}\u{20e3}".into(),
+        " \n\n ".into(),
+        "W".repeat(3000),
+        format!("{} deep\n\n{}", ">".repeat(300), "**a** *b* ".repeat(300)),
+    ];
+    let rows: Vec<_> = odd.iter().map(|text: &String| json!({"name": text, "values": {"note": text}})).collect();
+    let desk = Desk::new();
+    let text =
+        desk.print(json!({"name": odd[..4].concat(), "gear": rows, "story": odd.join("\n\n") + " The end"})).text();
+    assert_has(&text, &["deep", "The end"]);
+    assert!(text.matches('W').count() >= 9000);
+}
+
+#[test]
 fn errors_and_overrides_are_marked() {
     need_pdf_tools!();
     let desk = Desk::new();

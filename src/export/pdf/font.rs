@@ -1,14 +1,10 @@
 //! A face as an embedded subset, with the map from its glyphs back to text.
 
-use std::collections::BTreeMap;
-use std::hash::BuildHasher;
-use std::sync::Arc;
+use std::{collections::BTreeMap, hash::BuildHasher, sync::Arc};
 
 use lopdf::{Document, Object, ObjectId, Stream, dictionary};
 use rustc_hash::FxBuildHasher;
-use skrifa::instance::Size;
-use skrifa::string::StringId;
-use skrifa::{FontRef, GlyphId, MetadataProvider, Tag};
+use skrifa::{FontRef, GlyphId, MetadataProvider, Tag, instance::Size, string::StringId};
 use subsetter::GlyphRemapper;
 
 use super::PdfError;

@@ -1,7 +1,6 @@
 //! Pictures as PDF image objects.
 
-use image::ExtendedColorType;
-use image::codecs::jpeg::JpegEncoder;
+use image::{ExtendedColorType, codecs::jpeg::JpegEncoder};
 use lopdf::{Document, ObjectId, Stream, dictionary};
 
 use super::PdfError;

@@ -4,13 +4,14 @@
 mod place;
 mod split;
 
-use std::ops::Range;
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
-use super::decor::{Decor, Figure};
-use super::geometry::Sides;
-use super::text::Paragraph;
-use super::{Align, Color, Spot, Stroke};
+use super::{
+    Align, Color, Spot, Stroke,
+    decor::{Decor, Figure},
+    geometry::Sides,
+    text::Paragraph,
+};
 
 pub(super) use split::{Room, Split};
 

@@ -1,10 +1,14 @@
 //! The choices that packages and rows offer.
 
 use super::{Builder, Scope};
-use crate::engine::OpenChoice;
-use crate::layout::block::{Block, Keep};
-use crate::layout::skin::Role;
-use crate::layout::{Part, Spot};
+use crate::{
+    engine::OpenChoice,
+    layout::{
+        Part, Spot,
+        block::{Block, Keep},
+        skin::Role,
+    },
+};
 
 const LEAST_WIDTH: f32 = 150.0;
 

@@ -1,16 +1,20 @@
 //! Which columns of a list get a place in its table, and how wide they are.
 
-use super::table::Listed;
-use super::{Builder, Scope};
-use crate::engine::{Place, Prop};
-use crate::layout::Align;
-use crate::layout::skin::Role;
-use crate::model::FieldKind;
-use crate::model::layout::{Look, Node};
+use super::{Builder, Scope, table::Listed};
+use crate::{
+    engine::{Place, Prop},
+    layout::{Align, skin::Role},
+    model::{
+        FieldKind,
+        layout::{Look, Node},
+    },
+};
 
 /// The narrowest that a column of words gets before columns are moved under the row.
 const LEAST_WORDS: f32 = 46.0;
 const LEAST_FIRST: f32 = 84.0;
+/// The most that a column of numbers is widened by in a roomy table.
+const MOST_EASE: f32 = 14.0;
 /// No column asks for more than this, however long its text.
 const GREEDIEST: f32 = 200.0;
 
@@ -75,6 +79,14 @@ impl Builder<'_> {
             left -= want.least + gap;
             wants.push(want);
             columns.cells.push(column);
+        }
+        // Numbers and dots are packed tight only where the words need the room.
+        let is_snug = |(column, want): &(&Column<'_>, &mut Want)| want.share == 0.0 && column.node.width.is_none();
+        let spare = left - wants.iter().map(|want| want.share).sum::<f32>();
+        let ease = (spare / wants.len() as f32).clamp(0.0, MOST_EASE);
+        for (_, want) in columns.cells.iter().zip(&mut wants).filter(is_snug) {
+            want.least += ease;
+            left -= ease;
         }
         if let Some(first) = wants.first_mut().filter(|first| first.share == 0.0) {
             first.share = f32::MIN_POSITIVE;

@@ -1,16 +1,21 @@
 //! One field in each of its looks.
 
-use super::reading::Reading;
-use super::{Builder, NARROWEST, Scope};
-use crate::engine::Place;
-use crate::formula::same_text;
-use crate::layout::block::{Across, Block, Keep};
-use crate::layout::decor::Figure;
-use crate::layout::geometry::Sides;
-use crate::layout::skin::Role;
-use crate::layout::{Align, Part, Spot};
-use crate::model::FieldKind;
-use crate::model::layout::{Look, Node, Shape};
+use super::{Builder, NARROWEST, Scope, reading::Reading};
+use crate::{
+    engine::{Offer, Place},
+    formula::same_text,
+    layout::{
+        Align, Part, Spot,
+        block::{Across, Block, Keep},
+        decor::Figure,
+        geometry::Sides,
+        skin::Role,
+    },
+    model::{
+        FieldKind,
+        layout::{Look, Node, Shape},
+    },
+};
 
 /// Between the parts of a line.
 const GAP: f32 = 4.0;
@@ -224,8 +229,14 @@ impl Builder<'_> {
     fn checklist(&mut self, it: &Subject<'_>) -> Block {
         let place = it.reading.place;
         let heading = self.caption(it.label, place, it.width, &it.scope.without("checklist")).map(Block::sticky);
-        let (style, choices) = (self.style(Role::Label, it.scope), self.state.offers(place));
+        let (style, mut choices) = (self.style(Role::Label, it.scope), self.state.offers(place));
         let chosen = self.state.chosen(place);
+        // Modifiers can append what is not on offer.
+        for id in &chosen {
+            if !choices.iter().any(|choice| same_text(&choice.id, id)) {
+                choices.push(Offer { id: id.as_str().into(), label: id.clone() });
+            }
+        }
         let widest = choices.iter().map(|choice| self.measure(&choice.label, &style)).fold(0.0, f32::max);
         let columns = it.node.columns.unwrap_or((it.width / (widest + 24.0)) as usize).max(1);
         let grid = self.grid(&choices, columns, it.width, (GAP, 1.0), |builder, choice, width| {

@@ -1,13 +1,19 @@
 //! Nodes in columns, rows, grids and panels.
 
 use super::{Builder, NARROWEST, Scope};
-use crate::engine::Place;
-use crate::layout::block::{Across, Block, Keep};
-use crate::layout::geometry::Sides;
-use crate::layout::skin::Role;
-use crate::layout::{Part, Spot};
-use crate::model::layout::{Flow, Look, Node};
-use crate::model::{FieldKind, Sourced};
+use crate::{
+    engine::Place,
+    layout::{
+        Part, Spot,
+        block::{Across, Block, Keep},
+        geometry::Sides,
+        skin::Role,
+    },
+    model::{
+        FieldKind, Sourced,
+        layout::{Flow, Look, Node},
+    },
+};
 
 /// The space between lines of text and fields that are set like them.
 const TIGHT_GAP: f32 = 1.0;

@@ -14,14 +14,18 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::block::Block;
-use super::picture::Gallery;
-use super::skin::{Role, Style};
-use super::text::{Span, Typesetter};
-use super::{Align, Skin, Stroke};
-use crate::engine::{Place, Prop, State};
-use crate::formula::RowId;
-use crate::model::layout::{Medium, Node};
+use super::{
+    Align, Skin, Stroke,
+    block::Block,
+    picture::Gallery,
+    skin::{Role, Style},
+    text::{Span, Typesetter},
+};
+use crate::{
+    engine::{Place, Prop, State},
+    formula::RowId,
+    model::layout::{Medium, Node},
+};
 
 /// The least width that anything is given, however little there is.
 const NARROWEST: f32 = 4.0;

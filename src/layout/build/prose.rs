@@ -1,15 +1,19 @@
 //! Text of many lines: notes on ruled lines, Markdown, and a layout's fixed text.
 
-use super::group::indented;
-use super::reading::Reading;
-use super::{Builder, NARROWEST, Scope};
-use crate::layout::block::{Across, Block};
-use crate::layout::decor::Decor;
-use crate::layout::markdown::passages;
-use crate::layout::skin::{Role, Style};
-use crate::layout::{Lettering, Part, Spot, Stroke};
-use crate::model::FieldKind;
-use crate::model::layout::{Look, Node};
+use super::{Builder, NARROWEST, Scope, group::indented, reading::Reading};
+use crate::{
+    layout::{
+        Lettering, Part, Spot, Stroke,
+        block::{Across, Block},
+        decor::Decor,
+        markdown::passages,
+        skin::{Role, Style},
+    },
+    model::{
+        FieldKind,
+        layout::{Look, Node},
+    },
+};
 
 /// The lines of a text whose node does not say.
 const USUAL_LINES: usize = 3;

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use super::{Builder, Scope};
-use crate::engine::{Place, Prop, State};
-use crate::formula::{Fault, Value, same_text};
-use crate::layout::Picture;
-use crate::model::{FieldKind, ValueType};
+use crate::{
+    engine::{Place, Prop, State},
+    formula::{Fault, Value, same_text},
+    layout::Picture,
+    model::{FieldKind, ValueType},
+};
 
 /// More points than this are shown as a bar.
 const MOST_PIPS: f32 = 60.0;

@@ -1,19 +1,27 @@
 //! A list as a ruled table.
 
-use super::columns::{Column, Columns};
-use super::group::indented;
-use super::value::CONTROL;
-use super::{Builder, NARROWEST, Scope};
-use crate::engine::{Place, Prop, RowOrigin};
-use crate::formula::{RowId, Value};
-use crate::layout::block::{Across, Block, Keep};
-use crate::layout::decor::Figure;
-use crate::layout::geometry::Sides;
-use crate::layout::skin::{Role, Style};
-use crate::layout::text::{Emphasis, Span};
-use crate::layout::{Part, Spot};
-use crate::model::FieldKind;
-use crate::model::layout::{Look, Medium, Node};
+use super::{
+    Builder, NARROWEST, Scope,
+    columns::{Column, Columns},
+    group::indented,
+    value::CONTROL,
+};
+use crate::{
+    engine::{Place, Prop, RowOrigin},
+    formula::{RowId, Value},
+    layout::{
+        Part, Spot,
+        block::{Across, Block, Keep},
+        decor::Figure,
+        geometry::Sides,
+        skin::{Role, Style},
+        text::{Emphasis, Span},
+    },
+    model::{
+        FieldKind,
+        layout::{Look, Medium, Node},
+    },
+};
 
 /// On screen, a list longer than this is sized to its first rows, and built only near the view.
 const LONG_LIST: usize = 80;

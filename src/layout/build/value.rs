@@ -1,15 +1,16 @@
 //! A value as text, a mark or pips, with the controls that it has on screen.
 
-use super::group::indented;
-use super::reading::Reading;
-use super::{Builder, NARROWEST, Scope};
-use crate::layout::block::{Across, Block};
-use crate::layout::decor::Figure;
-use crate::layout::geometry::Sides;
-use crate::layout::skin::{Role, Style};
-use crate::layout::{Align, Color, Lettering, Part, Spot};
-use crate::model::FieldKind;
-use crate::model::layout::Shape;
+use super::{Builder, NARROWEST, Scope, group::indented, reading::Reading};
+use crate::{
+    layout::{
+        Align, Color, Lettering, Part, Spot,
+        block::{Across, Block},
+        decor::Figure,
+        geometry::Sides,
+        skin::{Role, Style},
+    },
+    model::{FieldKind, layout::Shape},
+};
 
 /// The side of a small control: a step button, the arrow of a list.
 pub(super) const CONTROL: f32 = 10.0;

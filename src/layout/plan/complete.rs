@@ -4,13 +4,19 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashSet;
 
-use super::Plan;
-use super::derive::{self, Deriver};
-use super::looks::usual_look;
-use crate::engine::{FieldId, Name, Program};
-use crate::formula::did_you_mean;
-use crate::model::layout::{LayoutFile, Look, Medium, Node};
-use crate::model::{Diagnostic, FieldKind, Location, Sourced};
+use super::{
+    Plan,
+    derive::{self, Deriver},
+    looks::usual_look,
+};
+use crate::{
+    engine::{FieldId, Name, Program},
+    formula::did_you_mean,
+    model::{
+        Diagnostic, FieldKind, Location, Sourced,
+        layout::{LayoutFile, Look, Medium, Node},
+    },
+};
 
 type Nodes = Vec<Sourced<Node>>;
 

@@ -1,9 +1,13 @@
 //! A layout from nothing but the structure: for templates without one, and for fields left unplaced.
 
 use super::looks::usual_look;
-use crate::engine::{FieldId, Program};
-use crate::model::layout::{Flow, Look, Node};
-use crate::model::{FieldKind, Sourced};
+use crate::{
+    engine::{FieldId, Program},
+    model::{
+        FieldKind, Sourced,
+        layout::{Flow, Look, Node},
+    },
+};
 
 /// The most fields that join the name in the banner.
 const BANNER_FIELDS: usize = 6;

@@ -1,8 +1,9 @@
 //! The look that suits a field where its layout does not say.
 
-use crate::engine::{FieldId, Program};
-use crate::model::layout::Look;
-use crate::model::{CounterLook, FieldKind, ValueType};
+use crate::{
+    engine::{FieldId, Program},
+    model::{CounterLook, FieldKind, ValueType, layout::Look},
+};
 
 /// A multiple option with more choices than this is shown as text, not as a checklist.
 const LONGEST_CHECKLIST: usize = 12;

@@ -5,10 +5,14 @@ mod derive;
 mod looks;
 
 use super::skin::choose_from;
-use crate::bundle::{Template, read};
-use crate::engine::{FieldId, Program};
-use crate::model::layout::{LayoutFile, Node};
-use crate::model::{Diagnostic, Location, Sourced};
+use crate::{
+    bundle::{Template, read},
+    engine::{FieldId, Program},
+    model::{
+        Diagnostic, Location, Sourced,
+        layout::{LayoutFile, Node},
+    },
+};
 
 /// The name under which a template's layout is derived from its structure, even if it has layout files.
 const DERIVED_LAYOUT: &str = "auto";

@@ -4,12 +4,15 @@ use std::path::{Component, Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-use super::Skin;
-use super::resolve::{Fault, choose_from, resolve};
-use crate::bundle::{Origin, Template, parse_json, read, read_file};
-use crate::layout::Picture;
-use crate::model::skin::SkinFile;
-use crate::model::{Diagnostic, Json, Location};
+use super::{
+    Skin,
+    resolve::{Fault, choose_from, resolve},
+};
+use crate::{
+    bundle::{Origin, Template, parse_json, read, read_file},
+    layout::Picture,
+    model::{Diagnostic, Json, Location, skin::SkinFile},
+};
 
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/skins");
 
@@ -141,13 +144,13 @@ fn locate(fault: Fault, file: &Json) -> Diagnostic {
         json = &member.value;
         at = if json.members().is_empty() { &json.at } else { &member.key.at };
     }
-    Diagnostic::error(at, fault.message).maybe_hint(fault.hint)
+    Diagnostic { severity: fault.severity, ..Diagnostic::error(at, fault.message).maybe_hint(fault.hint) }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::layout::skin::Role;
+    use crate::layout::{Color, skin::Role};
 
     #[test]
     fn shipped_skins_load_without_a_fault() {
@@ -156,6 +159,16 @@ mod tests {
             Skin::load(id, &mut problems).unwrap();
             assert!(problems.is_empty(), "{problems:?}");
         }
+    }
+
+    /// The WCAG ratio, from 1 (the same) to 21 (black on white).
+    fn contrast(a: Color, b: Color) -> f32 {
+        let linear = |channel: u8| match f32::from(channel) / 255.0 {
+            dark @ ..=0.04045 => dark / 12.92,
+            light => ((light + 0.055) / 1.055).powf(2.4),
+        };
+        let [a, b] = [a, b].map(|c| 0.2126 * linear(c.r) + 0.7152 * linear(c.g) + 0.0722 * linear(c.b) + 0.05);
+        a.max(b) / a.min(b)
     }
 
     /// WCAG AA, for each role in each look and state, on every ground it may be drawn on.
@@ -171,7 +184,7 @@ mod tests {
                 for words in looks.iter().flat_map(|look| states.map(|state| [*look, state])) {
                     let style = skin.style(role, &words, &[]);
                     for ground in grounds.iter().filter_map(|ground| style.decor.fill.or(*ground)) {
-                        let contrast = style.color.contrast(ground);
+                        let contrast = contrast(style.color, ground);
                         assert!(contrast >= 4.5, "{id}: {name}.{} has {contrast:.2} on {ground:?}", words.join("."));
                     }
                 }

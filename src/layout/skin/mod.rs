@@ -7,10 +7,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::decor::Decor;
-use super::geometry::Sides;
-use super::text::{Font, TextStyle};
-use super::{Align, Color, Picture, Stroke};
+use super::{
+    Align, Color, Picture, Stroke,
+    decor::Decor,
+    geometry::Sides,
+    text::{Font, TextStyle},
+};
 use crate::model::layout::Shape;
 
 pub(super) use resolve::choose_from;

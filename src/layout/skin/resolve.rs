@@ -1,22 +1,25 @@
 //! Looks up the names in skin files. A faulty key is reported and left out; the rest still works.
 
-use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::{ops::RangeInclusive, sync::Arc};
 
 use indexmap::IndexMap;
 
 use super::{Patch, Role, Rule, STATES, Skin};
-use crate::formula::did_you_mean;
-use crate::layout::geometry::Sides;
-use crate::layout::text::Font;
-use crate::layout::{Color, Picture};
-use crate::model::skin::{FontRole, SkinFile, StyleRule};
+use crate::{
+    formula::did_you_mean,
+    layout::{Color, Picture, fonts, geometry::Sides, text::Font},
+    model::{
+        Severity,
+        skin::{FontRole, SkinFile, StyleRule},
+    },
+};
 
 /// Something wrong in a skin file.
 #[derive(Debug)]
 pub(super) struct Fault {
     /// The keys that lead to it.
     pub path: Vec<String>,
+    pub severity: Severity,
     pub message: String,
     pub hint: Option<String>,
 }
@@ -78,6 +81,12 @@ struct Names<'a> {
 
 impl Names<'_> {
     fn font(&mut self, role: &FontRole) -> Font {
+        if let Some(family) = role.family.as_deref().filter(|family| !fonts::is_available(family)) {
+            let path = self.at.iter().cloned().chain(["family".into()]).collect();
+            let message = format!("the font `{family}` is not installed, so `serif` stands in");
+            let hint = Some("`serif` and `sans` are built in, and the same on every computer".into());
+            self.faults.push(Fault { path, severity: Severity::Warning, message, hint });
+        }
         let weight = self.within("weight", role.weight.map(f32::from), 100.0..=900.0);
         Font {
             family: role.family.clone().unwrap_or_else(|| "serif".into()),
@@ -173,7 +182,7 @@ impl Names<'_> {
 
     fn fault(&mut self, key: &str, message: String, hint: Option<String>) {
         let path = self.at.iter().cloned().chain([key.into()]).collect();
-        self.faults.push(Fault { path, message, hint });
+        self.faults.push(Fault { path, severity: Severity::Error, message, hint });
     }
 }
 

@@ -2,9 +2,7 @@
 
 mod shape;
 
-use std::hash::BuildHasher;
-use std::ops::Range;
-use std::sync::Arc;
+use std::{hash::BuildHasher, ops::Range, sync::Arc};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 

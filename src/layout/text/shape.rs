@@ -1,8 +1,6 @@
 //! Drives parley, and copies its result into glyph runs that know their source text.
 
-use std::borrow::Cow;
-use std::ops::Range;
-use std::sync::Arc;
+use std::{borrow::Cow, ops::Range, sync::Arc};
 
 use parley::{
     FontContext, FontFamily, FontFamilyName, FontFeatures, FontStyle, FontWeight, Layout, LayoutContext, OverflowWrap,
@@ -11,8 +9,10 @@ use parley::{
 use rustc_hash::FxHashMap;
 
 use super::{Emphasis, Glyph, GlyphRun, Line, Paragraph, Span, TextStyle};
-use crate::layout::{Face, fonts};
-use crate::model::skin::Caps;
+use crate::{
+    layout::{Face, fonts},
+    model::skin::Caps,
+};
 
 pub(super) struct Shaper {
     embedded: FontContext,
