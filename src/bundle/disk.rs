@@ -57,12 +57,12 @@ pub(super) fn io_error(path: &Path, verb: &str, error: &io::Error) -> Diagnostic
     Diagnostic::error(&Location::file(path.display()), format!("cannot {verb} it: {cause}")).hint(hint)
 }
 
-pub(super) fn folder_of(file: &Path) -> &Path {
+pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// The way from one folder to a file or folder, as a reference that starts with `./` or `../`.
-pub(super) fn reference_from(folder: &Path, to: &Path) -> String {
+pub fn reference_from(folder: &Path, to: &Path) -> String {
     let full =
         |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into());
     let (folder, to) = (full(folder), full(to));

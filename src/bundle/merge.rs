@@ -24,8 +24,16 @@ pub struct Merger<'a> {
 }
 
 impl Merger<'_> {
+    /// Lays a whole file over those before it. A section that is `null` is one left out, and wipes nothing.
+    pub fn file(&mut self, base: &mut Json, patch: &Json) {
+        let is_section = |key| base.get(key).is_some_and(|old| !(old.items().is_empty() && old.members().is_empty()));
+        let given = patch.members().iter().filter(|member| !(member.value.is_null() && is_section(&member.key)));
+        let patch = Json { at: patch.at.clone(), ..Json::object(given.cloned().collect()) };
+        self.object(base, &patch);
+    }
+
     /// Merges key by key; `null` deletes a key.
-    pub fn object(&mut self, base: &mut Json, patch: &Json) {
+    fn object(&mut self, base: &mut Json, patch: &Json) {
         patch.members().iter().for_each(|member| self.member(base, member));
         base.at = patch.at.clone();
         members_mut(base);

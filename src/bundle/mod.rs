@@ -13,7 +13,7 @@ mod template;
 
 pub(crate) use amend::Amendment;
 pub(crate) use character::{Character, Media};
-pub(crate) use disk::{read_file, write_atomically};
+pub(crate) use disk::{folder_of, read_file, reference_from, write_atomically};
 pub(crate) use layer::{Layer, Origin};
 pub(crate) use parse::{decode, parse_json, parse_source};
 pub(crate) use read::read;

@@ -44,7 +44,7 @@ impl Template {
             }
             let mut lay = |merged: &mut Json, file: &str| {
                 let json = layer.json(file, &mut warnings)?;
-                json.iter().for_each(|json| Merger { warnings: &mut warnings }.object(merged, json));
+                json.iter().for_each(|json| Merger { warnings: &mut warnings }.file(merged, json));
                 Ok::<_, Diagnostic>(())
             };
             lay(&mut structure, STRUCTURE)?;

@@ -13,7 +13,7 @@ pub(crate) use history::Change;
 use history::History;
 
 use crate::{
-    bundle::{Character, Loaded, Media, Template},
+    bundle::{Character, Loaded, Media, Template, folder_of, reference_from},
     engine::{Edit, Program, Refusal, State},
     formula::{Fault, RowId, Value},
     model::{Diagnostic, FieldKind, Location},
@@ -23,6 +23,8 @@ pub(crate) struct Document {
     state: State,
     history: History,
     path: Option<PathBuf>,
+    /// Where the files of linked rows are named from: the folder it was opened in.
+    folder: PathBuf,
     /// The template as its folder holds it.
     saved_template: Arc<Template>,
     extras: Media,
@@ -55,7 +57,8 @@ impl Document {
     fn new(character: Character, path: Option<PathBuf>) -> Loaded<Self> {
         let Character { content, template, media, extras, warnings: mut load_problems } = character;
         let state = State::new(Program::new(template.clone())?.into(), content, media, &mut load_problems);
-        Ok(Self { state, history: History::default(), path, saved_template: template, extras, load_problems })
+        let folder = path.as_deref().map_or(Path::new("."), folder_of).to_owned();
+        Ok(Self { state, folder, history: History::default(), path, saved_template: template, extras, load_problems })
     }
 
     /// A hand-written character names its pictures by their files; from now on they are kept with it.
@@ -84,9 +87,8 @@ impl Document {
     /// The rows that stand for other sheets, each with its file.
     pub fn links(&self) -> Vec<(RowId, PathBuf)> {
         let (state, program) = (&self.state, self.state.program());
-        let folder = self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let rows = program.ids().filter(|&list| program[list].linked).flat_map(|list| state.rows(list));
-        rows.filter_map(|row| Some((row, folder.join(state.row(row).sheet?)))).collect()
+        rows.filter_map(|row| Some((row, self.folder.join(state.row(row).sheet?)))).collect()
     }
 
     /// Fills linked rows from their files. Those sheets' own links are left blank, so two may name each other.
@@ -166,7 +168,11 @@ impl Document {
     /// Saves as a `.sheet` or as JSON, by the file's name, and from then on belongs to that file.
     pub fn save(&mut self, path: &Path) -> Loaded<()> {
         let template = self.state.program().template.clone();
-        let (content, media) = (self.state.content(), self.state.used_media());
+        let moved = |file: &str| match folder_of(path) == self.folder {
+            true => file.to_owned(),
+            false => reference_from(folder_of(path), &self.folder.join(file)),
+        };
+        let (content, media) = (self.state.content_relinked(moved), self.state.used_media());
         Character { content, template: template.clone(), media, extras: self.extras.clone(), warnings: Vec::new() }
             .save(path)?;
         self.path = Some(path.to_owned());

@@ -357,7 +357,9 @@ impl State {
             return Err(Fault::new(format!("`{}` is not a list", self.program()[list].id)).into());
         }
         let mut problems = Vec::new();
-        let image = self.sheet.new_row(list, spec, &mut problems);
+        let brought = self.sheet.order(list).iter().copied().take_while(|&row| !self.sheet.row(row).placed);
+        let granted = brought.filter(|&row| self.is_present(row)).collect();
+        let image = self.sheet.new_row(list, spec, granted, &mut problems);
         problems.into_iter().find(Diagnostic::is_error).map_or(Ok(()), Err)?;
         self.check_parent(list, parent, height(&image))?;
         Ok(Step::Insert(image.into(), parent, usize::MAX))

@@ -67,7 +67,7 @@ pub struct ExplainedModifier {
     /// Why it does not count, in words that name the modifier or owner responsible. Empty if it counts.
     pub reason: String,
     pub op: Operation,
-    /// Blank if it is not live and could not be worked out.
+    /// An error here spoils the target only if the status says so: a modifier that is not live may have one.
     pub value: Value,
     pub stacking_type: String,
     /// Those of its properties that other modifiers aim at.
@@ -80,9 +80,9 @@ impl ExplainedModifier {
     /// What it does, in a few signs: `+2`, `×2`, `= 13`, `at least 19`.
     pub fn effect(&self) -> String {
         let value = match &self.value {
-            Value::Blank | Value::Error(_) => {
-                self.spec.amount.as_text().map_or_else(|| self.spec.amount.to_string(), str::to_owned)
-            }
+            Value::Blank if self.op == Operation::Set => "blank".to_owned(),
+            Value::Blank => "0".to_owned(),
+            Value::Error(_) => self.spec.amount.as_text().map_or_else(|| self.spec.amount.to_string(), str::to_owned),
             value => value.to_string(),
         };
         match self.op {

@@ -68,6 +68,10 @@ impl State {
         self.sheet.content()
     }
 
+    pub fn content_relinked(&self, rename: impl Fn(&str) -> String) -> Content {
+        self.sheet.content_relinked(rename)
+    }
+
     /// The layout chosen for this character, else its template's.
     pub fn layout(&self) -> Option<&str> {
         self.sheet.rest.layout.as_deref().or(self.program().template.head.layout.as_deref())

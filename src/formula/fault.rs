@@ -142,7 +142,7 @@ impl std::error::Error for Fault {}
 pub fn did_you_mean<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
     let typed = fold(typed);
     let length = typed.chars().count();
-    let reach = length.div_ceil(3).min(3);
+    let reach = length.div_ceil(3).min(3).min(length.saturating_sub(1));
     let near = known.into_iter().filter_map(|word| {
         let folded = fold(word.as_ref());
         if folded.chars().count().abs_diff(length) > reach {

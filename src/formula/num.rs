@@ -203,12 +203,17 @@ impl Num {
     /// Every digit of a decimal that ends, else `None`.
     pub(crate) fn exact_decimal(self) -> Option<String> {
         let Some(ratio) = self.widened() else { return Some(self.to_f64().to_string()) };
-        let places = (0..=18).find(|&places| 10i128.pow(places) % ratio.denom() == 0)?;
-        let digits = (ratio.numer().abs() * (10i128.pow(places) / ratio.denom())).to_string();
-        let digits = format!("{digits:0>width$}", width = places as usize + 1);
-        let (whole, fraction) = digits.split_at(digits.len() - places as usize);
-        let sign = if ratio.is_negative() { "-" } else { "" };
-        Some(format!("{sign}{whole}{}{fraction}", if places > 0 { "." } else { "" }))
+        let (mut rest, below) = (ratio.numer().abs(), *ratio.denom());
+        let mut digits = format!("{}{}", if ratio.is_negative() { "-" } else { "" }, rest / below);
+        // By long division; 38 places are as many as can be read back exactly.
+        for place in 0..=38 {
+            rest = rest % below * 10;
+            if rest == 0 {
+                return Some(digits);
+            }
+            digits += &format!("{}{}", if place == 0 { "." } else { "" }, rest / below);
+        }
+        None
     }
 
     /// Text that [`Self::parse`] reads back as this very number.

@@ -127,25 +127,19 @@ impl Diagnostic {
 
     /// Several lines for a terminal, with the letters at fault marked.
     pub(crate) fn render(&self) -> String {
-        let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
-        let quoted = self.at.source.as_ref().filter(|source| !source.text.is_empty());
-        let title = match (&self.at.source, quoted) {
-            (Some(source), None) => format!("{}: {}", source.name, self.message),
-            _ => self.message.clone(),
+        let (level, word) = if self.is_error() { (Level::ERROR, "error") } else { (Level::WARNING, "warning") };
+        let Some(source) = self.at.source.as_ref().filter(|source| !source.text.is_empty()) else {
+            let hint = self.hint.as_ref().map(|hint| format!("\n  = hint: {hint}")).unwrap_or_default();
+            return format!("{word}: {}{hint}", Self { hint: None, ..self.clone() });
         };
-        let snippet = quoted.map(|source| {
-            // One line is enough to find the place, however long the value that starts there.
-            let (text, Range { start, end }) = (&source.text, self.at.range());
-            let start = text.floor_char_boundary(start);
-            let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
-            let marked = start..text.ceil_char_boundary(end.clamp(start, line_end));
-            Snippet::source(text)
-                .line_start(source.first_line)
-                .path(&source.name)
-                .annotation(AnnotationKind::Primary.span(marked))
-        });
+        // One line is enough to find the place, however long the value that starts there.
+        let (text, Range { start, end }) = (&source.text, self.at.range());
+        let start = text.floor_char_boundary(start);
+        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
+        let marked = AnnotationKind::Primary.span(start..text.ceil_char_boundary(end.clamp(start, line_end)));
+        let snippet = Snippet::source(text).line_start(source.first_line).path(&source.name).annotation(marked);
         let hint = self.hint.as_ref().map(|hint| Level::HELP.with_name("hint").message(hint));
-        Renderer::plain().render(&[level.primary_title(title).elements(snippet).elements(hint)])
+        Renderer::plain().render(&[level.primary_title(&self.message).element(snippet).elements(hint)])
     }
 }
 

@@ -155,13 +155,17 @@ impl Serialize for Json {
         match &self.kind {
             JsonKind::Null => serializer.serialize_unit(),
             JsonKind::Bool(yes) => serializer.serialize_bool(*yes),
-            JsonKind::Number(number) => match (number.to_integer(), number.exact_text()) {
+            JsonKind::Number(number) => match (number.to_integer(), number.to_f64()) {
                 (Some(whole), _) => serializer.serialize_i64(whole),
-                (None, text) => match text.parse::<f64>() {
-                    Ok(float) if float.to_string() == text => serializer.serialize_f64(float),
-                    // A third, or more digits than a float holds, stays exact as text.
-                    _ => serializer.serialize_str(&text),
-                },
+                (None, near) => {
+                    // Dividing may miss the nearest float by a step, which reading the digits does not.
+                    let float = number.exact_decimal().and_then(|digits| digits.parse().ok()).unwrap_or(near);
+                    match Num::parse(&float.to_string()) == Some(*number) {
+                        true => serializer.serialize_f64(float),
+                        // A third, or more digits than a float holds, stays exact as text.
+                        false => serializer.serialize_str(&number.exact_text()),
+                    }
+                }
             },
             JsonKind::Text(text) => serializer.serialize_str(text),
             JsonKind::Array(items) => serializer.collect_seq(items.iter()),

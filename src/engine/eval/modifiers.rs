@@ -148,7 +148,9 @@ impl<'a> Eval<'a> {
                 Ok(false) => continue,
                 Ok(true) => {}
                 // What a modifier that is not live would come to is only a courtesy.
-                Err(Stop::Fault(_)) if explaining && line.status != Status::Applied => line.value = Value::Blank,
+                Err(Stop::Fault(fault)) if explaining && line.status != Status::Applied => {
+                    line.value = Value::Error(fault)
+                }
                 Err(Stop::Fault(fault)) if explaining => {
                     (line.status, line.value) = (Status::Error, Value::Error(fault))
                 }

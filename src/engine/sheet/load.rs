@@ -50,9 +50,17 @@ impl Sheet {
     }
 
     /// A new row for a list, ready to be inserted. A library entry's rows come along.
-    pub fn new_row(&mut self, list: FieldId, spec: &Sourced<RowSpec>, problems: &mut Vec<Diagnostic>) -> RowImage {
+    ///
+    /// Of the granted rows, only those in `granted` keep their ids from it: one not granted yet is not there.
+    pub fn new_row(
+        &mut self,
+        list: FieldId,
+        spec: &Sourced<RowSpec>,
+        granted: FxHashSet<RowId>,
+        problems: &mut Vec<Diagnostic>,
+    ) -> RowImage {
         let mut loader = Loader::new(self, problems);
-        loader.is_new = true;
+        (loader.is_new, loader.claimed) = (true, granted);
         loader.image(list, spec, 1)
     }
 }
@@ -190,8 +198,10 @@ impl<'a> Loader<'a> {
         };
         let id = free_id(&wanted, |id| {
             let is_anothers = self.written.contains(&*fold(id)) && (spec.id.is_none() || id != wanted);
-            let is_used =
-                |row| self.claimed.contains(&row) || self.sheet.row(row).exists() || self.sheet.has_changes(row);
+            let is_used = |row| {
+                let slot = self.sheet.row(row);
+                self.claimed.contains(&row) || slot.placed || slot.source().is_some() || self.sheet.has_changes(row)
+            };
             is_anothers || self.sheet.find_row(list, id).is_some_and(is_used)
         });
         if id != wanted && spec.id.is_some() && !self.is_new {

@@ -1,6 +1,6 @@
 //! A sheet back into content, in an order that depends only on what it stores.
 
-use super::{Sheet, Stored};
+use super::{Own, Sheet, Stored};
 use crate::{
     bundle::Media,
     engine::{FieldId, Place, Prop},
@@ -49,6 +49,19 @@ impl Sheet {
             }
         }
         content
+    }
+
+    /// The content with each linked row's file named anew, for a copy in another folder.
+    pub fn content_relinked(&self, rename: impl Fn(&str) -> String) -> Content {
+        if self.rows.iter().all(|row| row.own.spec.sheet.is_none()) {
+            return self.content();
+        }
+        let mut copy = self.clone();
+        for row in copy.rows.iter_mut().filter(|row| row.own.spec.sheet.is_some()) {
+            let spec = RowSpec { sheet: row.own.spec.sheet.as_deref().map(&rename), ..row.own.spec.clone() };
+            row.own = Own { spec, ..Own::default() }.into();
+        }
+        copy.content()
     }
 
     /// The attached files that the content still names.
