@@ -24,6 +24,9 @@ mod model;
 
 mod formula;
 
+#[cfg(test)]
+mod tests;
+
 use std::process::ExitCode;
 
 /// Runs the command line that the process was given: a subcommand, or the window.

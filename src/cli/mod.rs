@@ -13,6 +13,8 @@ use std::{
 };
 
 use clap::{Parser, Subcommand};
+#[cfg(test)]
+pub(crate) use output::value_json;
 use output::{Failure, report};
 
 use crate::{

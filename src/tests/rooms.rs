@@ -1,0 +1,55 @@
+//! The architecture: each room uses only those below it, and only the window knows egui.
+
+use std::{fs, path::Path};
+
+use super::repository;
+
+const ROOMS: [&str; 10] =
+    ["app", "cli", "export", "layout", "console", "document", "engine", "bundle", "model", "formula"];
+
+fn sources(path: &Path) -> Vec<(String, String)> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
+        Err(_) => vec![(path.display().to_string(), fs::read_to_string(path).unwrap())],
+    }
+}
+
+/// The first word of each path that starts with `crate::`, those in braces too.
+fn rooms_used(source: &str) -> Vec<&str> {
+    fn word(text: &str) -> &str {
+        text.trim_start().split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default()
+    }
+    let mut used = Vec::new();
+    for after in source.split("crate::").skip(1) {
+        used.push(word(after));
+        let mut depth = 0;
+        for (at, c) in after.char_indices() {
+            depth += i32::from(c == '{') - i32::from(c == '}');
+            match (depth, c) {
+                (0, _) => break,
+                (1, '{' | ',') => used.push(word(&after[at + 1..])),
+                _ => {}
+            }
+        }
+    }
+    used
+}
+
+#[test]
+fn arrows_point_down_only() {
+    assert_eq!(rooms_used("use crate::{a::{b, c}, d}; crate::e::f"), ["", "a", "d", "e"]);
+    for (level, room) in ROOMS.into_iter().enumerate() {
+        for (file, source) in
+            sources(&repository("src").join(room)).into_iter().filter(|(file, _)| !file.contains("tests"))
+        {
+            let above = rooms_used(&source).into_iter().find(|used| ROOMS[..level].contains(used));
+            assert_eq!(above, None, "{file} uses a room above its own");
+            assert!(room == "app" || !source.contains("egui::"), "{file} uses egui");
+            let is_pure = matches!(room, "engine" | "model" | "formula");
+            assert!(
+                !is_pure || !["fs::", "::now("].iter().any(|word| source.contains(word)),
+                "{file} sees a disk or a clock"
+            );
+        }
+    }
+}
