@@ -128,7 +128,7 @@ impl Layouter {
         for node in builder.shown(&presentation.plan.nodes) {
             blocks.push(builder.node(node, width, &scope));
         }
-        let to_dos = builder.to_dos(width, &scope);
+        let to_dos = builder.open_choices(width, &scope);
         blocks.splice(blocks.len().min(1)..blocks.len().min(1), to_dos);
         blocks.extend(small_print(&mut builder, presentation, width, &scope));
 

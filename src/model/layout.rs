@@ -44,10 +44,12 @@ pub struct Node {
     pub look: Option<Look>,
     /// Replaces the field's label. An empty one hides it.
     pub label: Option<String>,
-    /// A quiet remark after the label.
+    /// Quiet words after the label.
     pub note: Option<String>,
+    /// A formula whose text is added to the note; `self` is the field. On a group it holds for those inside.
+    pub remark: Option<Sourced<String>>,
     /// Fields drawn as dots before the value.
-    pub marks: Vec<Sourced<String>>,
+    pub marks: Vec<Mark>,
     /// A field drawn small on the lower edge of a `stat`.
     pub badge: Option<Sourced<String>>,
     pub shape: Option<Shape>,
@@ -70,10 +72,19 @@ pub struct Node {
     pub only: Option<Medium>,
     /// A formula; the node is left out while it is false.
     pub when: Option<Sourced<String>>,
+    /// The same, on paper only.
+    pub print_when: Option<Sourced<String>>,
     /// Starts a page. For nodes at the top of a layout.
     pub new_page: bool,
     /// Moves to the next page whole instead of being split.
     pub keep: bool,
+}
+
+/// A field drawn as a dot beside another. A bare string stands for its `field`.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Mark {
+    pub field: Sourced<String>,
+    pub shape: Option<Shape>,
 }
 
 /// How a group arranges its members.

@@ -14,7 +14,7 @@ const LEAST_WIDTH: f32 = 150.0;
 
 impl Builder<'_> {
     /// A panel of the choices that are still to be made, if there are any.
-    pub fn to_dos(&mut self, width: f32, scope: &Scope<'_>) -> Option<Block> {
+    pub fn open_choices(&mut self, width: f32, scope: &Scope<'_>) -> Option<Block> {
         let open: Vec<_> = self.state.choices().into_iter().filter(|choice| !choice.is_complete()).collect();
         let scope = scope.with("to_do");
         let fill = |builder: &mut Self, width| builder.choices(&open, width, &scope);

@@ -25,6 +25,7 @@ struct Subject<'a> {
     node: &'a Node,
     reading: &'a Reading,
     label: &'a str,
+    note: Option<String>,
     width: f32,
     scope: &'a Scope<'a>,
 }
@@ -38,7 +39,7 @@ impl Builder<'_> {
         let label = node.label.as_deref().unwrap_or(&reading.label);
         let is_named_above = !labelled && (look == Look::Note || reading.kind == FieldKind::Media);
         let it =
-            Subject { node, reading: &reading, label: if is_named_above { "" } else { label }, width, scope: &scope };
+            Subject { node, note: self.note_of(node, place), reading: &reading, label: if is_named_above { "" } else { label }, width, scope: &scope };
         let block = match (reading.kind, look) {
             (FieldKind::Media, _) => self.picture(&it),
             (FieldKind::Button, _) => self.button(&reading, label, width, &scope),
@@ -99,10 +100,10 @@ impl Builder<'_> {
 
     /// The node's marks, and the width that is left after them.
     pub(super) fn marks(&mut self, node: &Node, beside: Place, width: f32, scope: &Scope<'_>) -> (Vec<Block>, f32) {
-        let places: Vec<_> = node.marks.iter().filter_map(|name| self.find_beside(beside, name)).collect();
-        let blocks = places.into_iter().map(|place| {
+        let places: Vec<_> = node.marks.iter().filter_map(|mark| Some((self.find_beside(beside, &mark.field)?, mark.shape))).collect();
+        let blocks = places.into_iter().map(|(place, shape)| {
             let reading = self.read(place);
-            let mark = self.mark(&reading, None, &reading.scope(&scope.stateless()));
+            let mark = self.mark(&reading, shape, &reading.scope(&scope.stateless()));
             if self.is_visible(place) { mark } else { Block::space(mark.width, 0.0) }
         });
         let blocks: Vec<_> = blocks.collect();
@@ -117,7 +118,7 @@ impl Builder<'_> {
         }
         let style = self.style(Role::Label, it.scope).aligned(align);
         let spot = Spot::new(Part::Label, it.reading.place, it.label);
-        let Some(note) = &it.node.note else { return Some(self.text(it.label, &style, width, it.scope).spot(spot)) };
+        let Some(note) = &it.note else { return Some(self.text(it.label, &style, width, it.scope).spot(spot)) };
         let note_style = self.style(Role::Note, &it.scope.stateless()).aligned(align);
         let own = self.measure(it.label, &style);
         let left = width - own - GAP * 0.7;
@@ -181,7 +182,7 @@ impl Builder<'_> {
         let style = self.fitted(longest, &style, width);
         let mut parts = vec![self.text(it.label, &style, width, it.scope)];
         let note_style = self.style(Role::Note, &it.scope.stateless());
-        parts.extend(it.node.note.iter().map(|note| self.text(note, &note_style, width, it.scope)));
+        parts.extend(it.note.iter().map(|note| self.text(note, &note_style, width, it.scope)));
         Some(Block::stack(width, 0.0, parts).spot(Spot::new(Part::Label, it.reading.place, it.label)))
     }
 

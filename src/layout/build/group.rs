@@ -41,7 +41,8 @@ impl Builder<'_> {
 
     /// Whether the node's own conditions let it appear.
     pub(super) fn applies(&self, node: &Node) -> bool {
-        node.only.is_none_or(|medium| medium == self.medium()) && node.when.as_ref().is_none_or(|when| self.holds(when))
+        let mut conditions = node.when.iter().chain(node.print_when.iter().filter(|_| self.screen.is_none()));
+        node.only.is_none_or(|medium| medium == self.medium()) && conditions.all(|when| self.holds(when))
     }
 
     pub fn node(&mut self, node: &Node, width: f32, scope: &Scope<'_>) -> Block {

@@ -7,7 +7,7 @@ use crate::{
     engine::{Place, Prop, State},
     formula::{Fault, Value, same_text},
     layout::Picture,
-    model::{FieldKind, ValueType},
+    model::{FieldKind, ValueType, layout::Node},
 };
 
 /// More points than this are shown as a bar.
@@ -178,6 +178,13 @@ impl Builder<'_> {
     /// A condition in error counts as true, so that the error can be seen.
     pub(super) fn holds(&self, condition: &str) -> bool {
         self.state.evaluate(condition).checked().map_or(true, |value| value.truthy())
+    }
+
+    /// The node's note, and after it what its remark comes to for this field.
+    pub(super) fn note_of(&self, node: &Node, place: Place) -> Option<String> {
+        let remark = node.remark.as_ref().map(|formula| self.state.evaluate_for(formula, place).to_string());
+        let parts: Vec<_> = node.note.iter().chain(&remark).map(String::as_str).filter(|part| !part.is_empty()).collect();
+        (!parts.is_empty()).then(|| parts.join(", "))
     }
 
     pub(super) fn picture_of(&mut self, reading: &Reading) -> Result<Option<Arc<Picture>>, String> {

@@ -163,7 +163,7 @@ impl Builder<'_> {
             let scope = scope.enter(column.node).with("cell").with_if("first", position == 0);
             indented(self.cell(column, row.id, column.width - indent, &scope), indent)
         });
-        let mut parts = vec![Block::row(table.width, style.gap, Across::Baseline, cells.collect())];
+        let mut parts = vec![Block::row(table.width, style.gap, Across::Baseline, cells.collect()).sticky()];
 
         let is_open = self.screen.as_ref().is_some_and(|screen| screen.open_rows.contains(&row.id));
         let indent = row.indent().min(table.width / 2.0);

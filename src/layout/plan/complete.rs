@@ -115,8 +115,13 @@ impl Completion<'_> {
                 let id = node.id.as_ref().filter(|id| list.is_some() || self.program.find(id).is_some());
                 node.field = id.map(|id| Sourced { value: id.clone(), at: at.clone() });
             }
-            node.when = node.when.take().filter(|when| self.is_formula(when));
-            node.marks.retain(|mark| self.place(mark, list).is_some());
+            for formula in [&mut node.when, &mut node.print_when, &mut node.remark] {
+                formula.take_if(|formula| !self.is_formula(formula));
+            }
+            for child in node.children.iter_mut().filter(|child| child.remark.is_none()) {
+                child.value.remark.clone_from(&node.remark);
+            }
+            node.marks.retain(|mark| self.place(&mark.field, list).is_some());
             node.badge = node.badge.take().filter(|badge| self.place(badge, list).is_some());
             let Some(name) = &node.field else {
                 if list.is_some() {
@@ -150,11 +155,11 @@ impl Completion<'_> {
         });
     }
 
-    fn is_formula(&mut self, when: &Sourced<String>) -> bool {
+    fn is_formula(&mut self, formula: &Sourced<String>) -> bool {
         let Some(&any_field) = self.program.roots.first() else { return false };
-        let faults = self.program.check_formula(any_field, when);
+        let faults = self.program.check_formula(any_field, formula);
         for fault in &faults {
-            self.report(Diagnostic::from_fault(&when.at, fault));
+            self.report(Diagnostic::from_fault(&formula.at, fault));
         }
         faults.is_empty()
     }
@@ -203,7 +208,7 @@ impl Completion<'_> {
     /// Without columns of its own a table has them all. With them, the others become details.
     fn fill_columns(&mut self, node: &mut Node, list: FieldId) {
         let program = self.program;
-        let named = node.children.iter().flat_map(|child| child.field.iter().chain(&child.marks));
+        let named = node.children.iter().flat_map(|child| child.field.iter().chain(child.marks.iter().map(|mark| &mark.field)));
         let named: Vec<_> = named.filter_map(|name| program.column(list, name)).collect();
         let mut columns = program.columns(list);
         columns.sort_by_key(|column| *column != program.name_column(list));
