@@ -166,7 +166,7 @@ impl Layouter {
 
         // Small print goes at the foot of every page, unless there is so much that it would crowd them.
         let title = title(state, presentation);
-        let mut middle = small_print(&mut builder, presentation, area.width * 0.66, &scope);
+        let mut middle = small_print(&mut builder, presentation, area.width * 0.7, &scope);
         if middle.take_if(|block| block.height > area.height / 16.0).is_some() {
             chapter.extend(small_print(&mut builder, presentation, area.width, &scope));
         }

@@ -66,8 +66,8 @@ pub struct Node {
     /// The least number of ruled lines of a text, or of rows of a list on paper.
     pub lines: Option<usize>,
     pub gap: Option<f32>,
-    /// Takes the height that its column or page has to spare.
-    pub grow: bool,
+    /// Takes the height that its column or page has to spare. Unless it says, a group does if a member does.
+    pub grow: Option<bool>,
 
     pub only: Option<Medium>,
     /// A formula; the node is left out while it is false.

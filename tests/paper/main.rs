@@ -2,5 +2,6 @@
 
 mod faults;
 mod pages;
+mod shipped;
 mod support;
 mod text;

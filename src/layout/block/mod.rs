@@ -36,7 +36,8 @@ struct Shell {
     spot: Option<Box<Spot>>,
     /// How much of any spare height goes above the content, from 0 to 1.
     sink: f32,
-    grow: bool,
+    /// `None` leaves it to the content.
+    grow: Option<bool>,
     keep: Keep,
     /// A heading: it never ends a page.
     sticky: bool,
@@ -214,9 +215,9 @@ impl Block {
         self
     }
 
-    pub fn grow(mut self, grow: bool) -> Self {
-        self.shell.grow |= grow;
-        self.grows |= grow;
+    pub fn grow(mut self, grow: Option<bool>) -> Self {
+        self.shell.grow = grow.or(self.shell.grow);
+        self.grows = grow.unwrap_or(self.grows);
         self
     }
 
@@ -233,7 +234,7 @@ impl Block {
     fn new(width: f32, content: Content, shell: Shell) -> Self {
         let height = (content.height() + shell.padding.vertical()).max(shell.min_height);
         let baseline = content.baseline().map(|baseline| baseline + shell.padding.top);
-        Self { width, height, baseline, grows: shell.grow || content.grows(), content, shell }
+        Self { width, height, baseline, grows: shell.grow.unwrap_or_else(|| content.grows()), content, shell }
     }
 
     /// A block around this one if its shell is taken. The inner one gets all of the outer's height.

@@ -38,8 +38,14 @@ impl Builder<'_> {
         let scope = reading.scope(scope).with(look.word());
         let label = node.label.as_deref().unwrap_or(&reading.label);
         let is_named_above = !labelled && (look == Look::Note || reading.kind == FieldKind::Media);
-        let it =
-            Subject { node, note: self.note_of(node, place), reading: &reading, label: if is_named_above { "" } else { label }, width, scope: &scope };
+        let it = Subject {
+            node,
+            note: self.note_of(node, place),
+            reading: &reading,
+            label: if is_named_above { "" } else { label },
+            width,
+            scope: &scope,
+        };
         let block = match (reading.kind, look) {
             (FieldKind::Media, _) => self.picture(&it),
             (FieldKind::Button, _) => self.button(&reading, label, width, &scope),
@@ -100,7 +106,8 @@ impl Builder<'_> {
 
     /// The node's marks, and the width that is left after them.
     pub(super) fn marks(&mut self, node: &Node, beside: Place, width: f32, scope: &Scope<'_>) -> (Vec<Block>, f32) {
-        let places: Vec<_> = node.marks.iter().filter_map(|mark| Some((self.find_beside(beside, &mark.field)?, mark.shape))).collect();
+        let places: Vec<_> =
+            node.marks.iter().filter_map(|mark| Some((self.find_beside(beside, &mark.field)?, mark.shape))).collect();
         let blocks = places.into_iter().map(|(place, shape)| {
             let reading = self.read(place);
             let mark = self.mark(&reading, shape, &reading.scope(&scope.stateless()));
@@ -200,12 +207,12 @@ impl Builder<'_> {
         Block::stack(it.width, 0.0, label.into_iter().chain([text]).collect())
     }
 
-    /// The label, then pips on its right if they fit and under it if not.
+    /// The label, then pips on its right if they fit; under it if not, or if the node aligns them.
     fn pip_line(&mut self, it: &Subject<'_>) -> Block {
         let style = self.style(Role::Label, it.scope);
         let wanted = self.pips_width(it.reading, it.scope);
         let left = it.width - wanted - GAP;
-        if !it.label.is_empty() && self.measure(it.label, &style) <= left {
+        if it.node.align.is_none() && !it.label.is_empty() && self.measure(it.label, &style) <= left {
             let label = self.label_and_note(it, left, None);
             let pips = self.pips(it.reading, it.node.shape, wanted, it.scope);
             return Block::row(it.width, GAP, Across::Baseline, label.into_iter().chain([pips]).collect());
@@ -238,8 +245,12 @@ impl Builder<'_> {
                 choices.push(Offer { id: id.as_str().into(), label: id.clone() });
             }
         }
-        let widest = choices.iter().map(|choice| self.measure(&choice.label, &style)).fold(0.0, f32::max);
+        let labels = choices.iter().map(|choice| (self.measure(&choice.label, &style), choice.label.as_str()));
+        let (widest, longest) = labels.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         let columns = it.node.columns.unwrap_or((it.width / (widest + 24.0)) as usize).max(1);
+        let room = (it.width + GAP) / columns as f32 - 2.0 * GAP - self.style(Role::Mark, it.scope).text.size;
+        let longest_word = longest.split_whitespace().max_by_key(|word| word.len()).unwrap_or_default();
+        let style = self.fitted(longest_word, &style, room);
         let grid = self.grid(&choices, columns, it.width, (GAP, 1.0), |builder, choice, width| {
             let chosen = chosen.iter().any(|id| same_text(id, &choice.id));
             let mark = builder.dot(f32::from(chosen), it.node.shape, it.scope);

@@ -97,7 +97,7 @@ impl Builder<'_> {
         let inside = Scope { in_panel: true, ..scope.clone() };
         let labelled = node.title.is_some() && node.label.is_some() || title.is_empty();
         self.framed(title, width, scope, |builder, width| {
-            builder.content(node, width, labelled, &inside).grow(node.grow)
+            builder.content(node, width, labelled, &inside).grow(node.grow.filter(|grow| *grow))
         })
     }
 

@@ -183,7 +183,8 @@ impl Builder<'_> {
     /// The node's note, and after it what its remark comes to for this field.
     pub(super) fn note_of(&self, node: &Node, place: Place) -> Option<String> {
         let remark = node.remark.as_ref().map(|formula| self.state.evaluate_for(formula, place).to_string());
-        let parts: Vec<_> = node.note.iter().chain(&remark).map(String::as_str).filter(|part| !part.is_empty()).collect();
+        let parts: Vec<_> =
+            node.note.iter().chain(&remark).map(String::as_str).filter(|part| !part.is_empty()).collect();
         (!parts.is_empty()).then(|| parts.join(", "))
     }
 

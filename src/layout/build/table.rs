@@ -158,15 +158,18 @@ impl Builder<'_> {
         let is_active = self.state.is_active(place);
         let scope = table.scope.with_if("even", index % 2 == 1).with_if("inactive", !is_active);
         let style = self.style(Role::Row, &scope);
+        // Nesting and what is under the row line up with its first words, past any dots and numbers.
+        let lead = table.columns.cells.iter().position(|column| column.node.look == Some(Look::Field)).unwrap_or(0);
+        let margin: f32 = table.columns.cells[..lead].iter().map(|column| column.width + style.gap).sum();
         let cells = table.columns.cells.iter().enumerate().map(|(position, column)| {
-            let indent = if position == 0 { row.indent().min(column.width / 2.0) } else { 0.0 };
-            let scope = scope.enter(column.node).with("cell").with_if("first", position == 0);
+            let indent = if position == lead { row.indent().min(column.width / 2.0) } else { 0.0 };
+            let scope = scope.enter(column.node).with("cell").with_if("first", position == lead);
             indented(self.cell(column, row.id, column.width - indent, &scope), indent)
         });
         let mut parts = vec![Block::row(table.width, style.gap, Across::Baseline, cells.collect()).sticky()];
 
         let is_open = self.screen.as_ref().is_some_and(|screen| screen.open_rows.contains(&row.id));
-        let indent = row.indent().min(table.width / 2.0);
+        let indent = (margin + row.indent()).min(table.width / 2.0);
         let under = match is_open {
             true => self.opened(table, row.id, table.width - indent, &scope),
             false => self.remarks(table, row.id, table.width - indent, &scope),
@@ -239,7 +242,7 @@ impl Builder<'_> {
             labels.push(Span { range: details.len()..details.len() + column.label.len(), emphasis: Emphasis::Italic });
             details += &column.label;
             if !reading.is_switch() {
-                details += if column.label.is_empty() { "" } else { " " };
+                details += if column.label.is_empty() { "" } else { ": " };
                 details += &reading.text;
                 details.extend(reading.limit.iter().map(|limit| format!(" / {}", limit.text)));
             }

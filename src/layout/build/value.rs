@@ -26,7 +26,7 @@ impl Builder<'_> {
             let mark = self.mark(reading, None, &scope.with("switch"));
             let strut = self.lines("", &[], style, 0.0, None, scope);
             let x = (inner - mark.width) * style.align.fraction(false);
-            return Block::row(inner, x - strut.width, Across::Baseline, vec![strut, mark])
+            return Block::row(inner, x - strut.width, Across::Middle, vec![strut, mark])
                 .boxed(&style.decor, style.padding);
         }
         let spot =

@@ -208,7 +208,8 @@ impl Completion<'_> {
     /// Without columns of its own a table has them all. With them, the others become details.
     fn fill_columns(&mut self, node: &mut Node, list: FieldId) {
         let program = self.program;
-        let named = node.children.iter().flat_map(|child| child.field.iter().chain(child.marks.iter().map(|mark| &mark.field)));
+        let named =
+            node.children.iter().flat_map(|child| child.field.iter().chain(child.marks.iter().map(|mark| &mark.field)));
         let named: Vec<_> = named.filter_map(|name| program.column(list, name)).collect();
         let mut columns = program.columns(list);
         columns.sort_by_key(|column| *column != program.name_column(list));
