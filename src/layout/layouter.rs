@@ -40,12 +40,14 @@ pub struct Viewport {
     pub visible: Range<f32>,
     /// The rows that show all their columns.
     pub open_rows: FxHashSet<RowId>,
+    /// The titles of the sections that show nothing else.
+    pub folded: FxHashSet<String>,
 }
 
 impl Viewport {
     /// A view of everything, with every row closed.
     pub fn new(width: f32) -> Self {
-        Self { width, visible: 0.0..f32::INFINITY, open_rows: FxHashSet::default() }
+        Self { width, visible: 0.0..f32::INFINITY, open_rows: FxHashSet::default(), folded: FxHashSet::default() }
     }
 }
 
@@ -112,6 +114,7 @@ impl Layouter {
             gallery: &mut self.gallery,
             screen: Some(OnScreen {
                 open_rows: &viewport.open_rows,
+                folded: &viewport.folded,
                 wanted: widened(OVERSCAN),
                 list_tops: &self.list_tops,
                 row_heights: &mut self.row_heights,

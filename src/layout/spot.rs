@@ -30,6 +30,10 @@ pub struct Spot {
 pub enum Part {
     /// A group that has an id or a title.
     Group,
+    /// Screen only: the arrow that folds the section whose title is its label.
+    Fold {
+        open: bool,
+    },
     /// All of a field, list or container: label, value and frame.
     Field,
     Label,

@@ -1,13 +1,14 @@
 //! Nodes in columns, rows, grids and panels.
 
-use super::{Builder, NARROWEST, Scope};
+use super::{Builder, NARROWEST, Scope, value::CONTROL};
 use crate::{
     engine::Place,
     layout::{
-        Part, Spot,
+        Align, Part, Spot,
         block::{Across, Block, Keep},
+        decor::Figure,
         geometry::Sides,
-        skin::Role,
+        skin::{Role, Style},
     },
     model::{
         FieldKind, Sourced,
@@ -61,8 +62,9 @@ impl Builder<'_> {
             match own_label.filter(|label| is_section && !label.is_empty()) {
                 Some(label) => {
                     let style = self.style(Role::Heading, &scope);
-                    let heading = self.text(&label, &style, width, &scope).sticky();
-                    Block::stack(width, TIGHT_GAP, vec![heading, self.content(node, width, true, &scope)])
+                    let heading = self.section_title(&label, &style, width, &scope).sticky();
+                    let content = (!self.is_folded(&label)).then(|| self.content(node, width, true, &scope));
+                    Block::stack(width, TIGHT_GAP, [heading].into_iter().chain(content).collect())
                 }
                 None => self.content(node, width, true, &scope),
             }
@@ -111,15 +113,15 @@ impl Builder<'_> {
     ) -> Block {
         let (frame, body) = (self.style(Role::Panel, scope), self.style(Role::Body, scope));
         let inner = (width - frame.padding.horizontal()).max(NARROWEST);
-        let content = fill(self, (inner - body.padding.horizontal()).max(NARROWEST)).boxed(&body.decor, body.padding);
+        let content = match self.is_folded(title) {
+            true => Block::space(inner, 1.5),
+            false => fill(self, (inner - body.padding.horizontal()).max(NARROWEST)).boxed(&body.decor, body.padding),
+        };
         let block = if title.is_empty() {
             content
         } else {
             let style = self.style(Role::Title, scope);
-            let mut heading = self.text(title, &style, inner, scope);
-            if let Some(place) = scope.place {
-                heading = heading.spot(Spot::new(Part::Label, place, title));
-            }
+            let heading = self.section_title(title, &style, inner, scope);
             let repeat = match self.screen {
                 Some(_) => Block::default(),
                 None => self.text(&format!("{title} (continued)"), &style, inner, scope),
@@ -127,6 +129,29 @@ impl Builder<'_> {
             Block::headed(heading, repeat, frame.gap, vec![content])
         };
         block.boxed(&frame.decor, frame.padding).keep(Keep::IfShort)
+    }
+
+    fn is_folded(&self, title: &str) -> bool {
+        self.screen.as_ref().is_some_and(|screen| screen.folded.contains(title))
+    }
+
+    /// On screen it ends in the arrow that folds its section.
+    fn section_title(&mut self, title: &str, style: &Style, width: f32, scope: &Scope<'_>) -> Block {
+        let labelled = |block: Block| match scope.place {
+            Some(place) => block.spot(Spot::new(Part::Label, place, title)),
+            None => block,
+        };
+        let inner = width - style.padding.horizontal();
+        if self.screen.is_none() || inner < 4.0 * CONTROL {
+            return labelled(self.text(title, style, width, scope));
+        }
+        let before = if style.align == Align::Center { CONTROL } else { 0.0 };
+        let text = labelled(self.lines(title, &[], style, inner - before - CONTROL, None, scope));
+        let open = !self.is_folded(title);
+        let figure = if open { Figure::Chevron(style.color) } else { Figure::Closed(style.color) };
+        let spot = Spot { part: Part::Fold { open }, ..Spot::group(None, title.to_owned()) };
+        let arrow = Block::figure(CONTROL - 2.0, CONTROL - 2.0, figure).padded(Sides::symmetric(0.0, 1.0)).spot(spot);
+        Block::row(inner, 0.0, Across::Middle, vec![indented(text, before), arrow]).boxed(&style.decor, style.padding)
     }
 
     fn group(&mut self, node: &Node, width: f32, scope: &Scope<'_>) -> Block {

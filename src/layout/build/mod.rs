@@ -45,6 +45,7 @@ pub(super) struct Builder<'a> {
 /// What only the screen has: rows that open, and long lists that are measured in part.
 pub(super) struct OnScreen<'a> {
     pub open_rows: &'a FxHashSet<RowId>,
+    pub folded: &'a FxHashSet<String>,
     /// The heights in the frame between which rows have to be built.
     pub wanted: Range<f32>,
     /// Where the rows of each list began in the last pass, in reading order.
