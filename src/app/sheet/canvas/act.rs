@@ -1,0 +1,162 @@
+//! Carries out what a pass has gathered: first the text that was typed, then the clicks and keys.
+
+use egui::{Context, Id, Ui};
+
+use super::{Canvas, Focus, Pass};
+use crate::{
+    app::sheet::{
+        SheetEvent,
+        action::{self, Action},
+        control::{Control, Entry},
+        lists::List,
+        notice::Problem,
+        picker::Picker,
+        typing::{Draft, Exit},
+    },
+    engine::{Edit, Place, State},
+    formula::RowId,
+};
+
+impl Pass<'_> {
+    fn latest(&self) -> &State {
+        self.ahead.as_ref().unwrap_or(self.state)
+    }
+
+    /// Hands an edit to the shell, unless the engine would refuse it. Returns the row that it adds.
+    fn edit(&mut self, edit: Edit) -> Result<Option<RowId>, Problem> {
+        let (after, added) = action::rehearse(self.latest(), &edit)?;
+        self.ahead = Some(after);
+        self.events.push(SheetEvent::Edit(edit));
+        Ok(added)
+    }
+}
+
+impl Canvas {
+    pub(super) fn act(&mut self, ui: &Ui, pass: &mut Pass<'_>) {
+        for (id, exit) in std::mem::take(&mut pass.exits) {
+            if let Some((edit, after)) = self.close_editor(pass.latest(), id, exit) {
+                pass.events.push(SheetEvent::Edit(edit));
+                pass.ahead = Some(after);
+            }
+            ui.ctx().request_repaint();
+        }
+        self.show_picker(ui, pass);
+        for (control, action) in std::mem::take(&mut pass.actions) {
+            if let Err(problem) = self.carry_out(ui.ctx(), pass, &control, action) {
+                self.refusal = Some((control.rect, problem));
+            }
+            ui.ctx().request_repaint();
+        }
+        if let Some((rect, problem)) = &self.refusal {
+            problem.bubble(ui, pass.view.id, pass.at.rect(*rect), pass.inks);
+        }
+    }
+
+    fn show_picker(&mut self, ui: &Ui, pass: &mut Pass<'_>) {
+        let Some(picker) = &mut self.picker else { return };
+        let outcome = picker.show(ui, pass.state, pass.at.rect(picker.anchor));
+        if outcome.is_closed {
+            // A click on the control that opened it is to close it, and not to open it again.
+            pass.actions.retain(|(_, action)| match action {
+                Action::Open(list) => !picker.is_of(list),
+                Action::Add(list) => !picker.is_of(&List::Library(*list)),
+                _ => true,
+            });
+        }
+        pass.actions.extend(outcome.picked.map(|action| (picker.owner.clone(), action)));
+        if let Some(Picker { owner, .. }) = self.picker.take_if(|_| outcome.is_closed) {
+            if owner.is_tab_stop && !outcome.is_left {
+                ui.memory_mut(|memory| memory.request_focus(owner.id));
+                self.focused = Some(owner.id);
+            }
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn carry_out(&mut self, ctx: &Context, pass: &mut Pass<'_>, from: &Control, action: Action) -> Result<(), Problem> {
+        let state = pass.latest();
+        let edit = match action {
+            Action::Edit(edit) => edit,
+            Action::Step(place, by) => action::step(state, place, by)?,
+            Action::Toggle(place) => action::toggle(state, place)?,
+            Action::Activate(place, is_on) => action::activate(place, is_on),
+            Action::Pick(place, id) => action::pick(state, place, &id)?,
+            Action::Remove(row) => {
+                if ctx.input(|input| !input.pointer.any_click()) {
+                    self.wanted_focus = Some(Focus::Adding(state.row(row).list.into()));
+                }
+                Edit::RemoveRow(row)
+            }
+            Action::Add(list) if state.program()[list].linked || state.offered_entries(list).next().is_some() => {
+                return self.carry_out(ctx, pass, from, Action::Open(List::Library(list)));
+            }
+            Action::Add(list) | Action::AddBlank(list) => {
+                let name = state.program().name_column(list);
+                let added = pass.edit(action::named_row(list, ""))?;
+                self.wanted_focus = added.map(|row| Focus::Typing(Place::in_row(name, row)));
+                return Ok(());
+            }
+            other => return self.without_editing(ctx, pass, from, other),
+        };
+        if matches!(edit, Edit::MoveRow { .. } | Edit::AddRow { .. }) {
+            self.wanted_focus = Some(Focus::Following);
+        }
+        pass.edit(edit).map(drop)
+    }
+
+    fn without_editing(
+        &mut self,
+        ctx: &Context,
+        pass: &mut Pass<'_>,
+        from: &Control,
+        action: Action,
+    ) -> Result<(), Problem> {
+        match action {
+            Action::Roll(place) => {
+                let roll = action::roll(pass.latest(), place)?;
+                pass.events.extend(roll.map(|(label, formula)| SheetEvent::Roll { label, formula }));
+            }
+            Action::PickFile(place) => pass.events.push(SheetEvent::PickFile(place)),
+            Action::Type => {
+                // A menu opened on a label or a die types in the value beside it.
+                let takes_text = |control: &&Control| control.entry != Entry::Never && control.place == from.place;
+                let scene = pass.scene;
+                if let Some(control) = [from].into_iter().chain(&scene.controls).find(takes_text) {
+                    ctx.memory_mut(|memory| memory.request_focus(control.id));
+                    self.focused = Some(control.id);
+                    self.open_editor(ctx, pass, control);
+                }
+            }
+            Action::Open(list) => self.picker = Picker::new(pass.latest(), list, from.clone(), from.rect),
+            Action::Details(row) if !self.viewport.open_rows.remove(&row) => drop(self.viewport.open_rows.insert(row)),
+            Action::Fold(title) if !self.viewport.folded.remove(&title) => drop(self.viewport.folded.insert(title)),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn open_editor(&mut self, ctx: &Context, pass: &mut Pass<'_>, control: &Control) {
+        let Some(place) = control.place else { return };
+        if let Some((other, _)) = self.editing.filter(|(id, _)| *id != control.id) {
+            // What the other editor holds goes in first, since this one may show the same field.
+            if let Some((edit, after)) = self.close_editor(pass.latest(), other, Exit::Elsewhere) {
+                pass.events.push(SheetEvent::Edit(edit));
+                pass.ahead = Some(after);
+            }
+        }
+        self.drafts.entry(control.id).or_insert_with(|| Draft::open(ctx, pass.latest(), control, place));
+        self.editing.get_or_insert((control.id, pass.at.rect(control.rect)));
+    }
+
+    /// The edit for an editor's text, and the sheet after it. Refused text stays, with the reason.
+    pub(super) fn close_editor(&mut self, state: &State, id: Id, exit: Exit) -> Option<(Edit, State)> {
+        self.editing.take_if(|(open, _)| *open == id);
+        let mut draft =
+            self.drafts.remove(&id).filter(|draft| draft.place.row.is_none_or(|row| state.is_present(row)))?;
+        draft.read(state, exit).unwrap_or_else(|problem| {
+            draft.problem = Some(problem);
+            self.drafts.insert(id, draft);
+            None
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! What is drawn over the sheet to show what can be done, what is selected, and where the focus is.
+
+use egui::{Color32, CursorIcon, Rect, Response, Stroke, StrokeKind, Ui, vec2};
+
+use crate::app::sheet::{
+    SheetMode,
+    control::{Control, Entry, Look},
+    paint::Inks,
+};
+
+const RADIUS: f32 = 3.0;
+
+pub(super) fn selection(ui: &Ui, rect: Rect, inks: Inks, mode: SheetMode) {
+    // In Use the focus is what matters, and the selection only says whose modifiers are shown.
+    let (fill, stroke) = match mode {
+        SheetMode::Configure => (0.08, Stroke::new(2.0, inks.focus)),
+        _ => (0.0, Stroke::new(1.0, inks.focus.gamma_multiply(0.6))),
+    };
+    ui.painter().rect(rect.expand(2.0), RADIUS + 1.0, inks.focus.gamma_multiply(fill), stroke, StrokeKind::Outside);
+}
+
+/// `owner` is the box of the control before it, which is the value that a die belongs to.
+pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rect, owner: Rect, inks: Inks) {
+    if !ui.is_rect_visible(rect) {
+        return;
+    }
+    let (painter, around) = (ui.painter(), rect.expand2(vec2(1.5, 0.0)));
+    let is_live = response.hovered() && control.press.is_some();
+    match control.look {
+        Look::Well => {
+            let fill = if is_live { inks.focus.gamma_multiply(0.13) } else { inks.well };
+            painter.rect_filled(around.shrink2(vec2(0.0, 0.5)), RADIUS, fill);
+        }
+        Look::Button if is_live => {
+            let strength = if response.is_pointer_button_down_on() { 0.26 } else { 0.14 };
+            painter.rect_filled(rect.expand(1.5), RADIUS, inks.accent.gamma_multiply(strength));
+        }
+        Look::Die => {
+            let is_near = response.has_focus() || ui.rect_contains_pointer(owner.union(rect));
+            die(ui, rect, inks, if is_near { 1.0 } else { 0.45 }, is_live);
+        }
+        Look::Handle if response.hovered() => {
+            let stroke = Stroke::new(1.0, inks.focus.gamma_multiply(0.7));
+            painter.rect(rect.expand(2.0), RADIUS + 1.0, inks.well, stroke, StrokeKind::Outside);
+        }
+        _ => {}
+    }
+    if response.has_focus() {
+        painter.rect_stroke(around.expand(0.5), RADIUS, Stroke::new(2.0, inks.focus), StrokeKind::Outside);
+    }
+    if is_live {
+        ui.set_cursor_icon(if control.entry == Entry::Input { CursorIcon::Text } else { CursorIcon::PointingHand });
+    }
+}
+
+fn die(ui: &Ui, rect: Rect, inks: Inks, strength: f32, is_lit: bool) {
+    let (rect, ink) = (rect.shrink(rect.width() * 0.14), inks.accent.gamma_multiply(strength));
+    let (fill, dots): (Color32, _) = if is_lit { (ink, inks.field) } else { (inks.field, ink) };
+    ui.painter().rect(rect, rect.width() * 0.22, fill, Stroke::new(1.0, ink), StrokeKind::Inside);
+    for along in [0.29, 0.5, 0.71] {
+        ui.painter().circle_filled(rect.lerp_inside(vec2(along, 1.0 - along)), rect.width() * 0.085, dots);
+    }
+}

@@ -1,0 +1,238 @@
+//! The sheet as one long page, in Use and Configure: its size, its selection, and one pass over its controls.
+
+mod act;
+mod marks;
+mod respond;
+
+use egui::{Align, Id, Rect, Ui, emath::GuiRounding as _, vec2};
+use rustc_hash::FxHashMap;
+
+use super::{
+    MARGIN, SheetEvent, SheetMode,
+    action::Action,
+    control::Control,
+    handles,
+    laid::{Laid, Scene},
+    notice::Problem,
+    paint::{Inks, Paints, Placement},
+    picker::Picker,
+    print,
+    typing::{Draft, Exit},
+};
+use crate::{
+    engine::{Edit, Place, State},
+    layout::{self, Part, Viewport},
+};
+
+/// The widths that layouts are made for. Below the least, the sheet scrolls sideways.
+const WIDTHS: std::ops::RangeInclusive<f32> = 620.0..=960.0;
+/// How many layouts it may take to bring a selection into view: its row is opened, then built, then found.
+const REVEAL_TRIES: u8 = 8;
+
+pub(super) struct View {
+    pub id: Id,
+    pub mode: SheetMode,
+    pub selected: Option<Place>,
+    /// The part of the desk that is scrolled into view.
+    pub window: Rect,
+    pub zoom: f32,
+}
+
+/// What is remembered between frames.
+pub(super) struct Canvas {
+    viewport: Viewport,
+    /// The text in the open editor, and any that was refused and left.
+    drafts: FxHashMap<Id, Draft>,
+    /// The control whose editor is open, and the box that it covers.
+    editing: Option<(Id, Rect)>,
+    picker: Option<Picker>,
+    /// Why the last click did nothing.
+    refusal: Option<(layout::Rect, Problem)>,
+    focused: Option<Id>,
+    wanted_focus: Option<Focus>,
+    /// The selection that needs no scrolling to: it has been shown, or was made here.
+    known_selection: Option<Place>,
+    reveal_tries: u8,
+    revision: u64,
+}
+
+/// Where the focus goes once the shell has made an edit.
+#[derive(Clone, Copy)]
+enum Focus {
+    Typing(Place),
+    /// The button that adds to this list.
+    Adding(Place),
+    /// It stays, and its control is scrolled to, wherever that now is.
+    Following,
+}
+
+/// What one pass has to hand, and what it gathers.
+struct Pass<'a> {
+    state: &'a State,
+    scene: &'a Scene,
+    view: &'a View,
+    at: Placement,
+    paper: Rect,
+    inks: Inks,
+    select: Option<Place>,
+    exits: Vec<(Id, Exit)>,
+    actions: Vec<(Control, Action)>,
+    events: Vec<SheetEvent>,
+    /// The state after the edits among `events`.
+    ahead: Option<State>,
+}
+
+impl Default for Canvas {
+    fn default() -> Self {
+        Self {
+            viewport: Viewport::new(0.0),
+            drafts: FxHashMap::default(),
+            editing: None,
+            picker: None,
+            refusal: None,
+            focused: None,
+            wanted_focus: None,
+            known_selection: None,
+            reveal_tries: 0,
+            revision: 0,
+        }
+    }
+}
+
+impl Canvas {
+    /// Folds go by title, and so outlive a program.
+    pub fn forget_handles(&mut self) {
+        let folded = std::mem::take(&mut self.viewport.folded);
+        *self = Self { focused: self.focused, ..Self::default() };
+        self.viewport.folded = folded;
+    }
+
+    /// Closes the open editor and pop-up, and returns the edit for what was typed.
+    pub fn finish_typing(&mut self, state: &State) -> Option<Edit> {
+        self.picker = None;
+        let (id, _) = self.editing?;
+        self.close_editor(state, id, Exit::Elsewhere).map(|(edit, _)| edit)
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        state: &State,
+        view: &View,
+        laid: &mut Laid,
+        paints: &mut Paints,
+    ) -> Vec<SheetEvent> {
+        let room = view.window.width() - 2.0 * MARGIN;
+        // In steps, so that dragging the window's edge does not rasterise every glyph anew.
+        let scale = ((room / 640.0).clamp(0.9, 1.5) * 20.0).floor() / 20.0 * view.zoom;
+        self.viewport.width = (room / scale).floor().clamp(*WIDTHS.start(), *WIDTHS.end());
+        self.viewport.visible = (view.window.top() - MARGIN) / scale..view.window.bottom() / scale;
+        let inks = Inks::of(laid.presentation(state).skin());
+        let scene = laid.scene(state, view.id, view.mode, &self.viewport);
+
+        let size = vec2(scene.screen.frame.width, scene.screen.frame.height) * scale;
+        let (_, desk) = ui.allocate_space(vec2(size.x.max(room), size.y) + vec2(2.0 * MARGIN, 2.0 * MARGIN));
+        let origin = (desk.center() - size / 2.0).round_to_pixels(ui.pixels_per_point());
+        let (at, paper) = (Placement { origin, scale }, Rect::from_min_size(origin, size));
+        paints.trim(ui.ctx());
+        paints.frame(ui, &scene.screen.frame, at, &scene.hidden);
+
+        let (exits, actions, events) = Default::default();
+        let mut pass = Pass { state, scene, view, at, paper, inks, select: None, exits, actions, events, ahead: None };
+        self.catch_up(ui, &pass);
+        self.show_selection(ui, &pass);
+        self.respond(ui, &mut pass);
+        self.act(ui, &mut pass);
+        if self.picker.is_none() && ui.memory(|memory| memory.focused()) == self.focused {
+            print::scroll_by_keys(ui, false);
+        }
+        if let Some(place) = pass.select.filter(|place| view.selected != Some(*place)) {
+            self.known_selection = Some(place);
+            pass.events.insert(0, SheetEvent::Select(place));
+        }
+        pass.events
+    }
+
+    /// Follows what has happened to the sheet since the last frame.
+    fn catch_up(&mut self, ui: &Ui, pass: &Pass<'_>) {
+        let state = pass.state;
+        if std::mem::replace(&mut self.revision, state.revision()) != state.revision() {
+            self.drafts.retain(|_, draft| {
+                draft.place.row.is_none_or(|row| state.is_present(row)) && !draft.is_outdated(state)
+            });
+            self.editing.take_if(|(id, _)| !self.drafts.contains_key(id));
+            // The banner above was drawn before this layout was made.
+            ui.ctx().request_repaint();
+        }
+        let Some(wanted) = self.wanted_focus.take() else { return };
+        let is_wanted = |control: &&Control| match (wanted, &control.press) {
+            (Focus::Typing(place), Some(Action::Type)) | (Focus::Adding(place), Some(Action::Add(_))) => {
+                control.place == Some(place)
+            }
+            (Focus::Following, _) => Some(control.id) == self.focused,
+            _ => false,
+        };
+        if let Some(control) = pass.scene.controls.iter().find(is_wanted) {
+            ui.memory_mut(|memory| memory.request_focus(control.id));
+            scroll_to(ui, pass.at.rect(control.rect));
+        }
+    }
+
+    fn show_selection(&mut self, ui: &Ui, pass: &Pass<'_>) {
+        if std::mem::replace(&mut self.known_selection, pass.view.selected) != pass.view.selected {
+            self.reveal_tries = REVEAL_TRIES;
+        }
+        let Some(selected) = pass.view.selected else { return };
+        let frame = &pass.scene.screen.frame;
+        let outline = handles::outline(frame, selected, pass.view.mode == SheetMode::Configure);
+        if let Some(outline) = outline.map(|outline| pass.at.rect(outline)) {
+            marks::selection(ui, outline, pass.inks, pass.view.mode);
+            if std::mem::take(&mut self.reveal_tries) > 0 && !ui.clip_rect().contains_rect(outline) {
+                let head = Rect::from_min_size(outline.min, outline.size().min(ui.clip_rect().size() * 0.8));
+                ui.scroll_to_rect(head, Some(Align::Center));
+            }
+        } else if self.reveal_tries > 0 {
+            self.reveal_tries -= 1;
+            self.uncover(ui, pass, selected);
+            ui.ctx().request_repaint();
+        }
+    }
+
+    /// Takes a step toward a selection that has no spot: it may be folded away, in a closed row, or far down a list.
+    fn uncover(&mut self, ui: &Ui, pass: &Pass<'_>, selected: Place) {
+        let (state, spots) = (pass.state, &pass.scene.screen.frame.spots);
+        let is_valid = state.program().ids().any(|field| field == selected.field)
+            && selected.row.is_none_or(|row| state.is_present(row));
+        if !is_valid {
+            return;
+        }
+        let list = selected.row.map(|row| state.row(row).list).or(state.program()[selected.field].list);
+        let rows = spots.iter().find(|spot| spot.part == Part::Rows && spot.place == list.map(Place::from));
+        let (Some(list), Some(rows)) = (list, rows) else {
+            if list.is_some() || state.is_visible(selected) {
+                self.viewport.folded.clear();
+            }
+            return;
+        };
+        let all = state.rows(list);
+        let index = all.iter().position(|row| Some(*row) == selected.row).unwrap_or(0);
+        match all.get(index) {
+            Some(row) if spots.iter().any(|spot| spot.part == Part::Row(*row)) => {
+                self.viewport.open_rows.insert(*row);
+            }
+            _ => {
+                let near = pass.at.point(rows.rect.at(0.0, index as f32 / all.len().max(1) as f32));
+                let at_once = egui::style::ScrollAnimation::none();
+                ui.scroll_to_rect_animation(Rect::from_pos(near), Some(Align::Center), at_once);
+            }
+        }
+    }
+}
+
+/// Brings a control into view with some of its surroundings.
+fn scroll_to(ui: &Ui, rect: Rect) {
+    let head = Rect::from_min_size(rect.min, rect.size().min(ui.clip_rect().size() * 0.6));
+    if !ui.clip_rect().contains_rect(head) {
+        ui.scroll_to_rect(head.expand2(vec2(8.0, 48.0)), None);
+    }
+}

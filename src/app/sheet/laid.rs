@@ -1,0 +1,106 @@
+//! The last layout of a sheet, kept until something that it depends on changes.
+
+use std::{ops::Range, sync::Arc};
+
+use egui::Id;
+
+use super::{
+    SheetMode,
+    control::{self, Control},
+    handles,
+};
+use crate::{
+    engine::{Program, State},
+    layout::{Layouter, Pages, Paper, Presentation, Screen, Viewport},
+};
+
+#[derive(Default)]
+pub(super) struct Laid {
+    layouter: Layouter,
+    /// Held, so that no later program can have its address.
+    program: Option<Arc<Program>>,
+    look: Option<Look>,
+    revision: u64,
+    scene: Option<Scene>,
+    pages: Option<(Paper, Pages)>,
+}
+
+struct Look {
+    layout: Option<String>,
+    skin: Option<String>,
+    presentation: Presentation,
+}
+
+/// The sheet on screen, and what can be done on it.
+pub(super) struct Scene {
+    pub screen: Screen,
+    pub controls: Vec<Control>,
+    /// The items of controls that do nothing in this mode.
+    pub hidden: Vec<Range<usize>>,
+    viewport: Viewport,
+    mode: SheetMode,
+}
+
+impl Laid {
+    /// Drops what the state has outgrown. True if it has another program, so that no handle from before is valid.
+    pub fn adopt(&mut self, state: &State) -> bool {
+        let is_new = !self.program.as_ref().is_some_and(|known| Arc::ptr_eq(known, state.program()));
+        if is_new {
+            self.program = Some(state.program().clone());
+        }
+        self.look
+            .take_if(|look| is_new || (look.layout.as_deref(), look.skin.as_deref()) != (state.layout(), state.skin()));
+        if self.look.is_none() || self.revision != state.revision() {
+            (self.revision, self.pages) = (state.revision(), None);
+            // Its warnings are shown until the next one is made; no real viewport has this width.
+            self.scene.iter_mut().for_each(|scene| scene.viewport.width = -1.0);
+        }
+        is_new
+    }
+
+    pub fn presentation(&mut self, state: &State) -> &Presentation {
+        presentation(&mut self.look, state)
+    }
+
+    pub fn scene(&mut self, state: &State, id: Id, mode: SheetMode, viewport: &Viewport) -> &Scene {
+        self.scene.take_if(|scene| {
+            let old = &scene.viewport;
+            (scene.mode, old.width, &old.open_rows, &old.folded)
+                != (mode, viewport.width, &viewport.open_rows, &viewport.folded)
+                || !scene.screen.covers(&viewport.visible)
+        });
+        self.scene.get_or_insert_with(|| {
+            let screen = self.layouter.screen(state, presentation(&mut self.look, state), viewport);
+            let (controls, hidden) = match mode {
+                SheetMode::Configure => (handles::of(&screen.frame, state, id), handles::idle_items(&screen.frame)),
+                _ => (control::of(&screen.frame, state, id), Vec::new()),
+            };
+            Scene { screen, controls, hidden, viewport: viewport.clone(), mode }
+        })
+    }
+
+    pub fn pages(&mut self, state: &State, paper: Paper) -> &Pages {
+        self.pages.take_if(|(known, _)| *known != paper);
+        let lay_out = || (paper, self.layouter.pages(state, presentation(&mut self.look, state), paper));
+        &self.pages.get_or_insert_with(lay_out).1
+    }
+
+    /// What is wrong with the layout and the skin, and what cannot be shown on this paper or on screen.
+    pub fn problems(&mut self, state: &State, paper: Option<Paper>) -> Vec<String> {
+        let mut problems: Vec<_> = self.presentation(state).problems().iter().map(ToString::to_string).collect();
+        match paper {
+            Some(paper) => problems.extend_from_slice(&self.pages(state, paper).warnings),
+            None => problems.extend(self.scene.iter().flat_map(|scene| scene.screen.warnings.iter().cloned())),
+        }
+        problems
+    }
+}
+
+fn presentation<'a>(look: &'a mut Option<Look>, state: &State) -> &'a Presentation {
+    let load = || Look {
+        layout: state.layout().map(str::to_owned),
+        skin: state.skin().map(str::to_owned),
+        presentation: Presentation::of(state),
+    };
+    &look.get_or_insert_with(load).presentation
+}

@@ -1,0 +1,200 @@
+//! What the pop-up lists offer: options, choices, library entries, and a field's or a row's menu.
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+use super::{
+    action::{Action, named_row},
+    control::Cell,
+    rows::{Move, is_movable},
+};
+use crate::{
+    engine::{self, Edit, FieldId, Name, Place, Prop, State},
+    formula::{RowId, Value, fold, same_text},
+    model::{FieldKind, RowSpec},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum List {
+    Options(Place),
+    Choice(Place, Name),
+    Library(FieldId),
+    Menu(Place),
+}
+
+pub(super) struct Line {
+    pub label: String,
+    /// Set quietly beside the label, and searched too.
+    pub detail: String,
+    pub shortcut: Option<KeyboardShortcut>,
+    pub is_chosen: Option<bool>,
+    /// `None` while it cannot be picked.
+    pub action: Option<Action>,
+    /// Whether the list stays open for more.
+    pub stays: bool,
+}
+
+impl Line {
+    fn new(label: impl Into<String>, action: Action) -> Self {
+        let (label, action) = (label.into(), Some(action));
+        Self { label, detail: String::new(), shortcut: None, is_chosen: None, action, stays: false }
+    }
+
+    fn key(self, modifiers: Modifiers, key: Key) -> Self {
+        Self { shortcut: Some(KeyboardShortcut::new(modifiers, key)), ..self }
+    }
+}
+
+impl List {
+    pub fn row(&self) -> Option<RowId> {
+        match self {
+            Self::Options(place) | Self::Choice(place, _) | Self::Menu(place) => place.row,
+            Self::Library(_) => None,
+        }
+    }
+
+    /// The lines that match the words typed, those that start with them first.
+    pub fn lines(&self, state: &State, query: &str) -> Vec<Line> {
+        let query = query.trim();
+        match self {
+            Self::Options(place) => matching(options(state, *place), query),
+            Self::Choice(holder, id) => matching(choice(state, *holder, id), query),
+            Self::Library(list) => library(state, *list, query),
+            Self::Menu(place) => menu(state, *place),
+        }
+    }
+}
+
+fn matching(lines: Vec<Line>, query: &str) -> Vec<Line> {
+    let query = fold(query).to_string();
+    if query.is_empty() {
+        return lines;
+    }
+    let rank = |line: &Line| {
+        let (label, detail) = (fold(&line.label), fold(&line.detail));
+        let in_label = query.split_whitespace().all(|word| label.contains(word));
+        let is_found = query.split_whitespace().all(|word| label.contains(word) || detail.contains(word));
+        is_found.then(|| (*label != *query, !label.starts_with(&query), !in_label))
+    };
+    let mut ranked: Vec<_> = lines.into_iter().filter_map(|line| Some((rank(&line)?, line))).collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, line)| line).collect()
+}
+
+fn options(state: &State, place: Place) -> Vec<Line> {
+    let chosen = state.chosen(place);
+    let is_multiple = state.program()[state.behind(place, Prop::Value).0.field].is_multiple();
+    let offers = state.offers(place).into_iter().map(|offer| Line {
+        is_chosen: Some(chosen.iter().any(|id| same_text(id, &offer.id))),
+        stays: is_multiple,
+        ..Line::new(offer.label, Action::Pick(place, offer.id.to_string()))
+    });
+    let has_pick = chosen.iter().any(|id| !id.is_empty());
+    let clear = (has_pick && !is_multiple).then(|| Line::new("Leave blank", Action::Edit(Edit::set(place, ""))));
+    offers.chain(clear).collect()
+}
+
+fn choice(state: &State, holder: Place, id: &Name) -> Vec<Line> {
+    let Some(choice) = state.choices().into_iter().find(|choice| choice.holder == holder && choice.id == *id) else {
+        return Vec::new();
+    };
+    let line = |offer: &engine::Offer| {
+        let is_chosen = choice.picked.contains(offer);
+        let kept = choice.picked.iter().filter(|pick| *pick != offer && choice.count > 1);
+        let picks: Vec<_> = kept.chain((!is_chosen).then_some(offer)).map(|pick| pick.id.to_string()).collect();
+        let (count, edit) = (picks.len(), Edit::Choose { holder, choice: id.clone(), picks });
+        let line = Line::new(&offer.label, Action::Edit(edit));
+        let action = line.action.clone().filter(|_| count <= choice.count);
+        Line { is_chosen: Some(is_chosen), stays: count < choice.count.min(choice.offers.len()), action, ..line }
+    };
+    choice.offers.iter().map(line).collect()
+}
+
+fn library(state: &State, list: FieldId, query: &str) -> Vec<Line> {
+    if state.program()[list].linked {
+        let row = RowSpec { sheet: Some(query.to_owned()), ..RowSpec::default() };
+        let link = Line::new(format!("Link “{query}”"), Action::Edit(Edit::add_row(list, row)));
+        return if query.is_empty() { Vec::new() } else { vec![link] };
+    }
+    let entries = state.offered_entries(list).map(|entry| Line {
+        detail: summary(state, entry),
+        ..Line::new(&*entry.name, Action::Edit(Edit::add_entry(list, &entry.id)))
+    });
+    let mut lines = matching(entries.collect(), query);
+    match query {
+        "" => lines.insert(0, Line::new("Blank row", Action::AddBlank(list))),
+        name => lines.push(Line::new(format!("New row “{name}”"), Action::Edit(named_row(list, name)))),
+    }
+    lines
+}
+
+/// The first few short values of an entry, to tell it from its neighbours.
+fn summary(state: &State, entry: &engine::Entry) -> String {
+    let words = entry.values.iter().filter(|(_, value)| value.truthy()).filter_map(|(column, value)| {
+        let column = &state.program()[*column];
+        let text = state.format(value, &column.format).replace('_', " ");
+        Some(match value {
+            _ if text.chars().count() > 24 || text == *entry.name => return None,
+            Value::Bool(_) => column.label.to_string(),
+            Value::Number(_) => format!("{} {text}", column.label),
+            _ => text,
+        })
+    });
+    words.take(3).collect::<Vec<_>>().join(" · ")
+}
+
+fn menu(state: &State, place: Place) -> Vec<Line> {
+    let (cell, mut lines) = (Cell::new(state, place), Vec::new());
+    let clear = Action::Edit(Edit::set(place, Value::Blank));
+    if cell.rolls() {
+        lines.push(Line::new("Roll", Action::Roll(place)));
+    }
+    if cell.may_override() {
+        lines.push(Line::new("Set by hand…", Action::Type).key(Modifiers::NONE, Key::F2));
+    }
+    let is_set = cell.kind.has_value() && !cell.is_locked && state.stored(place).is_some();
+    match cell.kind {
+        FieldKind::Media if cell.is_input() => {
+            let label = if state.shown(place).truthy() { "Replace picture…" } else { "Choose picture…" };
+            lines.push(Line::new(label, Action::PickFile(place)));
+            lines.extend(is_set.then(|| Line::new("Remove picture", clear).key(Modifiers::NONE, Key::Delete)));
+        }
+        FieldKind::Counter if cell.is_input() => {
+            let targets = [("Reset to", Prop::Reset), ("Fill to", Prop::Max)];
+            for (verb, prop) in targets {
+                let value = state.property(place, prop);
+                let repeats = prop == Prop::Max && value == state.property(place, Prop::Reset);
+                if matches!(value, Value::Number(_)) && !repeats {
+                    lines.push(Line::new(format!("{verb} {value}"), Action::Edit(Edit::set(place, value))));
+                }
+            }
+            lines.extend((lines.is_empty() && is_set).then(|| Line::new("Reset", clear)));
+        }
+        kind if is_set => {
+            let label = if kind.is_computed() { "Use the formula again" } else { "Clear" };
+            lines.push(Line::new(label, clear).key(Modifiers::NONE, Key::Delete));
+        }
+        _ => {}
+    }
+    match place.row {
+        Some(row) => lines.extend(row_menu(state, row)),
+        None if cell.is_locked => {}
+        None => lines.push(switch(state, place, "")),
+    }
+    lines
+}
+
+fn row_menu(state: &State, row: RowId) -> Vec<Line> {
+    let place = Place::in_row(state.row(row).list, row);
+    let moves = Move::ALL.into_iter().filter_map(|way| {
+        let (label, edit) = way.of(state, row)?;
+        Some(Line::new(label, Action::Edit(edit)).key(Modifiers::ALT | Modifiers::SHIFT, way.key()))
+    });
+    let switch = (!state.is_locked(place)).then(|| switch(state, place, " row"));
+    let remove = is_movable(state, row).then(|| Line::new("Remove row", Action::Remove(row)));
+    moves.chain(switch).chain(remove).collect()
+}
+
+fn switch(state: &State, place: Place, what: &str) -> Line {
+    let is_on = state.switch(place, Prop::Active).map_or_else(|| state.is_active(place), Value::truthy);
+    Line::new(format!("Switch{what} {}", if is_on { "off" } else { "on" }), Action::Activate(place, !is_on))
+}

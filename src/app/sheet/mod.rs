@@ -1,0 +1,140 @@
+//! The sheet in the window: layout's frames, painted, with controls on their spots.
+//!
+//! The view only reads a [`State`]. What the user does comes back as [`SheetEvent`]s for the shell to carry out.
+
+mod action;
+mod breakdown;
+mod canvas;
+mod control;
+mod glyphs;
+mod handles;
+mod laid;
+mod lists;
+mod notice;
+mod paint;
+mod picker;
+mod print;
+mod rows;
+mod typing;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use egui::{Id, ScrollArea, Ui};
+
+use crate::{
+    engine::{Edit, Place, State},
+    formula::Value,
+    layout::Paper,
+};
+use canvas::Canvas;
+use laid::Laid;
+use paint::Paints;
+
+const ZOOMS: [f32; 11] = [0.5, 0.67, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 3.0];
+/// The desk that shows around a sheet or a page.
+const MARGIN: f32 = 16.0;
+
+/// One tab's view of its sheet.
+pub struct SheetView {
+    id: Id,
+    zoom: f32,
+    /// Whether the sheet, and the pages, have been shown yet.
+    scrolled: [bool; 2],
+    laid: Laid,
+    paints: Paints,
+    canvas: Canvas,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SheetMode {
+    Use,
+    Configure,
+    Print(Paper),
+}
+
+#[derive(Clone, Debug)]
+pub enum SheetEvent {
+    Edit(Edit),
+    /// A field, a cell or a row; in Configure also a column, which has no row.
+    Select(Place),
+    Roll {
+        label: String,
+        formula: Value,
+    },
+    /// Ask for a file, and attach it to this media field.
+    PickFile(Place),
+}
+
+impl Default for SheetView {
+    fn default() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self {
+            id: Id::unique(("sheet view", NEXT.fetch_add(1, Ordering::Relaxed))),
+            zoom: 1.0,
+            scrolled: [false; 2],
+            laid: Laid::default(),
+            paints: Paints::default(),
+            canvas: Canvas::default(),
+        }
+    }
+}
+
+impl SheetView {
+    /// Fills the rest of `ui`. The events are to be carried out in order, before the next call.
+    pub fn show(&mut self, ui: &mut Ui, state: &State, mode: SheetMode, selected: Option<Place>) -> Vec<SheetEvent> {
+        self.follow(state);
+        let mut events = Vec::new();
+        if mode != SheetMode::Use {
+            events.extend(self.take_pending(state).map(SheetEvent::Edit));
+        }
+        if ui.rect_contains_pointer(ui.available_rect_before_wrap()) {
+            self.zoom = (self.zoom * ui.input(|input| input.zoom_delta())).clamp(ZOOMS[0], ZOOMS[ZOOMS.len() - 1]);
+        }
+        let paper = if let SheetMode::Print(paper) = mode { Some(paper) } else { None };
+        notice::banner(ui, self.id, &self.laid.problems(state, paper));
+
+        let is_paper = paper.is_some();
+        let mut area = ScrollArea::both().id_salt((self.id, is_paper)).auto_shrink(false);
+        // egui remembers offsets from the last run, when this id was another sheet's.
+        if !std::mem::replace(&mut self.scrolled[usize::from(is_paper)], true) {
+            area = area.scroll_offset(egui::Vec2::ZERO);
+        }
+        let Self { id, zoom, laid, paints, canvas, .. } = self;
+        area.show_viewport(ui, |ui, window| match paper {
+            Some(paper) => print::show(ui, *id, laid.pages(state, paper), window.width(), *zoom, paints),
+            None => {
+                let view = canvas::View { id: *id, mode, selected, window, zoom: *zoom };
+                events.extend(canvas.show(ui, state, &view, laid, paints));
+            }
+        });
+        if !events.is_empty() {
+            ui.ctx().request_repaint();
+        }
+        events
+    }
+
+    /// The edit for text that is still being typed. Text that makes no sense stays in its box, with the reason.
+    pub fn take_pending(&mut self, state: &State) -> Option<Edit> {
+        self.follow(state);
+        self.canvas.finish_typing(state)
+    }
+
+    pub fn zoom_in(&mut self) {
+        self.zoom = ZOOMS.into_iter().find(|zoom| *zoom > self.zoom + 0.01).unwrap_or(self.zoom);
+    }
+
+    pub fn zoom_out(&mut self) {
+        self.zoom = ZOOMS.into_iter().rfind(|zoom| *zoom < self.zoom - 0.01).unwrap_or(self.zoom);
+    }
+
+    pub fn zoom_reset(&mut self) {
+        self.zoom = 1.0;
+    }
+
+    /// Drops every place and row that is kept, if they are another program's.
+    fn follow(&mut self, state: &State) {
+        if self.laid.adopt(state) {
+            self.canvas.forget_handles();
+        }
+    }
+}

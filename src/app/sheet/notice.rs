@@ -1,0 +1,67 @@
+//! Messages on the sheet: a banner above it, and bubbles beside its boxes.
+
+use egui::{Frame, Id, Margin, Popup, PopupKind, Rect, RichText, ScrollArea, Stroke, Ui};
+
+use super::paint::Inks;
+use crate::{formula::Fault, model::Diagnostic};
+
+/// Why something typed or clicked had no effect.
+#[derive(Clone, Debug)]
+pub(super) struct Problem {
+    message: String,
+    hint: Option<String>,
+}
+
+impl From<Fault> for Problem {
+    fn from(fault: Fault) -> Self {
+        Self { message: fault.message().to_owned(), hint: fault.advice().map(str::to_owned) }
+    }
+}
+
+impl Problem {
+    /// Beside its box, the path of the cell that a refusal starts with says nothing new.
+    pub fn refused(refusal: Diagnostic, path: &str) -> Self {
+        let message = refusal.message.strip_prefix(&format!("{path}: ")).unwrap_or(&refusal.message);
+        Self { message: message.to_owned(), hint: refusal.hint }
+    }
+
+    /// Shows it under `rect`, if that is in view. Clicks pass through it.
+    pub fn bubble(&self, ui: &Ui, id: Id, rect: Rect, inks: Inks) {
+        if !ui.clip_rect().intersects(rect) {
+            return;
+        }
+        let frame = Frame::popup(ui.style()).fill(inks.error_fill).stroke(Stroke::new(1.0, inks.error));
+        let popup = Popup::new(id.with("problem"), ui.ctx().clone(), rect, ui.layer_id());
+        popup.kind(PopupKind::Tooltip).interactable(false).gap(4.0).width(280.0).frame(frame).show(|ui| {
+            ui.set_max_width(280.0);
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.label(RichText::new(sentence(&self.message)).color(inks.error));
+            if let Some(hint) = &self.hint {
+                ui.label(RichText::new(sentence(hint)).color(inks.text));
+            }
+        });
+    }
+}
+
+/// The engine's messages start in lower case, to follow a path.
+pub(super) fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub(super) fn banner(ui: &mut Ui, id: Id, problems: &[String]) {
+    if problems.is_empty() {
+        return;
+    }
+    let warning = ui.visuals().warn_fg_color;
+    let fill = ui.visuals().panel_fill.lerp_to_gamma(warning, 0.14);
+    Frame::new().fill(fill).inner_margin(Margin::symmetric(16, 8)).show(ui, |ui| {
+        let area = ScrollArea::vertical().id_salt((id, "problems")).max_height(64.0).min_scrolled_height(0.0);
+        area.auto_shrink([false, true]).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            for problem in problems {
+                ui.label(RichText::new(problem).color(ui.visuals().strong_text_color()));
+            }
+        });
+    });
+}

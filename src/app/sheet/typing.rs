@@ -1,0 +1,155 @@
+//! Text on its way into a field: the editor that covers the value, and what is kept when it is refused.
+
+use egui::{
+    Align, Align2, Context, EventFilter, FontId, Frame, Key, Modifiers, Rect, Response, Stroke, TextEdit, Ui,
+    UiBuilder,
+    text::{CCursor, CCursorRange},
+    text_edit::TextEditState,
+    vec2,
+};
+
+use super::{
+    action::rehearse,
+    control::{Cell, Control},
+    notice::Problem,
+    paint::{Inks, Placement},
+};
+use crate::{
+    engine::{BaseKind, Edit, Place, Prop, State},
+    formula::Value,
+    layout,
+    model::{FieldKind, ValueType},
+};
+
+pub(super) struct Draft {
+    pub place: Place,
+    pub text: String,
+    /// What the editor opened with. Leaving that as it is changes nothing.
+    original: String,
+    pub problem: Option<Problem>,
+    is_long: bool,
+}
+
+/// How the user left an editor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Exit {
+    Enter,
+    Escape,
+    Elsewhere,
+}
+
+impl Draft {
+    pub fn open(ctx: &Context, state: &State, control: &Control, place: Place) -> Self {
+        let text = as_typed(state, place);
+        let is_long = control.lettering.is_some_and(|lettering| lettering.multiline)
+            || Cell::new(state, place).kind == FieldKind::Text
+            || text.contains('\n');
+        // A short value is usually replaced, and a long one added to.
+        let end = CCursor::new(text.chars().count());
+        let mut editor = TextEditState::default();
+        editor.cursor.set_char_range(Some(CCursorRange::two(if is_long { end } else { CCursor::new(0) }, end)));
+        editor.store(ctx, control.id);
+        Self { place, original: text.clone(), text, problem: None, is_long }
+    }
+
+    /// Whether nothing has been typed, while the field has changed underneath.
+    pub fn is_outdated(&self, state: &State) -> bool {
+        self.text == self.original && self.original != as_typed(state, self.place)
+    }
+
+    /// The edit that the text stands for, and the sheet after it; `None` if it is to change nothing.
+    pub fn read(&self, state: &State, exit: Exit) -> Result<Option<(Edit, State)>, Problem> {
+        // Enter on a computed value as it stands holds it there.
+        let pins = exit == Exit::Enter && Cell::new(state, self.place).may_override();
+        // Escape must not throw away a page of writing.
+        if exit == Exit::Escape && !self.is_long || self.text == self.original && !pins {
+            return Ok(None);
+        }
+        let edit = Edit::set(self.place, state.read_typed(self.place, &self.text)?);
+        let (after, _) = rehearse(state, &edit)?;
+        Ok(Some((edit, after)))
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        control: &Control,
+        at: Placement,
+        paper: Rect,
+        inks: Inks,
+    ) -> (Response, Option<Exit>) {
+        let had_focus = ui.memory(|memory| memory.has_focus(control.id));
+        let enter = if self.is_long { Modifiers::COMMAND } else { Modifiers::NONE };
+        let exit = ui.input_mut(|input| {
+            let mut pressed = |modifiers, key| had_focus && input.consume_key(modifiers, key);
+            let escape = pressed(Modifiers::NONE, Key::Escape).then_some(Exit::Escape);
+            escape.or(pressed(enter, Key::Enter).then_some(Exit::Enter))
+        });
+
+        // The window's face is larger than most skins' at the same size.
+        let size = (control.lettering.map_or(9.0, |lettering| lettering.size) * at.scale * 0.92).max(12.0).round();
+        let font = FontId::proportional(size);
+        let align = match control.lettering.map(|lettering| lettering.align) {
+            _ if self.is_long => Align2::LEFT_TOP,
+            Some(layout::Align::Start) => Align2::LEFT_CENTER,
+            Some(layout::Align::End) => Align2::RIGHT_CENTER,
+            _ => Align2::CENTER_CENTER,
+        };
+        let rect = self.room(ui, at.rect(control.rect), &font, align.x(), paper);
+        let (fill, edge) =
+            if self.problem.is_some() { (inks.error_fill, inks.error) } else { (inks.field, inks.focus) };
+        let frame =
+            Frame::new().fill(fill).stroke(Stroke::new(2.0, edge)).corner_radius(3).inner_margin(vec2(2.0, 0.0));
+        let keys = EventFilter { tab: false, horizontal_arrows: true, vertical_arrows: self.is_long, escape: true };
+        let editor = match self.is_long {
+            true => TextEdit::multiline(&mut self.text).desired_rows(2),
+            false => TextEdit::singleline(&mut self.text).return_key(None),
+        };
+        let editor = editor.id(control.id).font(font).text_color(inks.text).frame(frame).event_filter(keys);
+
+        let mut child = ui.new_child(UiBuilder::new().id_salt(control.id).max_rect(rect));
+        let visuals = child.visuals_mut();
+        (visuals.selection.bg_fill, visuals.selection.stroke.color) = (inks.focus.gamma_multiply(0.25), inks.text);
+        visuals.text_cursor.stroke.color = inks.text;
+        let response = child.add(editor.align(align).desired_width(rect.width()).min_size(rect.size()));
+        ui.expand_to_include_y(response.rect.bottom());
+        if response.changed() {
+            self.problem = None;
+        }
+        (response.accessible_name(&control.name), exit)
+    }
+
+    /// The value's box, grown to hold what is typed and kept on the paper.
+    fn room(&self, ui: &Ui, value: Rect, font: &FontId, align: Align, paper: Rect) -> Rect {
+        let value = value.expand2(vec2(3.0, 1.0));
+        let wanted = match self.is_long {
+            true => 240.0,
+            false => {
+                let line = ui.painter().layout_no_wrap(self.text.clone(), font.clone(), egui::Color32::PLACEHOLDER);
+                (line.size().x + 16.0).clamp(36.0, 420.0)
+            }
+        };
+        let size = vec2(wanted.max(value.width()).min(paper.width()), value.height().max(font.size * 1.25 + 4.0));
+        let rect = Align2([align, Align::Center]).align_size_within_rect(size, value);
+        rect.translate(vec2((paper.left() - rect.left()).max(0.0) + (paper.right() - rect.right()).min(0.0), 0.0))
+    }
+}
+
+/// What the player would type to get the field as it is: its base, without modifiers or format.
+fn as_typed(state: &State, place: Place) -> String {
+    let (kind, explained) = (Cell::new(state, place).kind, state.explain(place));
+    let is_dice = state.program()[state.behind(place, Prop::Value).0.field].value_type == Some(ValueType::Dice);
+    let value = match (state.stored(place), explained.base_kind) {
+        _ if kind == FieldKind::Counter => explained.value,
+        (Some(stored), _) => stored.clone(),
+        _ if kind.is_computed() => explained.value,
+        // Dice may name fields, which their value has already looked up.
+        (None, BaseKind::Formula(formula)) if is_dice => Value::Text(formula),
+        (None, _) => explained.base,
+    };
+    match value.checked().map(|value| state.format(&value, "")).unwrap_or_default() {
+        // In a counter, a bare minus would take that much off.
+        negative if kind == FieldKind::Counter && negative.starts_with('-') => format!("={negative}"),
+        text => text,
+    }
+}
