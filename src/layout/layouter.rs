@@ -179,7 +179,7 @@ impl Layouter {
         let height = area.height - footer_height - page.gap * 0.75;
 
         let chapters = chapters.into_iter().map(|blocks| Block::stack(area.width, page.gap, blocks));
-        let bodies = paginate(chapters.collect(), height);
+        let bodies = paginate(chapters.collect(), height, page.gap);
         let count = bodies.len();
         let frames = bodies.into_iter().enumerate().map(|(index, body)| {
             let mut frame = blank_frame(paper_width, paper_height, &page);

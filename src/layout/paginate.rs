@@ -44,20 +44,32 @@ impl FromStr for Paper {
     }
 }
 
-/// One block for each page, none taller than `height`. Every chapter starts a page.
-pub(super) fn paginate(chapters: Vec<Block>, height: f32) -> Vec<Block> {
-    let mut pages = Vec::new();
-    for mut rest in chapters {
-        loop {
+/// One block for each page, none taller than `height`. A chapter starts a page, unless the one before
+/// spilled onto less than half of its last: then it follows that, after `gap`.
+pub(super) fn paginate(chapters: Vec<Block>, height: f32, gap: f32) -> Vec<Block> {
+    let (mut pages, mut spill) = (Vec::new(), None::<Block>);
+    for chapter in chapters {
+        let first_page = pages.len();
+        let mut rest = match spill.take() {
+            Some(spill) => Block::stack(chapter.width, gap, vec![spill.grow(Some(false)), chapter]),
+            None => chapter,
+        };
+        let last = loop {
             match rest.split(Room { height, page: height, at_top: true }) {
-                Split::Fits(last) | Split::Moves(last) => break pages.push(last),
+                Split::Fits(last) | Split::Moves(last) => break last,
                 Split::Parts(page, more) => {
                     pages.push(page);
                     rest = more;
                 }
             }
+        };
+        if pages.len() > first_page && last.height < height / 2.0 {
+            spill = Some(last);
+        } else {
+            pages.push(last);
         }
     }
+    pages.extend(spill);
     pages
 }
 
@@ -91,6 +103,10 @@ mod tests {
     }
 
     fn pages(block: Block, height: f32) -> Vec<String> {
+        chapters(vec![block], height)
+    }
+
+    fn chapters(blocks: Vec<Block>, height: f32) -> Vec<String> {
         let words = |page: Block| {
             assert!(page.height <= height + 0.1, "a page is {} high", page.height);
             let mut frame = Frame::default();
@@ -101,7 +117,7 @@ mod tests {
             });
             texts.collect::<Vec<_>>().join(" ")
         };
-        paginate(vec![block], height).into_iter().map(words).collect()
+        paginate(blocks, height, 0.0).into_iter().map(words).collect()
     }
 
     #[test]
@@ -139,6 +155,13 @@ mod tests {
     fn blank_lines_never_make_a_page_of_their_own() {
         let sheet = column(vec![lines("a b"), Block::rules(100.0, 10.0, None, 50, 0)]);
         assert_eq!(pages(sheet, 60.0), ["a b"]);
+    }
+
+    #[test]
+    fn a_chapter_starts_a_page_unless_that_would_waste_one() {
+        assert_eq!(chapters(vec![lines("1"), lines("a")], 60.0), ["1", "a"]);
+        assert_eq!(chapters(vec![lines("1 2 3 4 5 6 7 8"), lines("a")], 60.0), ["1 2 3 4 5 6", "7 8 a"]);
+        assert_eq!(chapters(vec![lines("1 2 3 4 5 6 7 8 9"), lines("a")], 60.0), ["1 2 3 4 5 6", "7 8 9", "a"]);
     }
 
     /// A block, and how many times it says `w`.

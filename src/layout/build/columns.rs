@@ -105,6 +105,7 @@ impl Builder<'_> {
         let header_word = column.label.split_whitespace().map(|word| self.typesetter.measure(word, &header.text));
         let header_word = header_word.fold(0.0, f32::max) + 0.1;
         let (mut widest, mut has_numbers, mut has_words) = (0.0f32, false, false);
+        let mut longest_word = String::new();
         for row in sample {
             let reading = self.read(Place { row: Some(row.id), ..column.place });
             let own = match node.look {
@@ -113,6 +114,14 @@ impl Builder<'_> {
                 _ => self.value_width(&reading, &style, &scope),
             };
             widest = widest.max(own + row.indent() * f32::from(is_first));
+            if let Some(word) = reading
+                .text
+                .split_whitespace()
+                .max_by_key(|word| word.len())
+                .filter(|word| word.len() > longest_word.len())
+            {
+                longest_word = word.into();
+            }
             has_numbers |= reading.number().is_some();
             has_words |= reading.number().is_none() && !reading.text.is_empty() && !reading.is_error();
         }
@@ -138,7 +147,9 @@ impl Builder<'_> {
             _ if is_number => Want { least: widest.clamp(18.0, GREEDIEST / 2.0).max(header_word), share: 0.0 },
             _ => {
                 let floor = if is_first { LEAST_FIRST } else { LEAST_WORDS };
-                let least = widest.clamp(floor * 0.7, floor).max(header_word);
+                // Room for whole words, and for long text in a few lines.
+                let legible = (self.measure(&longest_word, &style) + 1.0).max(widest / 3.0).min(GREEDIEST / 2.0);
+                let least = widest.clamp(floor * 0.7, floor).max(header_word).max(legible);
                 Want { least, share: (widest.min(GREEDIEST) - least).max(0.0) + if is_first { 40.0 } else { 12.0 } }
             }
         }

@@ -78,7 +78,12 @@ impl Builder<'_> {
         let (mut parts, left) = self.marks(it.node, it.reading.place, it.width, it.scope);
         let label_style = self.style(Role::Label, it.scope);
         let spare = left - GAP - self.measure(it.label, &label_style);
-        let least = if it.reading.is_input && !it.reading.is_number() { spare } else { 22.0 };
+        // What is typed in needs room to write.
+        let least = match (it.reading.is_input, it.reading.is_number()) {
+            (true, false) => spare,
+            (true, true) => 22.0,
+            (false, _) => 0.0,
+        };
         let own = self.value_width(it.reading, &style, it.scope).max(least).min(spare.max(left * 0.55));
         parts.extend(self.label_and_note(it, left - own - GAP, None));
         let own = if it.label.is_empty() { left } else { own };

@@ -266,7 +266,7 @@ impl Builder<'_> {
             let node = Node { look, lines: Some(1), ..Node::default() };
             builder.field(&node, *place, width, true, &scope.enter(column.node))
         };
-        let mut blocks = vec![self.grid(&details, ((width / 84.0) as usize).max(1), width, (8.0, 3.0), edit)];
+        let mut blocks = vec![self.grid(&details, ((width / 92.0) as usize).max(1), width, (8.0, 3.0), edit)];
         blocks.extend(notes.iter().map(|note| edit(self, note, width)));
         vec![Block::stack(width, 3.0, blocks).padded(Sides::symmetric(3.0, 0.0))]
     }

@@ -17,7 +17,7 @@ const LONGEST_STAT_LABEL: usize = 20;
 /// The most columns, the name included, of a list that fits in half a page.
 const NARROW_LIST: usize = 3;
 /// A panel of more lines than this takes the whole width.
-const TALLEST_NARROW: usize = 24;
+const TALLEST_NARROW: usize = 16;
 
 type Nodes = Vec<Sourced<Node>>;
 
@@ -104,9 +104,17 @@ impl Deriver<'_> {
             [only] => only.node.clone(),
             _ => group(Flow::Column, panels.iter().map(|panel| panel.node.clone())),
         };
-        let rows = panels.chunk_by(|a, b| a.lines.is_some() && b.lines.is_some()).map(|run| {
+        // Short rows that stay whole, so that no page begins with one column alone.
+        let mut in_row = 0;
+        let joins = |a: &Panel, b: &Panel| {
+            in_row += a.lines.unwrap_or(0) + 2;
+            let joins = a.lines.and(b.lines).is_some_and(|next| in_row + next <= 2 * TALLEST_NARROW);
+            in_row *= usize::from(joins);
+            joins
+        };
+        let rows = panels.chunk_by(joins).map(|run| {
             match (1..run.len()).min_by_key(|&cut| lines(&run[..cut]).abs_diff(lines(&run[cut..]))) {
-                Some(cut) => group(Flow::Row, [column(&run[..cut]), column(&run[cut..])]),
+                Some(cut) => Node { keep: true, ..group(Flow::Row, [column(&run[..cut]), column(&run[cut..])]) },
                 None => column(run),
             }
         });
