@@ -82,15 +82,17 @@ fn fields_left_unplaced_come_last_unless_the_layout_says_otherwise() {
         "children": [
             {"field": "gear", "children": ["name", "total"]},
             {"text": "Only the hunted", "when": "hunted"},
+            {"text": "Only the hunted", "print_when": "hunted"},
+            {"remark": "if(self > 2, 'high', '')", "children": [{"field": "grace", "note": "quick"}, "wits"]},
             {"text": "Only the blessed", "when": "blessed", "new_page": true},
         ],
     });
     desk.write("game/layouts/short.json", layout.to_string());
     let pdf = desk.print(json!({"gear": [{"name": "Rope", "values": {"place": "cellar", "qty": 3, "weight": 7}}]}));
     let pages = pdf.pages();
-    assert_has(&pages[0], &["Rope", "21.0", "Weight: 7.0"]);
+    assert_has(&pages[0], &["Rope", "21.0", "Weight: 7.0", "Grace quick, high"]);
     assert_has(&pages[1], &["Only the blessed", "Might", "Temper", "Story"]);
-    for absent in ["Tongues", "cellar", "Born", "Qty", "Only the hunted"] {
+    for absent in ["Tongues", "cellar", "Born", "Qty", "Only the hunted", "Wits high"] {
         assert!(!pdf.text().contains(absent), "`{absent}` is printed");
     }
 }

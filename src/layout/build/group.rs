@@ -176,7 +176,12 @@ impl Builder<'_> {
                 Block::row(width, across, Across::Stretch, blocks.collect())
             }
             Flow::Grid => {
-                let across = across.max(if members.iter().any(is_line) { 10.0 } else { 0.0 });
+                // A value at the right of its cell must not seem to belong to the next label.
+                let ends_in_value = |node: &&Node| {
+                    matches!(node.look, Some(Look::Line | Look::Pips | Look::Bar)) && node.align.is_none()
+                };
+                let across =
+                    if node.gap.is_none() && members.iter().any(ends_in_value) { 2.0 * across } else { across };
                 let columns = node.columns.unwrap_or_else(|| suitable_columns(width + across, &members));
                 self.grid(&members, columns, width, (across, down), |builder, member, width| {
                     builder.node(member, width, scope)
