@@ -100,7 +100,7 @@ impl ExplainedModifier {
 impl State {
     pub fn explain(&self, subject: impl Into<Subject>) -> Explanation {
         let subject = match subject.into() {
-            Subject::Cell(place, Prop::Choice | Prop::Base) => place.into(),
+            Subject::Cell(place, Prop::Choice | Prop::Base | Prop::Text) => place.into(),
             subject => subject,
         };
         let subject = match subject {
@@ -317,7 +317,7 @@ impl State {
 fn read_subjects(eval: &Eval, reads: Range<usize>) -> Vec<Subject> {
     let mut seen = rustc_hash::FxHashSet::default();
     let subject = |cell: &super::eval::CellId| match &eval.graph[*cell].key {
-        Key::Seen(place) | Key::Prop(place, Prop::Choice) => Some((*place).into()),
+        Key::Seen(place) | Key::Prop(place, Prop::Choice | Prop::Text) => Some((*place).into()),
         Key::Prop(_, Prop::Active) => None,
         Key::Prop(place, prop) => Some(Subject::Cell(*place, *prop)),
         Key::ByType(query) => Some(Subject::Cell(query.1, query.2)),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     Entry, FieldId, Name, Place, Prop, State,
     eval::Key,
-    program::{ChoiceSource, Chooser, OptionKit, With, label_from},
+    program::{ChoiceSource, Chooser, OptionKit, With},
 };
 use crate::formula::{RowId, Value, same_text};
 
@@ -75,23 +75,6 @@ impl State {
     pub fn chosen(&self, place: impl Into<Place>) -> Vec<String> {
         let ids = self.property(place, Prop::Choice);
         ids.items().iter().filter(|id| !matches!(id, Value::Error(_))).map(Value::to_string).collect()
-    }
-
-    pub(super) fn chosen_labels(&self, place: Place) -> Vec<String> {
-        let (program, chooser) = (self.program(), self.program()[place.field].chooser.as_deref());
-        let label = |id: String| match chooser {
-            Some(chooser) => self.option_label(chooser, &id),
-            None => program.package(place.field, &id).map_or(id, |package| package.name.to_string()),
-        };
-        self.chosen(place).into_iter().map(label).collect()
-    }
-
-    fn option_label(&self, chooser: &Chooser, id: &str) -> String {
-        let label = match chooser.from {
-            ChoiceSource::Rows(list) => self.find_row(list, id).ok().map(|row| self.label(Place::in_row(list, row))),
-            _ => chooser.find(id).map(|option| option.label.to_string()),
-        };
-        label.unwrap_or_else(|| label_from(id).to_string())
     }
 
     /// Every choice of the active packages and rows, made or not, in the order of the sheet.

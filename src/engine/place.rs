@@ -50,12 +50,14 @@ pub enum Prop {
     Roll,
     /// The ids chosen in an option, whether they stand for words, rows or fields.
     Choice,
+    /// The value as the sheet writes it: in its format, or by the labels of what is chosen.
+    Text,
     /// One that the template declares, by its index.
     Declared(u16),
 }
 
 impl Prop {
-    pub(super) const BUILT_IN: [(&str, Self); 12] = [
+    pub(super) const BUILT_IN: [(&str, Self); 13] = [
         ("value", Self::Value),
         ("base", Self::Base),
         ("active", Self::Active),
@@ -68,7 +70,13 @@ impl Prop {
         ("over", Self::Over),
         ("roll", Self::Roll),
         ("choice", Self::Choice),
+        ("text", Self::Text),
     ];
+
+    /// It follows from the value, and has no base or modifiers of its own.
+    pub fn is_derived(self) -> bool {
+        matches!(self, Self::Base | Self::Over | Self::Choice | Self::Text)
+    }
 
     /// An alias or an option has these for itself, and does not pass them on to what it stands for.
     pub(super) fn is_own(self) -> bool {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     bundle::Media,
-    formula::{Fault, Outcome, RowId, Value, did_you_mean, format_value, same_text},
+    formula::{Fault, Outcome, RowId, Value, did_you_mean, same_text},
     model::{Content, Diagnostic, FieldKind, ModifierSpec, Sourced},
 };
 
@@ -162,22 +162,12 @@ impl State {
 
     /// A field's value in its format; options and packages by their labels. An error is the caller's to show.
     pub fn text(&self, place: impl Into<Place>) -> String {
-        let place = place.into();
-        let (behind, prop) = self.behind(place, Prop::Value);
-        let (own, field) = (&self.program()[place.field], &self.program()[behind.field]);
-        if prop == Prop::Value && matches!(field.kind, FieldKind::Option | FieldKind::Package) {
-            return self.chosen_labels(behind).join(", ");
-        }
-        self.format(&self.shown(place), if own.format.is_empty() { &field.format } else { &own.format })
+        self.property(place, Prop::Text).to_string()
     }
 
     /// Any value as text, with rows by their names.
     pub fn format(&self, value: &Value, format: &str) -> String {
-        match value {
-            Value::Row(row) => self.label(self.sheet.row_place(*row)),
-            Value::List(items) => items.iter().map(|item| self.format(item, format)).collect::<Vec<_>>().join(", "),
-            value => format_value(value, format),
-        }
+        self.ask(|eval| eval.format(value, format)).unwrap_or_else(|fault| Value::Error(fault).to_string())
     }
 
     /// What the player typed here, or set by hand over a computed value.
@@ -257,12 +247,8 @@ impl State {
     /// Each error on the sheet once, however many cells it spoils.
     pub fn faults(&self) -> Vec<Fault> {
         let (mut faults, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
-        let props: Vec<Prop> = self
-            .program()
-            .properties()
-            .map(|(_, prop)| prop)
-            .filter(|prop| !matches!(prop, Prop::Base | Prop::Choice))
-            .collect();
+        let props: Vec<Prop> =
+            self.program().properties().map(|(_, prop)| prop).filter(|prop| !prop.is_derived()).collect();
         for place in self.places() {
             for &prop in &props {
                 if let Value::Error(fault) = self.property(place, prop)

@@ -1,5 +1,7 @@
 //! Exports sheets with the real program, and reads the PDFs back with poppler and qpdf.
 
+mod commands;
+mod content;
 mod faults;
 mod pages;
 mod shipped;

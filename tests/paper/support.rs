@@ -24,11 +24,15 @@ pub fn has_pdf_tools() -> bool {
     let Some(missing) = tools.into_iter().find(|tool| Command::new(tool).arg("-v").output().is_err()) else {
         return true;
     };
-    assert!(env::var_os("CI").is_none(), "{missing} is not installed, and CI must not skip this test");
-    // Straight to the stream, because the test harness hides what `eprintln!` writes.
-    let note = format!("skipped: {missing} is not installed (poppler-utils, qpdf)\n");
-    std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
+    skip(&format!("{missing} is not installed (poppler-utils, qpdf)"));
     false
+}
+
+/// Says why a test cannot run. Under CI that is a failure.
+pub fn skip(why: &str) {
+    assert!(env::var_os("CI").is_none(), "{why}, and CI must not skip this test");
+    // Straight to the stream, because the test harness hides what `eprintln!` writes.
+    std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {why}\n").as_bytes()).unwrap();
 }
 
 /// A folder with the template `every-kind` in `game/`.
@@ -67,6 +71,17 @@ impl Desk {
         let errors = String::from_utf8(output.stderr).unwrap();
         assert_eq!(output.status.code(), Some(status), "{errors}");
         errors
+    }
+
+    /// What a command that must succeed writes to standard output.
+    pub fn printed(&self, arguments: &[&str]) -> String {
+        let output = self.run(arguments);
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    pub fn json_lines(&self, arguments: &[&str]) -> Vec<Value> {
+        self.printed(arguments).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
     /// Exports to a PDF that must pass `qpdf --check`.

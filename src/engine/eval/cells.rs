@@ -6,10 +6,10 @@ use super::{Eval, Flow, Frame, Key};
 use crate::{
     engine::{
         FieldId, Name, Place, Prop, Subject,
-        program::{Choice, ChoiceSource, Chooser, Formula, TypeQuery, With},
+        program::{Choice, ChoiceSource, Chooser, Formula, TypeQuery, With, label_from},
         sheet::{Gate, Input, Owner},
     },
-    formula::{Fault, Function, Num, RowId, Value, same_text},
+    formula::{Fault, Function, Num, RowId, Value, format_value, same_text},
     model::{FieldKind, Rounding, ValueType},
 };
 
@@ -91,6 +91,9 @@ impl<'a> Eval<'a> {
     }
 
     fn property(&mut self, place: Place, prop: Prop) -> Flow {
+        if prop == Prop::Text {
+            return self.text(place).map(Value::from);
+        }
         if let Some(behind) = self.behind(place, prop)? {
             return behind.map_or(Ok(Value::Blank), |(place, prop)| self.shown(place, prop));
         }
@@ -108,6 +111,45 @@ impl<'a> Eval<'a> {
             }
             _ => self.resolve(Subject::Cell(place, prop), &[], None),
         }
+    }
+
+    /// An alias may have a format of its own.
+    fn text(&mut self, place: Place) -> Flow<String> {
+        let (behind, prop) = self.behind(place, Prop::Value)?.flatten().unwrap_or((place, Prop::Value));
+        let (own, field) = (&self.program[place.field], &self.program[behind.field]);
+        if prop != Prop::Value || !matches!(field.kind, FieldKind::Option | FieldKind::Package) {
+            let value = self.shown(place, Prop::Value)?;
+            return self.format(&value, if own.format.is_empty() { &field.format } else { &own.format });
+        }
+        let mut labels = Vec::new();
+        for id in self.shown(behind, Prop::Choice)?.items().iter().map(Value::to_string) {
+            let label = match field.chooser.as_deref() {
+                Some(Chooser { from: ChoiceSource::Rows(list), .. }) => match self.present_row(*list, &id)? {
+                    Some(row) => Some(self.row_name(row)?.into()),
+                    None => None,
+                },
+                Some(chooser) => chooser.find(&id).map(|option| option.label.clone()),
+                None => self.program.package(behind.field, &id).ok().map(|package| package.name.clone()),
+            };
+            labels.push(label.unwrap_or_else(|| label_from(&id)));
+        }
+        Ok(labels.join(", "))
+    }
+
+    /// Any value as text, with rows by their names.
+    pub fn format(&mut self, value: &Value, format: &str) -> Flow<String> {
+        Ok(match value {
+            Value::Row(row) => self.row_name(*row)?,
+            Value::List(items) => {
+                items.iter().map(|item| self.format(item, format)).collect::<Flow<Vec<_>>>()?.join(", ")
+            }
+            value => format_value(value, format),
+        })
+    }
+
+    fn row_name(&mut self, row: RowId) -> Flow<String> {
+        let name = self.shown(self.sheet.row_place(row), Prop::Label)?;
+        Ok(if name.is_blank() { self.sheet.row(row).id.to_string() } else { name.to_string() })
     }
 
     /// For an alias, the cell that it stands for, if its row is there.

@@ -75,7 +75,7 @@ impl Program {
     pub fn property_type(&self, prop: Prop) -> Option<ValueType> {
         match prop {
             Prop::Active | Prop::Visible | Prop::Locked | Prop::Over => Some(ValueType::Bool),
-            Prop::Label => Some(ValueType::Text),
+            Prop::Label | Prop::Text => Some(ValueType::Text),
             Prop::Max | Prop::Min | Prop::Reset => Some(ValueType::Number),
             Prop::Roll => Some(ValueType::Dice),
             Prop::Declared(index) => match self.properties[usize::from(index)].1 {
@@ -91,7 +91,7 @@ impl Program {
     /// A new base for a property.
     pub fn accept_switch(&self, prop: Prop, value: Value) -> Outcome {
         match (prop, self.property_type(prop), value.checked()?) {
-            (Prop::Over | Prop::Base | Prop::Choice, ..) => {
+            _ if prop.is_derived() => {
                 Err(Fault::new(format!("`.{}` follows from the value, and cannot be set", self.property_name(prop))))
             }
             (_, Some(value_type), value) if !value.is_blank() => accept_as(value_type, value),

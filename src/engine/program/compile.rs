@@ -299,14 +299,14 @@ impl<'a> Compiler<'a> {
                 let (expr, shape) = self.value(Meaning::Cell(cell, None), span)?;
                 self.member(Meaning::Value(expr, shape), member, span)
             }
-            _ if field.alias.is_some() && !prop.is_some_and(Prop::is_own) => {
+            _ if field.alias.is_some() && !prop.is_some_and(|prop| prop.is_own() || prop == Prop::Text) => {
                 let behind = self.behind(cell, span)?;
                 self.member(behind, member, span)
             }
             (Some(prop), Some(chooser))
                 if chooser.from == ChoiceSource::Fields
                     && !prop.is_own()
-                    && !matches!(prop, Prop::Base | Prop::Choice) =>
+                    && !matches!(prop, Prop::Base | Prop::Choice | Prop::Text) =>
             {
                 let ids = Expr { op: Op::Read(cell, Prop::Choice), span };
                 Ok(Meaning::Value(Expr { op: Op::FieldsProp(ids.into(), prop), span }, shape_of(chooser, true)))

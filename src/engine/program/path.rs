@@ -230,7 +230,7 @@ impl Schema {
                 format!("`{id}` has no value to modify"),
                 format!("aim at a column or a property, such as `{id}.active`"),
             ),
-            Prop::Base | Prop::Over | Prop::Choice => {
+            _ if prop.is_derived() => {
                 (format!("`.{}` can be read but not modified", self.property_name(prop)), format!("aim at `{id}`"))
             }
             _ => return Ok(()),
