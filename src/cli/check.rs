@@ -12,6 +12,7 @@ use crate::{
     bundle::{Character, Loaded, decode, parse_json, read, read_file},
     console::Console,
     document::Document,
+    engine::Prop,
     layout::{Skin, check_presentation},
     model::{Diagnostic, Library},
 };
@@ -20,6 +21,8 @@ use crate::{
 struct Findings {
     problems: Vec<Diagnostic>,
     tests_passed: usize,
+    /// The paths of the choices that a character has yet to make.
+    to_do: Vec<String>,
 }
 
 pub fn check(files: &[PathBuf], options: Options) -> Result<(), Failure> {
@@ -27,7 +30,7 @@ pub fn check(files: &[PathBuf], options: Options) -> Result<(), Failure> {
     for file in files {
         let mut findings = Findings::default();
         let stopped = findings.examine(file, options).err();
-        let Findings { mut problems, tests_passed } = findings;
+        let Findings { mut problems, tests_passed, to_do } = findings;
         problems.extend(stopped);
         problems.iter().for_each(report);
         let errors = problems.iter().filter(|problem| problem.is_error()).count();
@@ -36,7 +39,7 @@ pub fn check(files: &[PathBuf], options: Options) -> Result<(), Failure> {
         if options.json {
             let problems: Vec<_> = problems.iter().map(problem_json).collect();
             say(
-                json!({ "file": file.display().to_string(), "errors": errors, "warnings": warnings, "tests_passed": tests_passed, "problems": problems }),
+                json!({ "file": file.display().to_string(), "errors": errors, "warnings": warnings, "tests_passed": tests_passed, "to_do": to_do, "problems": problems }),
             )?;
         } else {
             let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
@@ -47,7 +50,9 @@ pub fn check(files: &[PathBuf], options: Options) -> Result<(), Failure> {
             };
             let tests =
                 if tests_passed > 0 { format!(", {} passed", counted(tests_passed, "test")) } else { String::new() };
-            say(format!("{}: {found}{tests}", file.display()))?;
+            let to_do =
+                if to_do.is_empty() { String::new() } else { format!("; still to choose: {}", to_do.join(", ")) };
+            say(format!("{}: {found}{tests}{to_do}", file.display()))?;
         }
     }
     if failed { Err(Failure::Reported) } else { Ok(()) }
@@ -71,6 +76,9 @@ impl Findings {
         let document = Document::open(file)?;
         self.problems.extend(document.file_problems().cloned().chain(document.cell_problems()));
         self.problems.extend(check_presentation(document.state()));
+        let open = document.state().choices().into_iter().filter(|choice| !choice.is_complete());
+        self.to_do
+            .extend(open.map(|choice| format!("{}.{}", document.state().path(choice.holder, Prop::Value), choice.id)));
         let template = &document.state().program().template;
         let Some(layer) = template.layers.last().filter(|_| document.path().is_none()) else { return Ok(()) };
         for test in layer.files_in("tests") {

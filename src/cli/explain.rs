@@ -85,7 +85,7 @@ impl Tree<'_> {
         say(format!("{indent}{} ({}) = {}{by_hand}", tree.label, tree.path, show(self.state, &tree.value)))?;
         let origin = match &tree.base_kind {
             BaseKind::Formula(text) => text,
-            _ if depth > 0 && tree.modifiers.is_empty() => return Ok(()),
+            _ if depth > 0 && tree.modifiers.is_empty() && tree.feeds.is_empty() => return Ok(()),
             BaseKind::Typed => "typed in",
             BaseKind::Default => "the default",
         };

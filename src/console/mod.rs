@@ -6,11 +6,11 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
-    bundle::{Loaded, parse_source, read},
+    bundle::{Loaded, parse_source, read, read_file},
     document::Document,
     engine::{Address, Edit, Prop, Refusal, State},
     formula::{Fault, Outcome, Value, dice::Roll, did_you_mean},
-    model::{Diagnostic, JsonKind, Location, Source, ValueType},
+    model::{Diagnostic, FieldKind, JsonKind, Location, Source, ValueType},
 };
 
 const USAGES: [&str; 11] = [
@@ -162,12 +162,19 @@ fn set(state: &State, words: Words) -> Loaded<Edit> {
     let address = path.blame(state.address(path.text()))?;
     let source = Arc::new(Source::new("", written.text().to_owned()));
     let json = parse_source(&source, &mut Vec::new()).ok();
+    let field = |place| &state.program()[state.behind(place, Prop::Value).0.field];
+    let is_media = |place| field(place).kind == FieldKind::Media;
     // To a text field, `1.50` and `true` are the very letters typed.
     let takes_text = matches!(address, Address::Cell(place, Prop::Value)
-        if state.program()[state.behind(place, Prop::Value).0.field].value_type == Some(ValueType::Text));
+        if field(place).value_type == Some(ValueType::Text));
     let json = json.filter(|json| !takes_text || matches!(json.kind, JsonKind::Text(_) | JsonKind::Null));
     let value = json.and_then(|json| json.to_value()).unwrap_or_else(|| written.text().into());
     Ok(match address {
+        Address::Cell(place, Prop::Value) if is_media(place) && value.truthy() => {
+            let name = value.to_string();
+            let bytes = state.media(&name).cloned().map_or_else(|| read_file(Path::new(&name)).map(Arc::from), Ok)?;
+            Edit::Attach { place, name, bytes }
+        }
         Address::Cell(place, prop) => Edit::Set { place, prop, value },
         Address::Modifiers(id, prop) => Edit::Switch { id, prop, value },
         Address::Choice(holder, choice) => {

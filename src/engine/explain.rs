@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use super::{
     ModProp, ModifierId, Place, Prop, State, Status, Subject,
     eval::{Base, Eval, Key, Line, Trace},
-    program::Amount,
+    program::{Amount, ChoiceSource},
     sheet::{Gate, Home, Owner},
 };
 use crate::{
@@ -120,7 +120,8 @@ impl State {
             let base_feeds = read_subjects(eval, trace.base_reads.clone());
             Ok((trace, base_feeds, feeds))
         });
-        let (trace, base_feeds, feeds) = traced.unwrap_or_default();
+        let (trace, mut base_feeds, feeds) = traced.unwrap_or_default();
+        base_feeds.extend(self.chosen_fields(subject));
         let modifiers =
             trace.lines.iter().zip(feeds).filter_map(|(line, feeds)| self.explain_line(subject, line, &trace, &feeds));
         Explanation {
@@ -134,6 +135,15 @@ impl State {
             modifiers: modifiers.collect(),
             base: trace.base,
         }
+    }
+
+    /// An option that holds fields reads as their values, so they feed it.
+    fn chosen_fields(&self, subject: Subject) -> Vec<Subject> {
+        let Subject::Cell(place, Prop::Value) = subject else { return Vec::new() };
+        let chooser =
+            self.program()[place.field].chooser.as_ref().filter(|chooser| chooser.from == ChoiceSource::Fields);
+        let field = |id: String| Some(Place::from(chooser?.find(&id)?.field?).into());
+        chooser.map(|_| self.chosen(place)).into_iter().flatten().filter_map(field).collect()
     }
 
     /// The subject for a property of the first modifier with this id.
@@ -223,7 +233,7 @@ impl State {
             value: line.value.clone(),
             stacking_type: line.stacking_type.to_string(),
             modified_by: ModProp::ALL.into_iter().filter(is_modified).map(modified).collect(),
-            feeds: self.feeds(feeds.iter().filter(is_news)),
+            feeds: self.feeds(feeds.iter().filter(is_news).filter(|feed| **feed != subject)),
         })
     }
 

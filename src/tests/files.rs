@@ -77,7 +77,8 @@ fn a_sheet_opens_whole_where_its_template_has_never_been() {
     let mut document = home.open("house");
     let place = document.state().program().find("face").unwrap().into();
     document.apply(Edit::Attach { place, name: "old.png".into(), bytes: [9].into() }).unwrap();
-    document.apply(Edit::Attach { place, name: "me.png".into(), bytes: [1, 2, 255].into() }).unwrap();
+    home.write("me.png", [1, 2, 255]);
+    run(&mut document, &format!("set face {}", home.path("me.png").display()));
     run(&mut document, "set score 2");
     save(&mut document, &away, "c.sheet");
     drop(home);

@@ -82,6 +82,20 @@ fn check_reports_every_problem_and_runs_the_tests() {
 }
 
 #[test]
+fn check_lists_the_choices_still_to_make() {
+    let desk = desk();
+    desk.write(
+        "tiny/structure.json",
+        r#"{"fields": ["dex", "ac", {"id": "kin", "kind": "package", "default": "elf"}]}"#,
+    );
+    desk.write(
+        "tiny/libraries/a.json",
+        r#"{"packages": [{"id": "elf", "choices": [{"id": "gift", "options": ["song"]}]}]}"#,
+    );
+    assert_eq!(desk.printed(&["check", "tiny"]), "tiny: no problems; still to choose: kin.gift\n");
+}
+
+#[test]
 fn a_wrong_call_exits_with_2() {
     for call in [&["run"][..], &["roll", "d6", "--times", "many"], &["check"], &["new", "tiny"], &["--no-such-flag"]] {
         assert_has(&desk().complaints(call, 2), &["error"]);

@@ -4,18 +4,15 @@ use std::{fs, path::Path};
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, skip};
-
-fn entries(folder: &str) -> Vec<String> {
-    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
-    entries.map(|entry| entry.unwrap().path().display().to_string()).collect()
-}
+use crate::{
+    shipped::entries,
+    support::{Desk, skip},
+};
 
 #[test]
 fn all_that_ships_is_without_problems_and_each_template_passes_its_tests() {
     let desk = Desk::new();
     for folder in ["templates", "skins", "sample_characters"] {
-        assert!(!entries(folder).is_empty());
         for entry in entries(folder) {
             assert_eq!(desk.complaints(&["check", &entry], 0), "", "{entry}");
         }

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use crate::support::{Desk, PAPERS, need_pdf_tools};
 
-fn entries(folder: &str) -> Vec<String> {
+pub fn entries(folder: &str) -> Vec<String> {
     let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
     let paths = entries.map(|entry| entry.unwrap().path());
     let wanted =
