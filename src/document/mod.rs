@@ -92,7 +92,7 @@ impl Document {
     }
 
     /// Fills linked rows from their files. Those sheets' own links are left blank, so two may name each other.
-    fn read_links(&mut self) {
+    pub fn read_links(&mut self) {
         for (row, path) in self.links() {
             let other = Self::open_alone(&path).map_err(|problem| Fault::new(problem.to_string()));
             self.state.link(row, other.as_ref().map(Self::state));

@@ -183,6 +183,11 @@ impl State {
         self.sheet.stored(place)?.switch(prop)
     }
 
+    /// The base that the player set for a property of the modifiers with this id.
+    pub fn modifier_switch(&self, id: &Name, prop: ModProp) -> Option<&Value> {
+        self.sheet.modifier_switch(id, prop)
+    }
+
     pub fn is_overridden(&self, place: impl Into<Place>) -> bool {
         let (place, prop) = self.behind(place.into(), Prop::Value);
         prop == Prop::Value && self.program()[place.field].kind.is_computed() && self.stored(place).is_some()

@@ -19,7 +19,6 @@ static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/skins");
 const STYLE_FILE: &str = "skin.json";
 /// What every skin starts from.
 const BASE: &str = "plain";
-const DEFAULT: &str = "parchment";
 
 enum Folder {
     Shipped(&'static str),
@@ -27,6 +26,9 @@ enum Folder {
 }
 
 impl Skin {
+    /// The id of the skin for a sheet that asks for none.
+    pub const DEFAULT: &str = "parchment";
+
     /// The ids of the skins compiled into the program.
     pub fn shipped() -> impl Iterator<Item = &'static str> + Clone {
         SHIPPED.entries().iter().filter_map(|entry| entry.as_dir()?.path().to_str())
@@ -66,7 +68,7 @@ impl Skin {
 
 impl Default for Skin {
     fn default() -> Self {
-        Folder::Shipped(DEFAULT).load(&mut Vec::new()).expect("a test loads every shipped skin")
+        Folder::Shipped(Self::DEFAULT).load(&mut Vec::new()).expect("a test loads every shipped skin")
     }
 }
 
