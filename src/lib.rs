@@ -6,6 +6,9 @@
 // Much of the engine is there for the window.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "gui")]
+mod app;
+
 mod cli;
 
 mod export;
@@ -29,11 +32,15 @@ mod tests;
 
 use std::process::ExitCode;
 
+#[cfg(feature = "gui")]
+use app::open_window;
+
 /// Runs the command line that the process was given: a subcommand, or the window.
 pub fn run() -> ExitCode {
     cli::run(open_window)
 }
 
+#[cfg(not(feature = "gui"))]
 fn open_window(_: Vec<std::path::PathBuf>) -> Result<(), String> {
     Err("this Sheetwright was built without its window; `sheetwright --help` lists the subcommands".to_owned())
 }

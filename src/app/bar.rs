@@ -1,0 +1,260 @@
+//! The top of the window: menus, the mode switch and the tabs.
+
+use egui::{
+    Align2, Button, Color32, CornerRadius, FontId, Frame, Margin, MenuBar, Panel, Rect, Role, ScrollArea, Sense,
+    Stroke, ThemePreference, Ui, UiBuilder, WidgetInfo, text::LayoutJob, vec2,
+};
+
+use super::{
+    App,
+    command::Command,
+    execute::Wish,
+    files::file_name,
+    tab::{Mode, Tab},
+    theme::{self, Icon, strong_font, tokens},
+    widgets::{from_right, glyph_button, icon_button, paint_focus, segments, sentence},
+};
+use crate::layout::{Paper, Presentation, Skin};
+
+const TAB_HEIGHT: f32 = 32.0;
+
+pub fn show(ui: &mut Ui, app: &App, wishes: &mut Vec<Wish>) {
+    let frame = Frame::new().fill(tokens(ui).bar).inner_margin(Margin { left: 8, right: 8, top: 6, bottom: 0 });
+    Panel::top("bar").frame(frame).show(ui, |ui| {
+        let mut bar = Bar { app, wishes };
+        let line = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), 28.0));
+        ui.horizontal(|ui| {
+            ui.set_min_height(line.height());
+            MenuBar::new().ui(ui, |ui| bar.menus(ui));
+        });
+        if let Some(tab) = app.current() {
+            let middle = Rect::from_center_size(line.center(), vec2(292.0, line.height()));
+            let modes = Mode::ALL.map(|mode| (Command::Mode(mode), Command::Mode(mode).label()));
+            let chosen =
+                segments(&mut ui.new_child(UiBuilder::new().max_rect(middle)), Command::Mode(tab.mode), &modes, 96.0);
+            bar.wishes.extend(chosen.map(Wish::Command));
+            from_right(&mut ui.new_child(UiBuilder::new().max_rect(line)), |ui| bar.tools(ui));
+        }
+        ui.add_space(2.0);
+        bar.tabs(ui);
+    });
+}
+
+struct Bar<'a> {
+    app: &'a App,
+    wishes: &'a mut Vec<Wish>,
+}
+
+impl Bar<'_> {
+    fn menus(&mut self, ui: &mut Ui) {
+        use Command::*;
+        ui.spacing_mut().button_padding = vec2(9.0, 5.0);
+        ui.spacing_mut().item_spacing.x = 0.0;
+        menu(ui, "File", |ui| {
+            self.items(ui, &[StartPage, Open, OpenTemplate]);
+            ui.add_enabled_ui(!self.app.settings.recent.is_empty(), |ui| {
+                submenu(ui, "Open recent", |ui| self.recent(ui))
+            });
+            ui.separator();
+            self.items(ui, &[Save, SaveAs]);
+            ui.separator();
+            self.items(ui, &[ExportPdf]);
+            submenu(ui, "Paper", |ui| self.items(ui, &self::Paper::ALL.map(Command::Paper)));
+            ui.separator();
+            self.items(ui, &[CloseTab, Quit]);
+        });
+        menu(ui, "Edit", |ui| {
+            self.items(ui, &[Undo, Redo]);
+            ui.separator();
+            self.items(ui, &[FindField]);
+        });
+        menu(ui, "View", |ui| {
+            self.items(ui, &self::Mode::ALL.map(Command::Mode));
+            ui.separator();
+            self.items(ui, &[ZoomIn, ZoomOut, ZoomReset]);
+            ui.separator();
+            self.items(ui, &[ToggleOutline, ToggleSide, ToggleBottom]);
+            ui.separator();
+            if let Some(tab) = self.app.current() {
+                self.looks(ui, tab);
+            }
+            let themes = [ThemePreference::System, ThemePreference::Light, ThemePreference::Dark];
+            submenu(ui, "Theme", |ui| self.items(ui, &themes.map(Theme)));
+            ui.separator();
+            self.items(ui, &[NextTab, PreviousTab]);
+        });
+        menu(ui, "Sheet", |ui| self.items(ui, &[AddModifier, ShowChoices, ShowProblems, Console]));
+        menu(ui, "Help", |ui| self.items(ui, &[Shortcuts, About]));
+    }
+
+    /// Undo and Redo say what they would do.
+    fn name(&self, command: Command) -> String {
+        let document = self.app.current().map(|tab| &tab.document);
+        let step = match command {
+            Command::Undo => document.and_then(|document| document.next_undo()),
+            Command::Redo => document.and_then(|document| document.next_redo()),
+            _ => None,
+        };
+        step.map_or_else(|| command.label().to_owned(), |step| format!("{} {step}", command.label()))
+    }
+
+    fn items(&mut self, ui: &mut Ui, commands: &[Command]) {
+        for &command in commands {
+            let keys = command.shortcuts().first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default();
+            let draw = |ui: &mut Ui| item(ui, &self.name(command), &keys, self.app.is_checked(command));
+            if ui.add_enabled_ui(self.app.is_enabled(command), draw).inner.clicked() {
+                self.wishes.push(Wish::Command(command));
+            }
+        }
+    }
+
+    fn recent(&mut self, ui: &mut Ui) {
+        for path in &self.app.settings.recent {
+            if item(ui, &file_name(path), "", false).on_hover_text(path.display().to_string()).clicked() {
+                self.wishes.push(Wish::Open(path.clone()));
+            }
+        }
+    }
+
+    fn looks(&mut self, ui: &mut Ui, tab: &Tab) {
+        let state = tab.document.state();
+        let mut offer = |ui: &mut Ui, names: Vec<&str>, current: Option<&str>, wish: fn(String) -> Wish| {
+            for name in names {
+                let is_current = current.is_some_and(|current| current.eq_ignore_ascii_case(name));
+                if item(ui, &sentence(&name.replace(['-', '_'], " ")), "", is_current).clicked() {
+                    self.wishes.push(wish(name.to_owned()));
+                }
+            }
+        };
+        submenu(ui, "Layout", |ui| {
+            let layouts: Vec<_> = Presentation::layouts(state.program()).collect();
+            let current = state.layout().or(layouts.first().copied());
+            offer(ui, layouts, current, Wish::Layout);
+        });
+        submenu(ui, "Skin", |ui| {
+            let own = state.program().template.head.skin.as_deref().filter(|own| Skin::shipped().all(|id| id != *own));
+            let skins = own.into_iter().chain(Skin::shipped().map(|id| id as &str)).collect();
+            offer(ui, skins, state.skin().or(Some(Skin::DEFAULT)), Wish::Skin);
+        });
+    }
+
+    fn tools(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let groups: [&[_]; 3] = [
+            &[(Command::ToggleSide, Icon::PanelRight), (Command::ToggleBottom, Icon::PanelBottom)],
+            &[(Command::ExportPdf, Icon::FileDown), (Command::Save, Icon::Save)],
+            &[(Command::Redo, Icon::Redo2), (Command::Undo, Icon::Undo2)],
+        ];
+        for group in groups {
+            for &(command, icon) in group {
+                let name = format!("{} (toolbar)", command.label().trim_end_matches('…'));
+                let color = if self.app.is_checked(command) { tokens(ui).accent } else { tokens(ui).text_soft };
+                let draw = |ui: &mut Ui| glyph_button(ui, icon, &name, 28.0, color);
+                let keys = command.shortcuts().first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default();
+                let button = ui.add_enabled_ui(self.app.is_enabled(command), draw).inner;
+                if button.on_hover_text(format!("{}  ({keys})", self.name(command))).clicked() {
+                    self.wishes.push(Wish::Command(command));
+                }
+            }
+            ui.add_space(10.0);
+        }
+    }
+
+    fn tabs(&mut self, ui: &mut Ui) {
+        ui.style_mut().always_scroll_the_only_direction = true;
+        ScrollArea::horizontal().auto_shrink([false, true]).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                let start = tab_face(ui, "Start", "Start page", self.app.active.is_none(), 0.0);
+                self.wishes.extend(start.clicked().then_some(Wish::Activate(None)));
+                for tab in &self.app.tabs {
+                    ui.push_id(tab.id, |ui| self.tab(ui, tab));
+                }
+                if !self.app.tabs.is_empty() && icon_button(ui, Icon::Plus, "New tab").clicked() {
+                    self.wishes.push(Wish::Command(Command::StartPage));
+                }
+            });
+        });
+    }
+
+    fn tab(&mut self, ui: &mut Ui, tab: &Tab) {
+        let (title, unsaved) = (tab.document.title(), tab.document.is_unsaved());
+        let name = format!("Tab {title}{}", if unsaved { ", unsaved" } else { "" });
+        let face = tab_face(ui, &title, &name, self.app.active == Some(tab.id), 32.0);
+        if unsaved {
+            ui.painter().circle_filled(face.rect.right_center() - vec2(33.0, 0.0), 3.5, tokens(ui).warning);
+        }
+        let corner = Rect::from_center_size(face.rect.right_center() - vec2(15.0, 0.0), vec2(20.0, 20.0));
+        let (mut corner, color) = (ui.new_child(UiBuilder::new().max_rect(corner)), tokens(ui).text_faint);
+        let close = glyph_button(&mut corner, Icon::X, &format!("Close {title}"), 20.0, color);
+        let face =
+            face.on_hover_text(tab.document.path().map_or("Not saved yet".into(), |path| path.to_string_lossy()));
+        if close.clicked() || face.middle_clicked() {
+            self.wishes.push(Wish::Close(tab.id));
+        } else if face.clicked() {
+            self.wishes.push(Wish::Activate(Some(tab.id)));
+        }
+    }
+}
+
+fn menu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.menu_button(name, |ui| roomy(ui, 250.0, contents));
+}
+
+fn submenu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    let button = ui.menu_button((tick(false), name), |ui| roomy(ui, 170.0, contents));
+    button.response.accessible_name(name);
+}
+
+fn roomy(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
+    ui.set_min_width(width);
+    ui.spacing_mut().button_padding = vec2(6.0, 4.0);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    contents(ui);
+}
+
+fn item(ui: &mut Ui, name: &str, keys: &str, checked: bool) -> egui::Response {
+    const LONGEST: usize = 56;
+    let short: String = name.chars().take(LONGEST).chain(name.chars().nth(LONGEST).map(|_| '…')).collect();
+    let response =
+        ui.add(Button::new((tick(checked), short)).shortcut_text(keys).wrap_mode(egui::TextWrapMode::Extend));
+    response.widget_info(|| WidgetInfo::selected(Role::MenuItem, ui.is_enabled(), checked, name));
+    response
+}
+
+/// An unticked item keeps the room, so that the names line up.
+fn tick(checked: bool) -> egui::RichText {
+    let tick = theme::icon(Icon::Check);
+    if checked { tick } else { tick.color(Color32::TRANSPARENT) }
+}
+
+/// A tab with `spare` room after its title.
+fn tab_face(ui: &mut Ui, title: &str, name: &str, active: bool, spare: f32) -> egui::Response {
+    let tokens = tokens(ui);
+    let (font, color) =
+        if active { (strong_font(13.0), tokens.text) } else { (FontId::proportional(13.0), tokens.text_soft) };
+    let line = |font| {
+        let mut job = LayoutJob::simple_singleline(title.to_owned(), font, color);
+        job.wrap = egui::text::TextWrapping::truncate_at_width(180.0);
+        ui.painter().layout_job(job)
+    };
+    // Measured in bold either way, so that the tabs stay put.
+    let (text, width) = (line(font), line(strong_font(13.0)).size().x);
+    let (rect, response) = ui.allocate_exact_size(vec2(width + 26.0 + spare, TAB_HEIGHT), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Tab, true, active, name));
+    if active || response.hovered() {
+        let top = CornerRadius { nw: 7, ne: 7, sw: 0, se: 0 };
+        ui.painter().rect_filled(rect, top, if active { tokens.raised } else { tokens.hover });
+    }
+    let was_active = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(response.id), active));
+    if active {
+        ui.painter().hline(rect.x_range(), rect.bottom() - 1.0, Stroke::new(2.0, tokens.accent));
+        if !was_active {
+            response.scroll_to_me(None);
+        }
+    }
+    let at = Align2::LEFT_CENTER.anchor_size(rect.left_center() + vec2(13.0, 0.0), text.size());
+    ui.painter().galley(at.min, text, color);
+    paint_focus(ui, &response);
+    response
+}

@@ -1,0 +1,203 @@
+//! The one place where commands are carried out.
+
+use std::path::PathBuf;
+
+use egui::ViewportCommand;
+
+use super::{
+    App,
+    command::Command,
+    files::{AfterSave, Purpose},
+    modifier_form::Slot,
+    panes::{BottomPage, SidePage},
+    prompt::Prompt,
+    selection::Bookmark,
+    tab::{Mode, Tab, TabId},
+};
+use crate::engine::Edit;
+
+/// What a bar or a page asks of the window as a whole.
+pub enum Wish {
+    Command(Command),
+    Activate(Option<TabId>),
+    Close(TabId),
+    Open(PathBuf),
+    Forget(PathBuf),
+    OpenSample(&'static str, &'static [u8]),
+    NewCharacter(&'static str),
+    PickFile(TabId, Bookmark),
+    Layout(String),
+    Skin(String),
+}
+
+impl App {
+    pub(super) fn grant(&mut self, wish: Wish) {
+        match wish {
+            Wish::Command(command) => self.execute(command),
+            Wish::Activate(tab) => self.activate(tab),
+            Wish::Close(tab) => self.close(tab),
+            Wish::Open(path) => self.open(&path),
+            Wish::Forget(path) => self.settings.forget(&path),
+            Wish::OpenSample(name, bytes) => self.open_sample(name, bytes),
+            Wish::NewCharacter(template) => self.new_character(template),
+            Wish::PickFile(tab, place) => self.ask(Purpose::Attach(tab, place)),
+            Wish::Layout(layout) => self.present(Some(layout), None),
+            Wish::Skin(skin) => self.present(None, Some(skin)),
+        }
+    }
+
+    /// Changes the layout or the skin, and keeps the other.
+    fn present(&mut self, layout: Option<String>, skin: Option<String>) {
+        let Some(tab) = self.current_mut() else { return };
+        tab.settle();
+        let state = tab.document.state();
+        let head = &state.program().template.head;
+        // What the template asks for anyway is not stored, so that the character goes on following it.
+        let own = |new: Option<String>, old: Option<&str>, usual: &Option<String>| {
+            new.or(old.map(str::to_owned)).filter(|name| Some(name) != usual.as_ref())
+        };
+        let (layout, skin) = (own(layout, state.layout(), &head.layout), own(skin, state.skin(), &head.skin));
+        tab.apply(Edit::Present { layout, skin });
+    }
+
+    pub(super) fn is_enabled(&self, command: Command) -> bool {
+        use Command::*;
+        let tab = self.current();
+        match command {
+            StartPage | Open | OpenTemplate | Paper(_) | Quit | Theme(_) | Shortcuts | About => true,
+            NextTab | PreviousTab => !self.tabs.is_empty(),
+            Undo => tab.is_some_and(|tab| tab.document.next_undo().is_some()),
+            Redo => tab.is_some_and(|tab| tab.document.next_redo().is_some()),
+            ToggleOutline => tab.is_some_and(|tab| tab.mode == super::tab::Mode::Configure),
+            ToggleSide | ToggleBottom => tab.is_some_and(|tab| tab.mode != super::tab::Mode::Print),
+            _ => tab.is_some(),
+        }
+    }
+
+    /// For a command that stands for a setting, whether that is on.
+    pub(super) fn is_checked(&self, command: Command) -> bool {
+        match command {
+            Command::Paper(paper) => self.settings.paper() == paper,
+            Command::Theme(theme) => self.settings.theme == theme,
+            Command::Mode(mode) => self.current().is_some_and(|tab| tab.mode == mode),
+            Command::ToggleOutline => self.settings.outline_open,
+            Command::ToggleSide => self.settings.side_open,
+            Command::ToggleBottom => self.settings.bottom_open,
+            _ => false,
+        }
+    }
+
+    fn execute(&mut self, command: Command) {
+        if !self.current_mut().is_none_or(Tab::settle) || !self.is_enabled(command) {
+            return;
+        }
+        match (command, self.active) {
+            (Command::StartPage, _) => self.activate(None),
+            (Command::Open, _) => self.ask(Purpose::Open),
+            (Command::OpenTemplate, _) => self.ask(Purpose::OpenTemplate),
+            (Command::Save, Some(tab)) => self.save(tab, AfterSave::Stay),
+            (Command::SaveAs, Some(tab)) => self.ask(Purpose::Save(tab, AfterSave::Stay)),
+            (Command::ExportPdf, Some(tab)) => self.ask(Purpose::Export(tab)),
+            (Command::CloseTab, Some(tab)) => self.close(tab),
+            (Command::Quit, _) => self.quit(),
+            (Command::Paper(paper), _) => self.settings.set_paper(paper),
+            (Command::ToggleOutline, _) => self.settings.outline_open ^= true,
+            (Command::ToggleSide, _) => self.settings.side_open ^= true,
+            (Command::ToggleBottom, _) => self.settings.bottom_open ^= true,
+            (Command::Theme(theme), _) => {
+                self.settings.theme = theme;
+                self.ctx.set_theme(theme);
+            }
+            (Command::NextTab, _) => self.turn_tabs(1),
+            (Command::PreviousTab, _) => self.turn_tabs(self.tabs.len()),
+            (Command::Shortcuts, _) => self.prompts.push_back(Prompt::Shortcuts),
+            (Command::About, _) => self.prompts.push_back(Prompt::About),
+            _ => self.execute_in_tab(command),
+        }
+    }
+
+    fn execute_in_tab(&mut self, command: Command) {
+        let Some(tab) = self.tabs.iter_mut().find(|tab| Some(tab.id) == self.active) else { return };
+        let needs_panes = matches!(command, Command::ShowProblems | Command::Console | Command::AddModifier);
+        if command == Command::ShowChoices || (needs_panes && tab.mode == Mode::Print) {
+            tab.set_mode(Mode::Use);
+        }
+        match command {
+            Command::Undo => tab.undo(),
+            Command::Redo => tab.redo(),
+            Command::Mode(mode) => tab.set_mode(mode),
+            Command::ZoomIn => tab.view.zoom_in(),
+            Command::ZoomOut => tab.view.zoom_out(),
+            Command::ZoomReset => tab.view.zoom_reset(),
+            Command::AddModifier => tab.edit_modifier(Slot::Own { row: None, index: None }),
+            Command::FindField => {
+                tab.set_mode(Mode::Configure);
+                (tab.inspector.outline.wants_focus, self.settings.outline_open) = (true, true);
+            }
+            Command::ShowChoices => (tab.side_page, self.settings.side_open) = (SidePage::Choices, true),
+            Command::ShowProblems => (tab.bottom_page, self.settings.bottom_open) = (BottomPage::Problems, true),
+            Command::Console => {
+                (tab.bottom_page, self.settings.bottom_open) = (BottomPage::Output, true);
+                tab.output.wants_focus = true;
+            }
+            _ => {}
+        }
+    }
+
+    /// The start page counts as the first tab.
+    fn turn_tabs(&mut self, steps: usize) {
+        let ring: Vec<_> = [None].into_iter().chain(self.tabs.iter().map(|tab| Some(tab.id))).collect();
+        let here = ring.iter().position(|tab| *tab == self.active).unwrap_or(0);
+        self.activate(ring[(here + steps) % ring.len()]);
+    }
+
+    pub(super) fn quit(&mut self) {
+        if self.may_quit() {
+            self.ctx.send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+
+    /// True if nothing would be lost; else asks about the first sheet that is unsaved.
+    pub(super) fn may_quit(&mut self) -> bool {
+        if self.tabs.iter_mut().map(Tab::settle).filter(|settled| !settled).count() > 0 {
+            return false;
+        }
+        let Some(tab) = self.tabs.iter().find(|tab| tab.document.is_unsaved()).map(|tab| tab.id) else { return true };
+        self.confirm_close(tab, AfterSave::Quit);
+        false
+    }
+
+    fn close(&mut self, id: TabId) {
+        let Some(tab) = self.tab_mut(id) else { return };
+        match (tab.settle(), tab.document.is_unsaved()) {
+            (false, _) => {}
+            (true, true) => self.confirm_close(id, AfterSave::Close),
+            (true, false) => self.drop_tab(id),
+        }
+    }
+
+    fn confirm_close(&mut self, tab: TabId, then: AfterSave) {
+        self.activate(Some(tab));
+        self.prompts.retain(|prompt| !matches!(prompt, Prompt::Unsaved(..)));
+        self.prompts.push_front(Prompt::Unsaved(tab, then));
+    }
+
+    pub(super) fn go_on(&mut self, tab: TabId, then: AfterSave) {
+        if then != AfterSave::Stay {
+            self.drop_tab(tab);
+        }
+        if then == AfterSave::Quit {
+            self.quit();
+        }
+    }
+
+    fn drop_tab(&mut self, id: TabId) {
+        let Some(index) = self.tabs.iter().position(|tab| tab.id == id) else { return };
+        self.tabs.remove(index);
+        if self.active == Some(id) {
+            self.active = self.tabs.get(index).or(self.tabs.last()).map(|tab| tab.id);
+        }
+        // Rows that followed the closed sheet go back to what its file says.
+        self.tabs.iter_mut().for_each(|tab| tab.document.read_links());
+    }
+}

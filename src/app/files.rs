@@ -1,0 +1,285 @@
+//! Opening, saving, exporting and attaching files, and the dialogs that name them.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::mpsc::{Receiver, TryRecvError},
+};
+
+use super::{
+    App,
+    dialogs::{Answer, Question, Reply, Wanted},
+    prompt::Prompt,
+    selection::Bookmark,
+    tab::{Tab, TabId},
+};
+use crate::{
+    bundle::{Loaded, read_file, write_atomically},
+    document::Document,
+    engine::Edit,
+    export,
+    layout::{Layouter, Paper, Presentation},
+    model::{Diagnostic, Location, RowSpec},
+};
+
+type Filters = &'static [(&'static str, &'static [&'static str])];
+
+const ANY: (&str, &[&str]) = ("All files", &["*"]);
+const CHARACTERS: Filters = &[("Characters", &["sheet", "json"]), ANY];
+const PICTURES: Filters = &[("Pictures", &["png", "jpg", "jpeg", "gif", "webp", "bmp"]), ANY];
+const SAVED: Filters = &[("Sheet, with its template (.sheet)", &["sheet"]), ("Plain JSON (.json)", &["json"])];
+const PDF: Filters = &[("PDF", &["pdf"])];
+
+/// Why a file's name is wanted.
+#[derive(Clone)]
+pub enum Purpose {
+    Open,
+    OpenTemplate,
+    Save(TabId, AfterSave),
+    Export(TabId),
+    Attach(TabId, Bookmark),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AfterSave {
+    Stay,
+    Close,
+    Quit,
+}
+
+pub struct OpenDialog {
+    purpose: Purpose,
+    question: Question,
+    answer: Receiver<Answer>,
+}
+
+impl App {
+    /// Opens a character's file or a template's folder; a file that is open already comes to the front.
+    pub(super) fn open(&mut self, path: &Path) {
+        // A bare word that names nothing on disk is a template's id.
+        let path = if path.exists() { full(path) } else { path.to_owned() };
+        if let Some(tab) = self.tab_of(&path) {
+            return self.activate(Some(tab));
+        }
+        if self.add_tab(Document::open(&path), &file_name(&path)).is_some() && path.exists() {
+            self.settings.remember(&path);
+        }
+    }
+
+    pub(super) fn open_sample(&mut self, name: &'static str, bytes: &[u8]) {
+        let open = self.tabs.iter().find(|tab| tab.sample == Some(name) && tab.document.path().is_none());
+        if let Some(tab) = open {
+            self.activate(Some(tab.id));
+        } else if let Some(tab) = self.add_tab(Document::from_bytes(name, bytes), name) {
+            tab.sample = Some(name);
+        }
+    }
+
+    pub(super) fn new_character(&mut self, template: &str) {
+        self.add_tab(Document::open(Path::new(template)), template);
+    }
+
+    fn add_tab(&mut self, document: Loaded<Document>, name: &str) -> Option<&mut Tab> {
+        let document = document.map_err(|problem| self.fail(format!("{name} cannot be opened"), problem)).ok()?;
+        self.settings.bottom_open |= document.file_problems().any(Diagnostic::is_error);
+        self.tabs_opened += 1;
+        let id = TabId(self.tabs_opened);
+        self.activate(Some(id));
+        self.tabs.push(Tab::new(id, document));
+        self.tabs.last_mut()
+    }
+
+    fn tab_of(&self, path: &Path) -> Option<TabId> {
+        let path = full(path);
+        self.tabs.iter().find(|tab| tab.document.path().is_some_and(|own| full(own) == path)).map(|tab| tab.id)
+    }
+
+    fn fail(&mut self, title: String, problem: Diagnostic) {
+        self.prompts.push_back(Prompt::Problems(title, vec![problem]));
+    }
+
+    /// Fills linked rows from the open sheets that they stand for, whenever any sheet has changed.
+    pub(super) fn follow_links(&mut self) {
+        let revisions = |tabs: &[Tab]| tabs.iter().map(|tab| (tab.id, tab.document.state().revision())).collect();
+        let now: Vec<_> = revisions(&self.tabs);
+        if now == self.linked_at {
+            return;
+        }
+        for index in 0..self.tabs.len() {
+            for (row, path) in self.tabs[index].document.links() {
+                let other = self.tab_of(&path).and_then(|id| self.tabs.iter().position(|tab| tab.id == id));
+                if let Some(Ok([tab, other])) = other.map(|other| self.tabs.get_disjoint_mut([index, other])) {
+                    tab.document.link(row, other.document.state());
+                }
+            }
+        }
+        self.linked_at = revisions(&self.tabs);
+    }
+
+    pub(super) fn save(&mut self, tab: TabId, then: AfterSave) {
+        match self.tab(tab).and_then(|tab| tab.document.path()).map(Path::to_owned) {
+            Some(path) => self.use_path(Purpose::Save(tab, then), &path),
+            None => self.ask(Purpose::Save(tab, then)),
+        }
+    }
+
+    pub(super) fn ask(&mut self, purpose: Purpose) {
+        if let Some(open) = &self.dialog {
+            let cause = format!("the dialog “{}” is still open", open.question.title);
+            let problem = Diagnostic::warning(&Location::default(), cause).hint("it may be behind this window");
+            return self.fail("One dialog at a time".to_owned(), problem);
+        }
+        let (question, (reply, answer)) = (self.question(&purpose), Reply::channel(&self.ctx));
+        self.dialogs.ask(question.clone(), reply);
+        self.dialog = Some(OpenDialog { purpose, question, answer });
+    }
+
+    fn question(&self, purpose: &Purpose) -> Question {
+        let document = self.current().map(|tab| &tab.document);
+        let path = document.and_then(Document::path);
+        let stem = path.and_then(Path::file_stem).map(|stem| stem.to_string_lossy().into_owned());
+        let stem = stem.or_else(|| document.map(|document| file_stem_for(&document.title()))).unwrap_or_default();
+        let (title, wanted, filters) = match purpose {
+            Purpose::Open => ("Open a character", Wanted::Files, CHARACTERS),
+            Purpose::OpenTemplate => ("Open a template's folder", Wanted::Folder, &[] as Filters),
+            Purpose::Save(..) => ("Save the character", Wanted::NewFile(format!("{stem}.sheet")), SAVED),
+            Purpose::Export(_) => ("Export a PDF", Wanted::NewFile(format!("{stem}.pdf")), PDF),
+            Purpose::Attach(_, place) => {
+                let state = document.map(Document::state);
+                match state.and_then(|state| Some(state.program()[place.find(state)?.field].linked)) {
+                    Some(true) => ("Link a character", Wanted::File, CHARACTERS),
+                    _ => ("Attach a file", Wanted::File, PICTURES),
+                }
+            }
+        };
+        let near = path.or(self.settings.recent.first().map(PathBuf::as_path));
+        Question { title, wanted, filters, folder: near.and_then(Path::parent).map(Path::to_owned) }
+    }
+
+    pub(super) fn take_answer(&mut self) {
+        let answer = match self.dialog.as_ref().map(|dialog| dialog.answer.try_recv()) {
+            None | Some(Err(TryRecvError::Empty)) => return,
+            Some(answer) => answer.unwrap_or(Answer::Unavailable),
+        };
+        let Some(OpenDialog { purpose, question, .. }) = self.dialog.take() else { return };
+        match answer {
+            Answer::Paths(paths) => paths.into_iter().for_each(|path| self.take_path(purpose.clone(), path, true)),
+            Answer::Unavailable => {
+                let mut path = question.folder.or_else(std::env::home_dir).unwrap_or_default();
+                path.push(if let Wanted::NewFile(name) = &question.wanted { name } else { "" });
+                self.prompts.push_back(Prompt::TypePath(purpose, question.title, path.display().to_string()));
+            }
+        }
+    }
+
+    /// Gives a file to be written its extension, and asks before replacing one unless the dialog `has_asked`.
+    pub(super) fn take_path(&mut self, purpose: Purpose, mut path: PathBuf, mut has_asked: bool) {
+        let extensions: &[&str] = match purpose {
+            Purpose::Save(..) => &["sheet", "json"],
+            Purpose::Export(_) => &["pdf"],
+            _ => return self.use_path(purpose, &path),
+        };
+        if !path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known))) {
+            has_asked &= !path.add_extension(extensions[0]);
+        }
+        if path.is_file() && !has_asked {
+            self.prompts.push_back(Prompt::Replace(purpose, path));
+        } else {
+            self.use_path(purpose, &path);
+        }
+    }
+
+    pub(super) fn use_path(&mut self, purpose: Purpose, path: &Path) {
+        let name = file_name(path);
+        match purpose {
+            Purpose::Open | Purpose::OpenTemplate => self.open(path),
+            Purpose::Save(id, then) => match self.write(id, path) {
+                Ok(true) => self.go_on(id, then),
+                Ok(false) => {}
+                Err(problem) => self.fail(format!("{name} could not be saved"), problem),
+            },
+            Purpose::Export(id) => {
+                let paper = self.settings.paper();
+                match self.tab_mut(id).map(|tab| export_pdf(tab, path, paper)) {
+                    Some(Err(problem)) => self.fail(format!("{name} could not be exported"), problem),
+                    Some(Ok(warnings)) if !warnings.is_empty() => {
+                        self.prompts.push_back(Prompt::Problems(format!("{name} was exported, with flaws"), warnings));
+                    }
+                    _ => {}
+                }
+            }
+            Purpose::Attach(id, place) => {
+                if let Some(Err(problem)) = self.tab_mut(id).map(|tab| attach(tab, &place, path)) {
+                    self.fail(format!("{name} cannot be attached"), problem);
+                }
+            }
+        }
+    }
+
+    /// True if the file now holds all that the tab does.
+    fn write(&mut self, id: TabId, path: &Path) -> Loaded<bool> {
+        if self.tab_of(path).is_some_and(|other| other != id) {
+            let problem = Diagnostic::error(&Location::file(path.display()), "this file is open in another tab");
+            return Err(problem.hint("close that tab first, or choose another name"));
+        }
+        let Some(tab) = self.tab_mut(id) else { return Ok(false) };
+        let settled = tab.settle();
+        tab.document.save(&full(path))?;
+        tab.report(format!("Saved {}", file_name(path)));
+        self.settings.remember(&full(path));
+        self.linked_at.clear();
+        Ok(settled)
+    }
+}
+
+/// Returns what could not be printed as it should.
+fn export_pdf(tab: &mut Tab, path: &Path, paper: Paper) -> Loaded<Vec<Diagnostic>> {
+    tab.settle();
+    let state = tab.document.state();
+    let presentation = Presentation::of(state);
+    let pages = Layouter::default().pages(state, &presentation, paper);
+    let bytes = export::pdf(std::slice::from_ref(&pages))
+        .map_err(|cause| Diagnostic::error(&Location::file(path.display()), cause.to_string()))?;
+    write_atomically(path, &bytes)?;
+    let count = pages.frames.len();
+    tab.report(format!(
+        "Exported {}: {count} {} page{}",
+        file_name(path),
+        paper.name(),
+        if count == 1 { "" } else { "s" }
+    ));
+    let warnings = pages.warnings.iter().map(|warning| Diagnostic::warning(&Location::default(), warning));
+    Ok(presentation.problems().iter().cloned().chain(warnings).collect())
+}
+
+/// Keeps a file in a media field, or adds a row for it to a list of linked sheets.
+fn attach(tab: &mut Tab, place: &Bookmark, path: &Path) -> Loaded<()> {
+    let gone = || Diagnostic::error(&Location::default(), "the field it was meant for is no longer on the sheet");
+    let place = place.find(tab.document.state()).ok_or_else(gone)?;
+    let edit = if tab.document.state().program()[place.field].linked {
+        let (path, folder) = (full(path), tab.document.path().and_then(Path::parent));
+        let near = folder.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(&path);
+        let (name, sheet) = (Document::open(&path)?.title(), near.to_string_lossy().into_owned());
+        Edit::add_row(place.field, RowSpec { name: Some(name), sheet: Some(sheet), ..RowSpec::default() })
+    } else {
+        Edit::Attach { place, name: file_name(path), bytes: read_file(path)?.into() }
+    };
+    tab.apply(edit);
+    Ok(())
+}
+
+/// The one spelling of a path by which two mentions of a file are told to be the same.
+fn full(path: &Path) -> PathBuf {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// A title without the letters that some file system refuses.
+fn file_stem_for(title: &str) -> String {
+    let allowed = title.chars().filter(|&letter| !letter.is_control() && !r#"/\:*?"<>|"#.contains(letter));
+    let stem = allowed.take(60).collect::<String>().trim_matches([' ', '.']).to_owned();
+    if stem.is_empty() { "Character".to_owned() } else { stem }
+}

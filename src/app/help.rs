@@ -1,0 +1,71 @@
+//! What the Help menu shows: the shortcuts, and the credits.
+
+use egui::{CollapsingHeader, Label, RichText, ScrollArea, Ui};
+
+use super::{
+    command::Command,
+    prompt::{body, heading},
+    start::StartPage,
+    tab::Tab,
+    theme::{strong_font, tokens},
+    widgets::{from_right, section},
+};
+
+const WHITE_PAPER: &str = "The layer and modifier model follows the white paper “a Flexible Form Framework for \
+    interactive, auto-calculating RPG Character Sheets”. Its author asks for credit, and for permission before \
+    commercial use.";
+const ANNOUNCEMENT: &str = "enworld.org/threads/generic-character-sheet-tool-ideas.245954";
+
+const NOTICES: [(&str, &str); 3] = [
+    ("Inter", include_str!("../../notices/fonts/Inter.txt")),
+    ("Libertinus", include_str!("../../notices/fonts/Libertinus.txt")),
+    ("DejaVu", include_str!("../../notices/fonts/DejaVu.txt")),
+];
+
+pub fn shortcuts(ui: &mut Ui) {
+    heading(ui, "Keyboard shortcuts");
+    ui.spacing_mut().item_spacing = egui::vec2(32.0, 0.0);
+    ui.columns(2, |columns| {
+        for (ui, commands) in columns.iter_mut().zip(Command::KEYED.chunks(Command::KEYED.len().div_ceil(2))) {
+            for command in commands {
+                let keys = command.shortcuts().first().map(|keys| ui.ctx().format_shortcut(keys));
+                ui.horizontal(|ui| {
+                    ui.label(command.label().trim_end_matches('…'));
+                    from_right(ui, |ui| ui.weak(keys.unwrap_or_default()));
+                });
+            }
+        }
+    });
+    ui.add_space(12.0);
+    body(ui, "Tab and Shift+Tab move between controls; Space or Enter presses one; Escape drops what is being typed.");
+}
+
+pub fn about(ui: &mut Ui, tabs: &[Tab], start: &StartPage) {
+    heading(ui, concat!("Sheetwright ", env!("CARGO_PKG_VERSION")));
+    body(ui, "Any game, any house rule, and every number can say why it is what it is.");
+    let height = ui.ctx().content_rect().height() - 260.0;
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]).show(ui, |ui| {
+        section(ui, "Credit");
+        body(ui, WHITE_PAPER);
+        ui.hyperlink_to(ANNOUNCEMENT, format!("https://www.{ANNOUNCEMENT}"));
+
+        section(ui, "Game data");
+        let open = tabs.iter().map(|tab| &tab.document.state().program().template.head);
+        let mut credited = Vec::new();
+        for head in open.chain(start.templates()).filter(|head| !head.attribution.is_empty()) {
+            if !credited.contains(&&head.attribution) {
+                credited.push(&head.attribution);
+                ui.label(RichText::new(&head.name).font(strong_font(13.0)));
+                body(ui, &head.attribution);
+            }
+        }
+
+        section(ui, "Fonts and icons");
+        for (name, notice) in NOTICES {
+            CollapsingHeader::new(name).show(ui, |ui| {
+                ui.add(Label::new(RichText::new(notice).small().color(tokens(ui).text_soft)).wrap());
+            });
+        }
+        body(ui, "The icons are Lucide's, under the ISC licence.");
+    });
+}

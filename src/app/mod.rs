@@ -1,0 +1,183 @@
+//! The window. It draws documents and turns clicks into edits; it works nothing out by itself.
+
+mod bar;
+mod command;
+mod configure;
+mod dialogs;
+mod execute;
+mod files;
+mod formula_box;
+mod help;
+mod launch;
+mod modifier_form;
+mod panes;
+mod prompt;
+mod selection;
+mod settings;
+mod sheet;
+mod start;
+mod tab;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod widgets;
+mod workspace;
+
+use std::collections::VecDeque;
+
+use egui::{Align2, Context, Event, Id, Key, LayerId, Order, Stroke, StrokeKind, Ui, ViewportCommand};
+pub(crate) use launch::open_window;
+
+use command::Command;
+use dialogs::Dialogs;
+use files::OpenDialog;
+use prompt::Prompt;
+use settings::Settings;
+use start::StartPage;
+use tab::{Tab, TabId};
+
+struct App {
+    ctx: Context,
+    settings: Settings,
+    tabs: Vec<Tab>,
+    /// `None` is the start page.
+    active: Option<TabId>,
+    tabs_opened: u64,
+    start: StartPage,
+    /// The first is shown, and the rest wait for it.
+    prompts: VecDeque<Prompt>,
+    dialogs: Box<dyn Dialogs>,
+    dialog: Option<OpenDialog>,
+    /// The text box that has been typed in since it got the focus.
+    typing_in: Option<Id>,
+    /// Each tab's revision when linked rows were last filled.
+    linked_at: Vec<(TabId, u64)>,
+    title: String,
+}
+
+impl App {
+    fn new(ctx: &Context, settings: Settings, dialogs: Box<dyn Dialogs>) -> Self {
+        theme::install(ctx);
+        ctx.set_theme(settings.theme);
+        ctx.options_mut(|options| {
+            // These keys are commands of ours: they zoom the sheet, and ask before quitting.
+            options.zoom_with_keyboard = false;
+            options.quit_shortcuts.clear();
+        });
+        Self {
+            ctx: ctx.clone(),
+            settings,
+            tabs: Vec::new(),
+            active: None,
+            tabs_opened: 0,
+            start: StartPage::default(),
+            prompts: VecDeque::new(),
+            dialogs,
+            dialog: None,
+            typing_in: None,
+            linked_at: Vec::new(),
+            title: String::new(),
+        }
+    }
+
+    fn tab(&self, id: TabId) -> Option<&Tab> {
+        self.tabs.iter().find(|tab| tab.id == id)
+    }
+
+    fn tab_mut(&mut self, id: TabId) -> Option<&mut Tab> {
+        self.tabs.iter_mut().find(|tab| tab.id == id)
+    }
+
+    fn current(&self) -> Option<&Tab> {
+        self.tab(self.active?)
+    }
+
+    fn current_mut(&mut self) -> Option<&mut Tab> {
+        self.tab_mut(self.active?)
+    }
+
+    fn activate(&mut self, tab: Option<TabId>) {
+        if tab != self.active {
+            self.current_mut().map(Tab::settle);
+            self.active = tab;
+        }
+    }
+
+    fn shortcut(&mut self) -> Option<Command> {
+        let focused = self.ctx.memory(|memory| memory.focused()).filter(|_| self.ctx.text_edit_focused());
+        self.typing_in = self.typing_in.filter(|_| self.typing_in == focused);
+        for event in self.ctx.input(|input| input.events.clone()) {
+            match event {
+                Event::Text(_)
+                | Event::Paste(_)
+                | Event::Cut
+                | Event::Key { key: Key::Backspace | Key::Delete, .. } => {
+                    self.typing_in = focused;
+                }
+                Event::Key { key: Key::Enter, .. } => self.typing_in = None,
+                _ => {}
+            }
+        }
+        let is_asking = !self.prompts.is_empty() || self.current().is_some_and(|tab| tab.modifier_form.is_some());
+        if is_asking { None } else { self.ctx.input_mut(|input| Command::pressed(input, self.typing_in.is_some())) }
+    }
+
+    fn take_drops(&mut self, ui: &Ui) {
+        for file in self.ctx.input_mut(|input| std::mem::take(&mut input.raw.dropped_files)) {
+            self.open(file.path());
+        }
+        if self.ctx.input(|input| !input.raw.hovered_files.is_empty()) {
+            let painter = self.ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop")));
+            let (tokens, rect) = (theme::tokens(ui), self.ctx.content_rect().shrink(12.0));
+            let fill = tokens.accent_wash.gamma_multiply(0.92);
+            painter.rect(rect, 12, fill, Stroke::new(2.0, tokens.accent), StrokeKind::Inside);
+            let words = "Drop a character or a template folder to open it";
+            painter.text(rect.center(), Align2::CENTER_CENTER, words, theme::strong_font(20.0), tokens.accent);
+        }
+    }
+
+    fn name_window(&mut self) {
+        let title = self.current().map_or_else(
+            || "Sheetwright".to_owned(),
+            |tab| {
+                format!("{}{} – Sheetwright", if tab.document.is_unsaved() { "• " } else { "" }, tab.document.title())
+            },
+        );
+        if title != self.title {
+            self.ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for App {
+    /// This runs even while the window is minimised, when it can still be asked to close.
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        self.take_answer();
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_quit() {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.take_drops(ui);
+        self.follow_links();
+        let mut wishes = Vec::from_iter(self.shortcut().map(execute::Wish::Command));
+        bar::show(ui, self, &mut wishes);
+        match self.tabs.iter_mut().find(|tab| Some(tab.id) == self.active) {
+            Some(tab) => workspace::show(ui, tab, &mut self.settings, &mut wishes),
+            None => self.start.show(ui, &self.settings.recent, &mut wishes),
+        }
+        for wish in wishes {
+            self.grant(wish);
+            self.ctx.request_repaint();
+        }
+        self.show_prompt(ui);
+        self.name_window();
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        self.settings.store(storage);
+    }
+}

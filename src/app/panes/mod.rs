@@ -1,0 +1,125 @@
+//! The side pane and the bottom pane, each with its pages.
+
+mod choices;
+mod output;
+mod own;
+mod problems;
+mod tree;
+
+use egui::{Frame, Label, Margin, RichText, ScrollArea, Sense, Stroke, Ui, vec2};
+pub use output::Output;
+pub use own::modifier_line;
+pub use problems::Problems;
+pub use tree::Tree;
+
+use super::{
+    tab::{Mode, Request, Tab},
+    theme::{Icon, tokens},
+    widgets::{empty, from_right, icon_button, page_tab},
+};
+use crate::document::Change;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SidePage {
+    Field,
+    Modifiers,
+    Choices,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BottomPage {
+    Output,
+    Changes,
+    Problems,
+}
+
+pub fn side(ui: &mut Ui, tab: &mut Tab, requests: &mut Vec<Request>) {
+    let (selected, state) = (tab.selected(), tab.document.state());
+    let choices = state.choices();
+    let to_do = choices.iter().filter(|choice| !choice.is_complete()).count();
+    let pages =
+        [(SidePage::Field, "Field", 0), (SidePage::Modifiers, "Modifiers", 0), (SidePage::Choices, "Choices", to_do)];
+    header(ui, |ui| {
+        for (page, name, count) in pages.into_iter().skip(usize::from(tab.mode != Mode::Configure)) {
+            if page_tab(ui, name, count, tokens(ui).warning, tab.side_page == page).clicked() {
+                tab.side_page = page;
+            }
+        }
+    });
+    let area = ScrollArea::vertical().id_salt((tab.side_page, &tab.selection)).auto_shrink(false);
+    area.content_margin(12).show(ui, |ui| match tab.side_page {
+        SidePage::Field => tab.inspector.show(ui, state, selected, requests),
+        SidePage::Modifiers => {
+            tab.tree.show(ui, state, selected, tab.mode == Mode::Configure, requests);
+            own::show(ui, state, selected, requests);
+        }
+        SidePage::Choices => choices::show(ui, &choices, requests),
+    });
+}
+
+pub fn bottom(ui: &mut Ui, tab: &mut Tab, open: &mut bool, requests: &mut Vec<Request>) {
+    tab.problems.refresh(&tab.document);
+    let is_open = *open;
+    header(ui, |ui| {
+        let badge = if tab.problems.has_errors() { tokens(ui).error } else { tokens(ui).warning };
+        for (page, name, count) in [
+            (BottomPage::Output, "Output", 0),
+            (BottomPage::Changes, "Changes", 0),
+            (BottomPage::Problems, "Problems", tab.problems.count()),
+        ] {
+            if page_tab(ui, name, count, badge, is_open && tab.bottom_page == page).clicked() {
+                (tab.bottom_page, *open) = (page, true);
+            }
+        }
+        from_right(ui, |ui| {
+            let (icon, name) = if is_open { (Icon::ChevronDown, "Collapse") } else { (Icon::ChevronUp, "Expand") };
+            *open ^= icon_button(ui, icon, &format!("{name} the bottom pane")).clicked();
+            let can_clear = is_open && tab.bottom_page == BottomPage::Output && !tab.output.is_empty();
+            if can_clear && icon_button(ui, Icon::Eraser, "Clear the output").clicked() {
+                tab.output.clear();
+            }
+            if let Some(status) = tab.status() {
+                ui.add_space(8.0);
+                ui.add(Label::new(RichText::new(status).size(12.0).color(tokens(ui).text_soft)).truncate());
+            }
+        });
+    });
+    match tab.bottom_page {
+        _ if !is_open => {}
+        BottomPage::Output => tab.output.show(ui, requests),
+        BottomPage::Changes => changes(ui, tab.document.changes()),
+        BottomPage::Problems => tab.problems.show(ui, tab.document.state(), requests),
+    }
+}
+
+fn header(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let gap = std::mem::take(&mut ui.spacing_mut().item_spacing);
+    Frame::new().inner_margin(Margin::symmetric(4, 0)).show(ui, |ui| {
+        ui.spacing_mut().interact_size.y = 32.0;
+        ui.horizontal(contents);
+    });
+    let (rule, _) = ui.allocate_exact_size(vec2(ui.available_width(), 1.0), Sense::hover());
+    ui.painter().hline(rule.x_range(), rule.center().y, Stroke::new(1.0, tokens(ui).border));
+    ui.spacing_mut().item_spacing = gap;
+}
+
+/// The latest first.
+fn changes(ui: &mut Ui, log: &[Change]) {
+    const LINE: f32 = 20.0;
+    let area = ScrollArea::vertical().id_salt("changes").auto_shrink(false).content_margin(Margin::symmetric(12, 6));
+    if log.is_empty() {
+        area.show(ui, |ui| empty(ui, Icon::Clock, "No changes yet", "Every edit is listed here, and can be undone."));
+        return;
+    }
+    ui.spacing_mut().interact_size.y = LINE;
+    area.show_rows(ui, LINE, log.len(), |ui, shown| {
+        let zone = jiff::tz::TimeZone::system();
+        for change in log.iter().rev().skip(shown.start).take(shown.len()) {
+            ui.horizontal(|ui| {
+                let time = jiff::ZonedDateTime::new(change.at, zone.clone()).strftime("%H:%M:%S").to_string();
+                ui.label(RichText::new(time).monospace().size(11.0).weak());
+                ui.add(Label::new(&change.text).truncate());
+            });
+        }
+    });
+}

@@ -1,0 +1,173 @@
+//! The questions and reports that need an answer before work goes on.
+
+use std::{path::PathBuf, sync::Arc};
+
+use egui::{Frame, Id, Key, Label, Modal, Response, RichText, ScrollArea, TextEdit, Ui};
+
+use super::{
+    App,
+    files::{AfterSave, Purpose, file_name},
+    help,
+    tab::{Refused, TabId},
+    theme::tokens,
+    widgets::{self, from_right, primary_button, sentence},
+};
+use crate::{
+    engine::{Edit, Refusal},
+    model::Diagnostic,
+};
+
+pub enum Prompt {
+    Unsaved(TabId, AfterSave),
+    /// With a title that says what was being done.
+    Problems(String, Vec<Diagnostic>),
+    Refused(TabId, Box<Refused>),
+    Replace(Purpose, PathBuf),
+    /// Stands in for a file dialog: its title, and the path as typed so far.
+    TypePath(Purpose, &'static str, String),
+    Shortcuts,
+    About,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Yes,
+    No,
+    Cancel,
+}
+
+impl App {
+    pub(super) fn show_prompt(&mut self, ui: &Ui) {
+        for tab in &mut self.tabs {
+            self.prompts.extend(tab.refused.drain(..).map(|refused| Prompt::Refused(tab.id, refused.into())));
+        }
+        let Some(mut prompt) = self.prompts.pop_front() else { return };
+        let (name, width) = match prompt {
+            Prompt::About => ("about", 560.0),
+            Prompt::Shortcuts => ("shortcuts", 620.0),
+            _ => ("prompt", 440.0),
+        };
+        match modal(ui, name, width, |ui| self.prompt_contents(ui, &mut prompt)) {
+            Some(verdict) => {
+                self.follow(prompt, verdict);
+                self.ctx.request_repaint();
+            }
+            None => self.prompts.push_front(prompt),
+        }
+    }
+
+    fn prompt_contents(&self, ui: &mut Ui, prompt: &mut Prompt) -> Option<Verdict> {
+        match prompt {
+            Prompt::Unsaved(tab, _) => {
+                let Some(tab) = self.tab(*tab) else { return Some(Verdict::Cancel) };
+                heading(ui, &format!("Save the changes to {}?", tab.document.title()));
+                body(ui, "They will be lost if you do not.");
+                buttons(ui, "Save", &[("Cancel", Verdict::Cancel), ("Don't save", Verdict::No)])
+            }
+            Prompt::Problems(title, problems) => {
+                heading(ui, title);
+                ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = 8.0;
+                    problems.iter().for_each(|problem| widgets::problem(ui, problem));
+                });
+                buttons(ui, "OK", &[])
+            }
+            Prompt::Refused(_, refused) => match &refused.refusal {
+                Refusal::Invalid(problem) => {
+                    heading(ui, "That change cannot be made");
+                    widgets::problem(ui, problem);
+                    buttons(ui, "OK", &[])
+                }
+                over @ Refusal::OverLimit { .. } => {
+                    heading(ui, "That is over the limit");
+                    body(ui, &format!("{}.", sentence(&over.to_string())));
+                    buttons(ui, "Leave it as it was", &[("Do it anyway", Verdict::No)])
+                }
+            },
+            Prompt::Replace(_, path) => {
+                heading(ui, &format!("Replace {}?", file_name(path)));
+                body(ui, &format!("There is a file at {} already.", path.display()));
+                buttons(ui, "Keep it", &[("Replace", Verdict::No)])
+            }
+            Prompt::TypePath(_, title, text) => {
+                heading(ui, title);
+                body(ui, "No file dialog could be shown. Install zenity or xdg-desktop-portal, or type the path here.");
+                ui.add_space(6.0);
+                let input = ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY)).accessible_name("Path");
+                let entered = input.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+                focus_first(ui, &input);
+                buttons(ui, "OK", &[("Cancel", Verdict::Cancel)]).or(entered.then_some(Verdict::Yes))
+            }
+            Prompt::Shortcuts => {
+                help::shortcuts(ui);
+                buttons(ui, "Close", &[])
+            }
+            Prompt::About => {
+                help::about(ui, &self.tabs, &self.start);
+                buttons(ui, "Close", &[])
+            }
+        }
+    }
+
+    fn follow(&mut self, prompt: Prompt, verdict: Verdict) {
+        match (prompt, verdict) {
+            (Prompt::Unsaved(tab, then), Verdict::Yes) => self.save(tab, then),
+            (Prompt::Unsaved(tab, then), Verdict::No) => self.go_on(tab, then),
+            (Prompt::Refused(tab, refused), Verdict::No) => {
+                let tab = self.tab_mut(tab).filter(|tab| Arc::ptr_eq(tab.document.state().program(), &refused.program));
+                if let Some(tab) = tab {
+                    tab.apply(Edit::Anyway(refused.edit.into()));
+                }
+            }
+            (Prompt::Replace(purpose, path), Verdict::No) => self.use_path(purpose, &path),
+            (Prompt::TypePath(purpose, _, text), Verdict::Yes) if !text.trim().is_empty() => {
+                let in_home = text.trim().strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+                self.take_path(purpose, in_home.unwrap_or_else(|| text.trim().into()), false);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A box over the window. Escape cancels it; a stray click beside it does not.
+pub fn modal(ui: &Ui, name: &str, width: f32, contents: impl FnOnce(&mut Ui) -> Option<Verdict>) -> Option<Verdict> {
+    let frame = Frame::window(ui.style()).fill(tokens(ui).surface).inner_margin(20);
+    let shown = Modal::new(Id::unique(name)).frame(frame).show(ui.ctx(), |ui| {
+        ui.set_width(width);
+        contents(ui)
+    });
+    let escaped = || ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Escape));
+    shown.inner.or_else(|| (shown.is_top_modal && !shown.any_popup_open && escaped()).then_some(Verdict::Cancel))
+}
+
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.add(Label::new(RichText::new(text).heading()).wrap());
+    ui.add_space(6.0);
+}
+
+pub fn body(ui: &mut Ui, text: &str) {
+    ui.add(Label::new(RichText::new(text).color(tokens(ui).text_soft)).wrap().selectable(true));
+}
+
+/// The main button, which Enter presses and which never destroys anything, then the others to its left.
+fn buttons(ui: &mut Ui, main: &str, others: &[(&str, Verdict)]) -> Option<Verdict> {
+    ui.add_space(16.0);
+    let row = |ui: &mut Ui| {
+        ui.spacing_mut().button_padding.x = 14.0;
+        let main = primary_button(ui, main);
+        focus_first(ui, &main);
+        let clicked = others.iter().filter(|(name, _)| ui.button(*name).clicked()).last();
+        clicked.map(|(_, verdict)| *verdict).or(main.clicked().then_some(Verdict::Yes))
+    };
+    ui.horizontal(|ui| from_right(ui, row)).inner
+}
+
+/// Gives the keyboard to a control of a prompt, unless another in that prompt has it.
+pub fn focus_first(ui: &Ui, control: &Response) {
+    let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+    // The key that led here must not press the button as well.
+    let is_quiet = ui.input(|input| !input.key_pressed(Key::Enter) && !input.key_pressed(Key::Tab));
+    if is_quiet && focused.is_none_or(|focused| focused.layer_id.order < control.layer_id.order) {
+        control.request_focus();
+    }
+}

@@ -1,0 +1,197 @@
+//! The start page: samples, templates and recent files.
+
+use std::{
+    cell::OnceCell,
+    path::{Path, PathBuf},
+};
+
+use egui::{
+    Align2, CentralPanel, FontId, Frame, Label, Rect, RichText, Role, ScrollArea, Sense, Stroke, StrokeKind,
+    TextureHandle, Ui, UiBuilder, WidgetInfo, text::LayoutJob, vec2,
+};
+
+use super::{
+    command::Command,
+    execute::Wish,
+    files::file_name,
+    launch::app_icon,
+    theme::{Icon, icon_font, strong_font, tokens},
+    widgets::{button, icon_button, note, paint_focus, paint_state, primary_button, section},
+};
+use crate::{
+    bundle::{Character, shipped},
+    document::Document,
+    model::{FieldKind, TemplateHead},
+};
+
+const WIDEST: f32 = 940.0;
+const GAP: f32 = 12.0;
+
+/// What is shipped is read when it is first shown.
+#[derive(Default)]
+pub struct StartPage {
+    samples: OnceCell<Vec<Sample>>,
+    templates: OnceCell<Vec<(&'static str, TemplateHead)>>,
+    logo: OnceCell<TextureHandle>,
+}
+
+struct Sample {
+    file: &'static str,
+    bytes: &'static [u8],
+    title: String,
+    summary: String,
+}
+
+impl Sample {
+    /// Sums a character up by its packages, which in most games are its people and its calling.
+    fn new((file, bytes): (&'static str, &'static [u8])) -> Self {
+        let (title, summary) = match Document::from_bytes(file, bytes) {
+            Ok(document) => {
+                let (state, program) = (document.state(), document.state().program());
+                let packages = state.places().into_iter().filter(|at| program[at.field].kind == FieldKind::Package);
+                let names: Vec<_> = packages.map(|at| state.text(at)).filter(|name| !name.is_empty()).take(4).collect();
+                (document.title(), format!("{}\n{}", names.join(" · "), program.template.head.name).trim().to_owned())
+            }
+            Err(problem) => (file.to_owned(), problem.message),
+        };
+        Self { file, bytes, title, summary }
+    }
+}
+
+impl StartPage {
+    fn shipped(&self) -> &[(&'static str, TemplateHead)] {
+        let head = |id| Some((id, Character::blank(Path::new(id)).ok()?.template.head.clone()));
+        self.templates.get_or_init(|| shipped::template_ids().filter_map(head).collect())
+    }
+
+    pub fn templates(&self) -> impl Iterator<Item = &TemplateHead> {
+        self.shipped().iter().map(|(_, head)| head)
+    }
+
+    pub fn show(&self, ui: &mut Ui, recent: &[PathBuf], wishes: &mut Vec<Wish>) {
+        CentralPanel::no_frame().frame(Frame::new().fill(tokens(ui).surface)).show(ui, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                let room = ui.available_rect_before_wrap();
+                let margin = vec2(((room.width() - WIDEST) / 2.0).max(32.0), (room.height() * 0.06).min(64.0));
+                ui.scope_builder(UiBuilder::new().max_rect(room.shrink2(margin)), |ui| {
+                    self.masthead(ui, wishes);
+                    self.gallery(ui, wishes);
+                    title(ui, "Recent");
+                    recent.iter().for_each(|path| recent_file(ui, path, wishes));
+                    if recent.is_empty() {
+                        note(
+                            ui,
+                            "Characters that you open or save are listed here. You can also drop one on this window.",
+                        );
+                    }
+                    ui.add_space(24.0);
+                });
+            });
+        });
+    }
+
+    fn masthead(&self, ui: &mut Ui, wishes: &mut Vec<Wish>) {
+        let logo = self
+            .logo
+            .get_or_init(|| ui.ctx().load_texture("logo", egui::ColorImage::from(app_icon()), Default::default()));
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 16.0;
+            ui.add(egui::Image::new((logo.id(), vec2(64.0, 64.0))).alt_text("A twenty-sided die"));
+            ui.vertical(|ui| {
+                ui.add_space(2.0);
+                ui.label(RichText::new("Sheetwright").font(strong_font(28.0)));
+                let promise = "Any game, any house rule, and every number can say why it is what it is.";
+                ui.label(RichText::new(promise).size(14.0).color(tokens(ui).text_soft));
+            });
+        });
+        ui.add_space(16.0);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding = vec2(14.0, 8.0);
+            if primary_button(ui, "Open a character…").clicked() {
+                wishes.push(Wish::Command(Command::Open));
+            }
+            if button(ui, Icon::FolderOpen, "Open a template folder…").clicked() {
+                wishes.push(Wish::Command(Command::OpenTemplate));
+            }
+        });
+    }
+
+    fn gallery(&self, ui: &mut Ui, wishes: &mut Vec<Wish>) {
+        title(ui, "Try a sample character");
+        cards(
+            ui,
+            self.samples.get_or_init(|| shipped::samples().map(Sample::new).collect()),
+            3,
+            |ui, width, sample| {
+                if card(ui, width, Icon::User, &sample.title, &sample.summary, &format!("Open sample {}", sample.title))
+                {
+                    wishes.push(Wish::OpenSample(sample.file, sample.bytes));
+                }
+            },
+        );
+        title(ui, "Make a new character");
+        cards(ui, self.shipped(), 2, |ui, width, (id, head)| {
+            if card(ui, width, Icon::ScrollText, &head.name, &head.description, &format!("New {} character", head.name))
+            {
+                wishes.push(Wish::NewCharacter(id));
+            }
+        });
+    }
+}
+
+fn title(ui: &mut Ui, text: &str) {
+    ui.add_space(10.0);
+    section(ui, text);
+    ui.add_space(4.0);
+}
+
+fn cards<T>(ui: &mut Ui, items: &[T], across: usize, mut draw: impl FnMut(&mut Ui, f32, &T)) {
+    let width = ((ui.available_width() + GAP) / across as f32 - GAP).floor();
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing = vec2(GAP, GAP);
+        for row in items.chunks(across) {
+            ui.horizontal(|ui| row.iter().for_each(|item| draw(ui, width, item)));
+        }
+    });
+}
+
+/// True when clicked.
+fn card(ui: &mut Ui, width: f32, icon: Icon, title: &str, text: &str, name: &str) -> bool {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, 84.0), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+    let (tokens, painter) = (tokens(ui), ui.painter());
+    let border = Stroke::new(1.0, if response.hovered() { tokens.accent } else { tokens.border });
+    painter.rect(rect, 8, tokens.raised, border, StrokeKind::Inside);
+    let badge = Rect::from_center_size(rect.left_center() + vec2(36.0, 0.0), vec2(44.0, 44.0));
+    painter.rect_filled(badge, 10, tokens.accent_wash);
+    painter.text(badge.center(), Align2::CENTER_CENTER, icon.unicode(), icon_font(22.0), tokens.accent);
+    let lines = |text: &str, font, color, rows| {
+        let mut job = LayoutJob::simple(text.to_owned(), font, color, width - 82.0);
+        job.wrap.max_rows = rows;
+        painter.layout_job(job)
+    };
+    let head = lines(title, strong_font(14.0), tokens.text, 1);
+    let rest = lines(text, FontId::proportional(12.0), tokens.text_soft, 3);
+    let top = rect.left_center() + vec2(70.0, -(head.size().y + 3.0 + rest.size().y) / 2.0);
+    painter.galley(top + vec2(0.0, head.size().y + 3.0), rest, tokens.text);
+    painter.galley(top, head, tokens.text);
+    paint_focus(ui, &response);
+    response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
+}
+
+fn recent_file(ui: &mut Ui, path: &Path, wishes: &mut Vec<Wish>) {
+    let name = file_name(path);
+    ui.horizontal(|ui| {
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width() - 34.0, 30.0), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Open {name}")));
+        paint_state(ui, &response, false);
+        let mut line = ui.new_child(UiBuilder::new().max_rect(rect.shrink2(vec2(8.0, 0.0))));
+        super::widgets::glyph(&mut line, Icon::FileText, 15.0, tokens(ui).accent);
+        line.add(Label::new(RichText::new(&name).font(strong_font(13.0))).truncate());
+        line.add(Label::new(RichText::new(path.parent().unwrap_or(path).to_string_lossy()).weak()).truncate());
+        wishes.extend(response.clicked().then(|| Wish::Open(path.to_owned())));
+        if icon_button(ui, Icon::X, &format!("Take {name} off this list")).clicked() {
+            wishes.push(Wish::Forget(path.to_owned()));
+        }
+    });
+}

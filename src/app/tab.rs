@@ -1,0 +1,184 @@
+//! One open sheet, with all that the window keeps about it.
+
+use std::sync::Arc;
+
+use super::{
+    configure::Inspector,
+    modifier_form::{ModifierForm, Slot},
+    panes::{BottomPage, Output, Problems, SidePage, Tree},
+    selection::Bookmark,
+    sheet::SheetView,
+};
+use crate::{
+    bundle::Amendment,
+    document::Document,
+    engine::{Edit, Place, Program, Refusal},
+    formula::Value,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TabId(pub u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Configure,
+    Use,
+    Print,
+}
+
+impl Mode {
+    pub const ALL: [Self; 3] = [Self::Configure, Self::Use, Self::Print];
+}
+
+/// What the sheet and the panes ask for while they are drawn. It is done once all have been drawn.
+pub enum Request {
+    Select(Place),
+    PickFile(Place),
+    Roll { label: String, formula: Value },
+    EditModifier(Slot),
+    Edit(Edit),
+    Amend(Amendment),
+    Console(String),
+}
+
+/// An edit that was not made, with the program that its handles belong to.
+pub struct Refused {
+    pub edit: Edit,
+    pub refusal: Refusal,
+    pub program: Arc<Program>,
+}
+
+pub struct Tab {
+    pub id: TabId,
+    pub document: Document,
+    /// The shipped sample that it was opened from.
+    pub sample: Option<&'static str>,
+    pub mode: Mode,
+    pub view: SheetView,
+    pub selection: Option<Bookmark>,
+    pub side_page: SidePage,
+    pub bottom_page: BottomPage,
+    pub tree: Tree,
+    pub inspector: Inspector,
+    pub modifier_form: Option<ModifierForm>,
+    pub output: Output,
+    pub problems: Problems,
+    /// The last thing done that left no other trace, and the revision for which it is news.
+    status: Option<(String, u64)>,
+    /// For the window to report.
+    pub refused: Vec<Refused>,
+}
+
+impl Tab {
+    pub fn new(id: TabId, document: Document) -> Self {
+        let has_errors = document.file_problems().any(|problem| problem.is_error());
+        Self {
+            id,
+            document,
+            sample: None,
+            mode: Mode::Use,
+            view: SheetView::default(),
+            selection: None,
+            side_page: SidePage::Modifiers,
+            bottom_page: if has_errors { BottomPage::Problems } else { BottomPage::Output },
+            tree: Tree::default(),
+            inspector: Inspector::default(),
+            modifier_form: None,
+            output: Output::default(),
+            problems: Problems::default(),
+            status: None,
+            refused: Vec::new(),
+        }
+    }
+
+    pub fn selected(&self) -> Option<Place> {
+        self.selection.as_ref()?.find(self.document.state())
+    }
+
+    pub fn apply(&mut self, edit: Edit) {
+        if let Err(refusal) = self.document.apply(edit.clone()) {
+            self.refused.push(Refused { edit, refusal, program: self.document.state().program().clone() });
+        }
+    }
+
+    /// Applies what is still being typed. False if some of it was refused.
+    pub fn settle(&mut self) -> bool {
+        if let Some(edit) = self.view.take_pending(self.document.state()) {
+            self.apply(edit);
+        }
+        let amendments = self.inspector.drafts.take_valid();
+        if !amendments.is_empty() {
+            self.apply(Edit::Amend(amendments));
+        }
+        self.refused.is_empty()
+    }
+
+    pub fn set_mode(&mut self, mode: Mode) {
+        if mode != self.mode {
+            self.side_page = if mode == Mode::Configure { SidePage::Field } else { SidePage::Modifiers };
+        }
+        self.mode = mode;
+    }
+
+    pub fn undo(&mut self) {
+        self.inspector.drafts.clear();
+        if let Some(what) = self.document.undo() {
+            self.report(format!("Undone: {what}"));
+        }
+    }
+
+    pub fn redo(&mut self) {
+        self.inspector.drafts.clear();
+        if let Some(what) = self.document.redo() {
+            self.report(format!("Redone: {what}"));
+        }
+    }
+
+    pub fn report(&mut self, status: String) {
+        self.status = Some((status, self.document.state().revision()));
+    }
+
+    pub fn status(&self) -> Option<&str> {
+        self.status
+            .as_ref()
+            .filter(|(_, revision)| *revision == self.document.state().revision())
+            .map(|(text, _)| &**text)
+    }
+
+    /// Carries out one frame's requests, and returns the place for which a file is wanted.
+    ///
+    /// All of them hold handles of the program that was drawn, so whatever can replace it comes last.
+    pub fn carry_out(&mut self, requests: Vec<Request>) -> Option<Bookmark> {
+        let (mut picked, mut amendments, mut lines, mut slot) = (None, Vec::new(), Vec::new(), None);
+        for request in requests {
+            let state = self.document.state();
+            match request {
+                Request::Select(place) => self.selection = Some(Bookmark::new(state, place)),
+                Request::PickFile(place) => picked = Some(Bookmark::new(state, place)),
+                Request::Roll { label, formula } => {
+                    self.output.roll(label, &formula);
+                    self.bottom_page = BottomPage::Output;
+                }
+                Request::EditModifier(wanted) => slot = Some(wanted),
+                Request::Edit(edit) => self.apply(edit),
+                Request::Amend(amendment) => amendments.push(amendment),
+                Request::Console(line) => lines.push(line),
+            }
+        }
+        if !amendments.is_empty() {
+            self.apply(Edit::Amend(amendments));
+        }
+        for line in lines {
+            self.settle();
+            self.output.run(&mut self.document, &line);
+        }
+        if let Some(slot) = slot {
+            self.edit_modifier(slot);
+        }
+        picked
+    }
+
+    pub fn edit_modifier(&mut self, slot: Slot) {
+        self.modifier_form = ModifierForm::new(self.document.state(), slot, self.selected());
+    }
+}

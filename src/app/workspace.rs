@@ -1,0 +1,95 @@
+//! An open tab: the sheet in the middle, and the panes that its mode puts around it.
+
+use egui::{CentralPanel, Frame, Label, Margin, Panel, RichText, Ui};
+
+use super::{
+    command::Command,
+    execute::Wish,
+    panes,
+    settings::Settings,
+    sheet::{SheetEvent, SheetMode},
+    tab::{Mode, Request, Tab},
+    theme::tokens,
+    widgets::{from_right, primary_button, segments},
+};
+use crate::layout::Paper;
+
+pub fn show(ui: &mut Ui, tab: &mut Tab, settings: &mut Settings, wishes: &mut Vec<Wish>) {
+    let mut requests = Vec::new();
+    let pane = Frame::new().fill(tokens(ui).surface);
+    let (width, height) = (ui.available_width(), ui.available_height());
+    if tab.mode == Mode::Print {
+        let frame = pane.inner_margin(Margin::symmetric(12, 8));
+        Panel::top("print").frame(frame).show(ui, |ui| print_bar(ui, tab, settings.paper(), wishes));
+    } else {
+        let side = Panel::right("side").frame(pane).default_size(330.0).size_range(280.0..=(width * 0.45).max(280.0));
+        side.show_collapsible(ui, &mut settings.side_open, |ui| {
+            ui.push_id(tab.id, |ui| panes::side(ui, tab, &mut requests));
+        });
+        if tab.mode == Mode::Configure {
+            let outline = Panel::left("outline").frame(pane).default_size(210.0).size_range(160.0..=360.0);
+            outline.show_collapsible(ui, &mut settings.outline_open, |ui| {
+                let selected = tab.selected();
+                ui.push_id(tab.id, |ui| tab.inspector.outline.show(ui, tab.document.state(), selected, &mut requests));
+            });
+        }
+        let bottom = match settings.bottom_open {
+            true => Panel::bottom("bottom")
+                .resizable(true)
+                .default_size(176.0)
+                .size_range(120.0..=(height * 0.6).max(120.0)),
+            false => Panel::bottom("bottom strip"),
+        };
+        bottom.frame(pane).show(ui, |ui| {
+            ui.push_id(tab.id, |ui| panes::bottom(ui, tab, &mut settings.bottom_open, &mut requests));
+        });
+    }
+
+    let mode = match tab.mode {
+        Mode::Configure => SheetMode::Configure,
+        Mode::Use => SheetMode::Use,
+        Mode::Print => SheetMode::Print(settings.paper()),
+    };
+    CentralPanel::no_frame().frame(Frame::new().fill(tokens(ui).backdrop)).show(ui, |ui| {
+        let selected = tab.selected();
+        let events = ui.push_id(tab.id, |ui| tab.view.show(ui, tab.document.state(), mode, selected)).inner;
+        // What was being typed on the sheet came before whatever was clicked beside it.
+        requests.splice(0..0, events.into_iter().map(request));
+    });
+
+    if let Some(form) = &mut tab.modifier_form
+        && !form.show(ui, tab.document.state(), &mut requests)
+    {
+        tab.modifier_form = None;
+    }
+    if !requests.is_empty() {
+        settings.bottom_open |= requests.iter().any(|request| matches!(request, Request::Roll { .. }));
+        wishes.extend(tab.carry_out(requests).map(|place| Wish::PickFile(tab.id, place)));
+        ui.ctx().request_repaint();
+    }
+}
+
+fn request(event: SheetEvent) -> Request {
+    match event {
+        SheetEvent::Edit(edit) => Request::Edit(edit),
+        SheetEvent::Select(place) => Request::Select(place),
+        SheetEvent::Roll { label, formula } => Request::Roll { label, formula },
+        SheetEvent::PickFile(place) => Request::PickFile(place),
+    }
+}
+
+fn print_bar(ui: &mut Ui, tab: &Tab, paper: Paper, wishes: &mut Vec<Wish>) {
+    ui.horizontal(|ui| {
+        let chosen = segments(ui, paper, &Paper::ALL.map(|paper| (paper, paper.name())), 64.0);
+        wishes.extend(chosen.map(Command::Paper).map(Wish::Command));
+        from_right(ui, |ui| {
+            ui.spacing_mut().button_padding.x = 14.0;
+            if primary_button(ui, Command::ExportPdf.label()).clicked() {
+                wishes.push(Wish::Command(Command::ExportPdf));
+            }
+            if let Some(status) = tab.status() {
+                ui.add(Label::new(RichText::new(status).color(tokens(ui).text_soft)).truncate());
+            }
+        });
+    });
+}
