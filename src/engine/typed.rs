@@ -7,6 +7,17 @@ use crate::{
 };
 
 impl State {
+    /// A field's value as it was written, by the player, a library entry or the structure: dice still name fields.
+    pub fn written(&self, place: Place) -> Option<&Value> {
+        let (behind, prop) = self.behind(place, Prop::Value);
+        let brought = || self.sheet.brought_value(behind).filter(|_| prop == Prop::Value);
+        let default = || {
+            let program = self.program();
+            program.default(behind.field, prop).filter(|_| program.formula(behind.field, prop).is_none())
+        };
+        self.stored(place).or_else(brought).or_else(default)
+    }
+
     /// Numbers may be written `+2`, `1,5` or `3*4`; in a counter, `-7` and `+5` adjust it and `=-7` sets it.
     /// Nothing at all clears the field.
     pub fn read_typed(&self, place: Place, text: &str) -> Outcome {
