@@ -1,11 +1,14 @@
 //! The tooltip of a value: its base, what counts, and what does not and why.
 
-use egui::{Align, Grid, Label, Layout, Response, RichText, Ui};
+use crate::app::{
+    theme::{strong_font, tokens},
+    widgets::sentence,
+};
+use egui::{Align, Grid, Label, Layout, Response, RichText, TextFormat, Ui, text::LayoutJob};
 
 use super::{
     action::Action,
     control::{Cell, Control, Entry, Tip},
-    notice::sentence,
 };
 use crate::{
     engine::{BaseKind, ExplainedModifier, Explanation, Place, Prop, RowOrigin, State, Status, Subject},
@@ -65,10 +68,11 @@ fn sum(ui: &mut Ui, state: &State, place: Place, prop: Prop, explained: &Explana
         _ if prop == Prop::Value => shorten(state.text(place)),
         value => brief(state, value),
     };
-    ui.horizontal_wrapped(|ui| {
-        ui.label(RichText::new(&explained.label).strong());
-        ui.label(RichText::new(total).strong().color(ui.visuals().hyperlink_color));
-    });
+    let mut title = LayoutJob::default();
+    let format = |color| TextFormat::simple(strong_font(14.0), color);
+    title.append(&explained.label, 0.0, format(tokens(ui).text));
+    title.append(&format!("  {total}"), 0.0, format(tokens(ui).accent));
+    ui.label(title);
     let is_bare = explained.modifiers.is_empty() && !matches!(explained.base_kind, BaseKind::Formula(_));
     if is_bare && !explained.by_hand {
         return;
@@ -117,7 +121,7 @@ fn term(ui: &mut Ui, modifier: &ExplainedModifier) {
 fn line(ui: &mut Ui, amount: RichText, name: RichText, aside: &str) {
     ui.with_layout(Layout::top_down(Align::Min), |ui| {
         ui.set_max_width(WIDTH / 3.0);
-        ui.add(Label::new(amount.strong()).wrap());
+        ui.add(Label::new(amount.font(strong_font(13.0))).wrap());
     });
     ui.vertical(|ui| {
         ui.set_max_width(WIDTH - 60.0);

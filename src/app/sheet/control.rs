@@ -199,7 +199,7 @@ impl<'a> Cell<'a> {
     pub fn new(state: &'a State, place: Place) -> Self {
         let (behind, prop) = state.behind(place, Prop::Value);
         let kind = if prop == Prop::Value { state.program()[behind.field].kind } else { FieldKind::Basic };
-        Self { state, place, kind, is_locked: state.is_locked(place) || state.is_locked(behind) }
+        Self { state, place, kind, is_locked: is_locked(state, place) || is_locked(state, behind) }
     }
 
     pub fn is_input(&self) -> bool {
@@ -337,6 +337,17 @@ impl<'a> Cell<'a> {
             roster.add(("pip", number), Control { role, is_on, tip, is_tab_stop: false, ..button });
         }
     }
+}
+
+/// A computed field is locked against typing by its nature; only a lock that was asked for forbids an override.
+fn is_locked(state: &State, place: Place) -> bool {
+    let (program, field) = (state.program(), &state.program()[place.field]);
+    if !field.kind.is_computed() {
+        return state.is_locked(place);
+    }
+    let around = field.parent.or(place.row.map(|row| state.row(row).list));
+    state.switch(place, Prop::Locked).or(program.default(place.field, Prop::Locked)).is_some_and(Value::truthy)
+        || around.is_some_and(|field| state.is_locked(Place { field, ..place }))
 }
 
 pub(super) fn union(a: Rect, b: Rect) -> Rect {

@@ -15,6 +15,8 @@ mod paint;
 mod picker;
 mod print;
 mod rows;
+#[cfg(test)]
+mod tests;
 mod typing;
 
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -1,6 +1,10 @@
 //! Messages on the sheet: a banner above it, and bubbles beside its boxes.
 
-use egui::{Frame, Id, Margin, Popup, PopupKind, Rect, RichText, ScrollArea, Stroke, Ui};
+use crate::app::{
+    theme::{Icon, icon_font, tokens},
+    widgets::sentence,
+};
+use egui::{Align2, Frame, Id, Label, Margin, Popup, PopupKind, Rect, RichText, ScrollArea, Sense, Stroke, Ui, vec2};
 
 use super::paint::Inks;
 use crate::{formula::Fault, model::Diagnostic};
@@ -43,24 +47,21 @@ impl Problem {
     }
 }
 
-/// The engine's messages start in lower case, to follow a path.
-pub(super) fn sentence(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 pub(super) fn banner(ui: &mut Ui, id: Id, problems: &[String]) {
     if problems.is_empty() {
         return;
     }
-    let warning = ui.visuals().warn_fg_color;
-    let fill = ui.visuals().panel_fill.lerp_to_gamma(warning, 0.14);
-    Frame::new().fill(fill).inner_margin(Margin::symmetric(16, 8)).show(ui, |ui| {
+    Frame::new().fill(tokens(ui).warning_wash).inner_margin(Margin::symmetric(16, 8)).show(ui, |ui| {
         let area = ScrollArea::vertical().id_salt((id, "problems")).max_height(64.0).min_scrolled_height(0.0);
         area.auto_shrink([false, true]).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 4.0;
+            ui.spacing_mut().interact_size.y = 16.0;
             for problem in problems {
-                ui.label(RichText::new(problem).color(ui.visuals().strong_text_color()));
+                ui.horizontal_top(|ui| {
+                    let (sign, _) = ui.allocate_exact_size(vec2(16.0, 16.0), Sense::hover());
+                    let (icon, color) = (Icon::TriangleAlert.unicode(), tokens(ui).warning);
+                    ui.painter().text(sign.center(), Align2::CENTER_CENTER, icon, icon_font(14.0), color);
+                    ui.add(Label::new(problem).wrap());
+                });
             }
         });
     });

@@ -15,10 +15,9 @@ use super::{
     paint::{Inks, Placement},
 };
 use crate::{
-    engine::{BaseKind, Edit, Place, Prop, State},
-    formula::Value,
+    engine::{Edit, Place, State},
     layout,
-    model::{FieldKind, ValueType},
+    model::FieldKind,
 };
 
 pub(super) struct Draft {
@@ -137,15 +136,11 @@ impl Draft {
 
 /// What the player would type to get the field as it is: its base, without modifiers or format.
 fn as_typed(state: &State, place: Place) -> String {
-    let (kind, explained) = (Cell::new(state, place).kind, state.explain(place));
-    let is_dice = state.program()[state.behind(place, Prop::Value).0.field].value_type == Some(ValueType::Dice);
-    let value = match (state.stored(place), explained.base_kind) {
-        _ if kind == FieldKind::Counter => explained.value,
-        (Some(stored), _) => stored.clone(),
-        _ if kind.is_computed() => explained.value,
-        // Dice may name fields, which their value has already looked up.
-        (None, BaseKind::Formula(formula)) if is_dice => Value::Text(formula),
-        (None, _) => explained.base,
+    let kind = Cell::new(state, place).kind;
+    let value = match state.written(place) {
+        Some(written) if kind != FieldKind::Counter && !kind.is_computed() => written.clone(),
+        _ if kind == FieldKind::Counter || kind.is_computed() => state.shown(place),
+        _ => state.explain(place).base,
     };
     match value.checked().map(|value| state.format(&value, "")).unwrap_or_default() {
         // In a counter, a bare minus would take that much off.

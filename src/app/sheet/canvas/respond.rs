@@ -8,7 +8,7 @@ use crate::{
         SheetMode,
         action::Action,
         breakdown,
-        control::{Cell, Control, Entry},
+        control::{Cell, Control, Entry, Look},
         lists::List,
         picker::Picker,
         rows::Move,
@@ -179,7 +179,7 @@ impl Canvas {
 fn resting_keys(ui: &Ui, state: &State, control: &Control, place: Place) -> Option<Action> {
     let pressed = |key| ui.input_mut(|input| input.modifiers.is_none() && input.consume_key(Modifiers::NONE, key));
     let cell = Cell::new(state, place);
-    let is_clearable = (cell.is_input() || cell.may_override()) && control.value.is_some();
+    let is_clearable = (cell.is_input() || cell.may_override()) && control.value.is_some() && control.look != Look::Die;
     match control.entry {
         Entry::Pips if pressed(Key::ArrowLeft) => Some(Action::Step(place, -1)),
         Entry::Pips if pressed(Key::ArrowRight) => Some(Action::Step(place, 1)),
