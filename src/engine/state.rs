@@ -196,8 +196,9 @@ impl State {
     /// What a click on the field rolls: its `.roll`, else its value if that holds dice.
     pub fn roll_of(&self, place: impl Into<Place>) -> Option<Value> {
         let place = place.into();
+        // An alias of a property, such as a skill's proficiency mark, does not stand for the field's roll.
         Some(self.property(place, Prop::Roll))
-            .filter(|roll| !roll.is_blank())
+            .filter(|roll| !roll.is_blank() && self.behind(place, Prop::Value).1 == Prop::Value)
             .or_else(|| Some(self.shown(place)).filter(Value::is_dice))
     }
 
