@@ -128,7 +128,9 @@ impl Builder<'_> {
             };
             Block::headed(heading, repeat, frame.gap, vec![content])
         };
-        block.boxed(&frame.decor, frame.padding).keep(Keep::IfShort)
+        let block = block.boxed(&frame.decor, frame.padding).keep(Keep::IfShort);
+        // A folded panel does not stretch to the height of its neighbours.
+        if self.is_folded(title) { Block::stack(width, 0.0, vec![block]) } else { block }
     }
 
     fn is_folded(&self, title: &str) -> bool {
