@@ -8,7 +8,8 @@ use egui::{Align, Grid, Label, Layout, Response, RichText, TextFormat, Ui, text:
 
 use super::{
     action::Action,
-    control::{Cell, Control, Entry, Tip},
+    cell::Cell,
+    control::{Control, Entry, Tip},
 };
 use crate::{
     engine::{BaseKind, ExplainedModifier, Explanation, Place, Prop, RowOrigin, State, Status, Subject},

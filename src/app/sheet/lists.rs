@@ -4,7 +4,7 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::{
     action::{Action, named_row},
-    control::Cell,
+    cell::Cell,
     rows::{Move, is_movable},
 };
 use crate::{
@@ -134,12 +134,13 @@ fn summary(state: &State, entry: &engine::Entry) -> String {
         let text = state.format(value, &column.format).replace('_', " ");
         Some(match value {
             _ if text.chars().count() > 24 || text == *entry.name => return None,
-            Value::Bool(_) => column.label.to_string(),
-            Value::Number(_) => format!("{} {text}", column.label),
+            Value::Bool(_) => return None,
+            // A unit says what the number is.
+            Value::Number(_) if !text.contains(char::is_alphabetic) => format!("{} {text}", column.label),
             _ => text,
         })
     });
-    words.take(3).collect::<Vec<_>>().join(" · ")
+    words.take(5).collect::<Vec<_>>().join(" · ")
 }
 
 fn menu(state: &State, place: Place) -> Vec<Line> {

@@ -5,6 +5,7 @@
 mod action;
 mod breakdown;
 mod canvas;
+mod cell;
 mod control;
 mod glyphs;
 mod handles;
@@ -95,6 +96,8 @@ impl SheetView {
         let paper = if let SheetMode::Print(paper) = mode { Some(paper) } else { None };
         notice::banner(ui, self.id, &self.laid.problems(state, paper));
 
+        // The fade is in the theme's colour, which would smudge the paper.
+        ui.spacing_mut().scroll.fade.strength = 0.0;
         let is_paper = paper.is_some();
         let mut area = ScrollArea::both().id_salt((self.id, is_paper)).auto_shrink(false);
         // egui remembers offsets from the last run, when this id was another sheet's.

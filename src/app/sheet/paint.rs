@@ -54,7 +54,7 @@ impl Inks {
         Self {
             text: role("ink"),
             field: role("field"),
-            well: role("changed").gamma_multiply(0.055),
+            well: role("frame"),
             accent: role("accent"),
             focus: role("changed"),
             error: role("error"),
@@ -103,8 +103,7 @@ impl Paints {
                     painter.add(RectShape::new(at.rect(*rect), radius * at.scale, fill, stroke, StrokeKind::Middle));
                 }
                 Item::Path { path, fill, stroke } => {
-                    let mut points: Vec<_> = path.flatten().into_iter().map(|point| at.point(point)).collect();
-                    points.dedup();
+                    let points = corners(path, at);
                     let (fill, stroke) = (fill_of(*fill), stroke_of(*stroke, at.scale));
                     painter.add(match points[..] {
                         [] | [_] => Shape::Noop,
@@ -163,6 +162,20 @@ impl Paints {
         *pass = ctx.cumulative_pass_nr();
         texture.id()
     }
+}
+
+/// egui mitres every corner, so two that all but coincide would throw out a spike.
+fn corners(path: &layout::Path, at: Placement) -> Vec<Pos2> {
+    let is_same = |a: Pos2, b: Pos2| a.distance_sq(b) < 0.04;
+    let mut points: Vec<_> = path.flatten().into_iter().map(|point| at.point(point)).collect();
+    points.dedup_by(|a, b| is_same(*a, *b));
+    if let [first, _, .., last] = points[..]
+        && path.is_closed()
+        && is_same(first, last)
+    {
+        points.pop();
+    }
+    points
 }
 
 fn color(color: layout::Color) -> Color32 {

@@ -10,7 +10,7 @@ use super::{
     control::Control,
     lists::{Line, List},
 };
-use crate::{engine::State, layout};
+use crate::{app::theme::tokens, engine::State, layout};
 
 const LINE: f32 = 24.0;
 const MOST_LINES: usize = 11;
@@ -149,6 +149,7 @@ impl Picker {
 
     fn rows(&mut self, ui: &mut Ui, id: Id) -> Option<usize> {
         ui.spacing_mut().item_spacing.y = 0.0;
+        ui.spacing_mut().scroll.fade.strength = 0.0;
         let height = LINE * self.lines.len().min(MOST_LINES) as f32;
         let area = ScrollArea::vertical().id_salt(id).max_height(height).min_scrolled_height(height).animated(false);
         let has_ticks = self.lines.iter().any(|line| line.is_chosen.is_some());
@@ -181,11 +182,11 @@ fn row(ui: &mut Ui, line: &Line, is_current: bool, has_ticks: bool) -> Response 
     let (visuals, painter) = (ui.visuals(), ui.painter());
     let color = if line.action.is_some() { visuals.strong_text_color() } else { visuals.weak_text_color() };
     if is_current {
-        painter.rect_filled(rect, 4.0, visuals.widgets.hovered.weak_bg_fill);
+        painter.rect_filled(rect, 4.0, tokens(ui).accent_wash);
     }
     if line.is_chosen == Some(true) {
         let corners = [vec2(7.0, 0.0), vec2(10.5, 3.5), vec2(17.0, -4.0)].map(|corner| rect.left_center() + corner);
-        painter.add(Shape::line(corners.to_vec(), Stroke::new(1.6, visuals.hyperlink_color)));
+        painter.add(Shape::line(corners.to_vec(), Stroke::new(1.6, tokens(ui).accent)));
     }
     let mut room = rect.shrink2(vec2(8.0, 0.0));
     room.min.x += if has_ticks { 16.0 } else { 0.0 };

@@ -58,6 +58,33 @@ impl Move {
     }
 }
 
+/// Where a dragged row is let go, by another row.
+#[derive(Clone, Copy)]
+pub(super) enum Landing {
+    Before,
+    Inside,
+    After,
+}
+
+/// `None` where the row cannot go.
+pub(super) fn land(state: &State, row: RowId, landing: Landing, other: RowId) -> Option<Edit> {
+    let is_within = std::iter::successors(Some(other), |inner| state.row(*inner).parent).any(|around| around == row);
+    if is_within || state.row(other).list != state.row(row).list || !is_movable(state, other) {
+        return None;
+    }
+    let (siblings, index) = among_siblings(state, other)?;
+    let index = siblings[..index].iter().filter(|sibling| **sibling != row).count();
+    let inside = state.row(other).children.iter().filter(|child| **child != row).count();
+    let (parent, index) = match landing {
+        Landing::Before => (state.row(other).parent, index),
+        Landing::Inside => (Some(other), inside),
+        // The line under a row that holds others is above the first of them.
+        Landing::After if inside > 0 => (Some(other), 0),
+        Landing::After => (state.row(other).parent, index + 1),
+    };
+    Some(Edit::MoveRow { row, parent, index })
+}
+
 /// Whether the player may move or remove the row.
 pub(super) fn is_movable(state: &State, row: RowId) -> bool {
     state.row(row).origin == RowOrigin::Own && !state.is_locked(state.row(row).list)

@@ -10,7 +10,8 @@ use egui::{
 
 use super::{
     action::rehearse,
-    control::{Cell, Control},
+    cell::Cell,
+    control::Control,
     notice::Problem,
     paint::{Inks, Placement},
 };

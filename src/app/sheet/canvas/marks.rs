@@ -27,9 +27,17 @@ pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rec
     let (painter, around) = (ui.painter(), rect.expand2(vec2(1.5, 0.0)));
     let is_live = response.hovered() && control.press.is_some();
     match control.look {
-        Look::Well => {
-            let fill = if is_live { inks.focus.gamma_multiply(0.13) } else { inks.well };
-            painter.rect_filled(around.shrink2(vec2(0.0, 0.5)), RADIUS, fill);
+        Look::Well | Look::Cell => {
+            let line = Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range());
+            let strength = match control.look {
+                _ if is_live => 0.17,
+                Look::Cell if !ui.rect_contains_pointer(line) => 0.04,
+                _ => 0.085,
+            };
+            // A small value often has a rounded box of its own, whose corners a square tint would cross.
+            let is_small = control.look == Look::Well && rect.width() < 2.2 * rect.height() && rect.height() < 26.0;
+            let radius = if is_small { rect.height() / 2.0 } else { RADIUS };
+            painter.rect_filled(around.shrink2(vec2(0.0, 0.5)), radius, inks.well.gamma_multiply(strength));
         }
         Look::Button if is_live => {
             let strength = if response.is_pointer_button_down_on() { 0.26 } else { 0.14 };
@@ -41,7 +49,7 @@ pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rec
         }
         Look::Handle if response.hovered() => {
             let stroke = Stroke::new(1.0, inks.focus.gamma_multiply(0.7));
-            painter.rect(rect.expand(2.0), RADIUS + 1.0, inks.well, stroke, StrokeKind::Outside);
+            painter.rect(rect.expand(2.0), RADIUS + 1.0, inks.focus.gamma_multiply(0.05), stroke, StrokeKind::Outside);
         }
         _ => {}
     }

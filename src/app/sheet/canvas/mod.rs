@@ -1,6 +1,7 @@
 //! The sheet as one long page, in Use and Configure: its size, its selection, and one pass over its controls.
 
 mod act;
+mod drag;
 mod marks;
 mod respond;
 
@@ -124,7 +125,7 @@ impl Canvas {
     ) -> Vec<SheetEvent> {
         let room = view.window.width() - 2.0 * MARGIN;
         // In steps, so that dragging the window's edge does not rasterise every glyph anew.
-        let scale = ((room / 640.0).clamp(0.9, 1.5) * 20.0).floor() / 20.0 * view.zoom;
+        let scale = ((room / 640.0).clamp(0.9, 1.45) * 20.0).floor() / 20.0 * view.zoom;
         self.viewport.width = (room / scale).floor().clamp(*WIDTHS.start(), *WIDTHS.end());
         self.viewport.visible = (view.window.top() - MARGIN) / scale..view.window.bottom() / scale;
         let inks = Inks::of(laid.presentation(state).skin());

@@ -2,13 +2,14 @@
 
 use egui::{Event, EventFilter, Key, Modifiers, Rect, Response, Role, Sense, Ui, WidgetInfo};
 
-use super::{Canvas, Pass, marks, scroll_to};
+use super::{Canvas, Pass, drag, marks, scroll_to};
 use crate::{
     app::sheet::{
         SheetMode,
         action::Action,
         breakdown,
-        control::{Cell, Control, Entry, Look},
+        cell::Cell,
+        control::{Control, Entry, Look},
         lists::List,
         picker::Picker,
         rows::Move,
@@ -130,13 +131,14 @@ impl Canvas {
 
     fn widget(&mut self, ui: &Ui, pass: &mut Pass<'_>, control: &Control, before: Rect) -> Option<Response> {
         let rect = pass.at.rect(control.rect);
-        if control.name.is_empty() && !ui.is_rect_visible(rect) {
+        if control.name.is_empty() && !ui.is_rect_visible(rect) && !ui.is_being_dragged(control.id) {
             return None;
         }
         // An editor may have grown over its neighbours, which come later and would take its clicks.
         let is_covered = self.editing.is_some_and(|(_, editor)| editor.contains(rect.center()));
         let mut sense = if is_covered { Sense::hover() } else { Sense::CLICK };
         sense.set(Sense::FOCUSABLE, control.is_tab_stop);
+        sense.set(Sense::DRAG, control.drags.is_some());
         // Dots are small to aim at.
         let response = ui.interact(rect.expand(if rect.width() < 16.0 { 1.5 } else { 0.0 }), control.id, sense);
         response.widget_info(|| {
@@ -154,6 +156,9 @@ impl Canvas {
         }
         if self.picker.is_none() && self.refusal.is_none() {
             breakdown::offer(&response, pass.state, control, response.has_focus());
+        }
+        if let Some(row) = control.drags {
+            drag::follow(ui, pass, control, row, &response);
         }
         if response.clicked() {
             self.click(pass, control, &response);

@@ -72,6 +72,25 @@ fn rows_move_by_menu_and_by_keys() {
 }
 
 #[test]
+fn a_row_is_dragged_before_after_and_into_another_but_not_into_itself() {
+    let mut sheet = packed();
+    for (row, other, offset, order) in [
+        ("Buckler", "Sack", -0.4, "Buckler Sack Rope"),
+        ("Buckler", "Rope", 0.4, "Sack Rope Buckler"),
+        ("Buckler", "Sack", 0.0, "Sack >Buckler Rope"),
+        ("Sack", "Buckler", 0.0, "Sack >Buckler Rope"),
+    ] {
+        let name = |row| sheet.node(&format!("{row}: Name")).rect();
+        let (from, to) = (name(row).center(), name(other).center() + vec2(0.0, offset * name(other).height()));
+        sheet.0.hover_at(from);
+        sheet.0.drag_at(from);
+        sheet.0.hover_at(to);
+        sheet.0.drop_at(to);
+        assert_eq!(gear(sheet.run()), order);
+    }
+}
+
+#[test]
 fn typing_in_a_row_that_is_taken_away_comes_to_nothing() {
     let mut sheet = packed();
     let rope = sheet.place("gear[rope].qty").row.unwrap();

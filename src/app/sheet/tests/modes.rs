@@ -74,6 +74,7 @@ fn the_samples_are_read_out_by_name_and_their_badges_can_be_selected() {
         for (label, path) in [("Strength", "str"), ("Roll Stealth", "stealth"), ("Armor class", "ac")] {
             assert_eq!(sheet.node(label).value().unwrap(), sheet.state().text(sheet.place(path)), "{name}");
         }
+        assert!(sheet.has("Stealth proficiency") && !sheet.has("Roll Stealth proficiency"));
         sheet.with(|shell| shell.mode = SheetMode::Configure).click("Select Strength modifier");
         assert_eq!(sheet.shell().selected, Some(sheet.place("str_mod")));
     }

@@ -1,0 +1,196 @@
+//! The controls of one field or cell in Use mode.
+
+use egui::Role;
+
+use super::{
+    action::Action,
+    control::{Control, Entry, Look, Roster, Tip, union},
+    lists::List,
+};
+use crate::{
+    engine::{Edit, Place, Prop, State},
+    formula::Value,
+    layout::{Align, Part, Rect, Spot},
+    model::FieldKind,
+};
+
+/// The side of the button that rolls a value which is also typed in.
+const DIE: f32 = 10.0;
+
+/// A field or a cell, as far as its controls care.
+pub(super) struct Cell<'a> {
+    state: &'a State,
+    place: Place,
+    /// For an alias, that of what it stands for.
+    pub kind: FieldKind,
+    pub is_locked: bool,
+}
+
+impl<'a> Cell<'a> {
+    pub fn new(state: &'a State, place: Place) -> Self {
+        let (behind, prop) = state.behind(place, Prop::Value);
+        let kind = if prop == Prop::Value { state.program()[behind.field].kind } else { FieldKind::Basic };
+        Self { state, place, kind, is_locked: is_locked(state, place) || is_locked(state, behind) }
+    }
+
+    pub fn is_input(&self) -> bool {
+        self.kind.has_value() && !self.kind.is_computed() && !self.is_locked
+    }
+
+    pub fn rolls(&self) -> bool {
+        self.state.is_active(self.place) && self.state.roll_of(self.place).is_some()
+    }
+
+    /// "Strength", or in a row "Rope: Weight".
+    fn name(&self) -> String {
+        self.state.subject_label(self.place.into())
+    }
+
+    fn shown(&self) -> Option<String> {
+        Some(match self.state.shown(self.place) {
+            error @ Value::Error(_) => error.to_string(),
+            _ => self.state.text(self.place),
+        })
+    }
+
+    /// Adds the controls for the first of `spots`.
+    pub fn add(&self, roster: &mut Roster, spots: &[Spot]) {
+        let (spot, place) = (&spots[0], self.place);
+        let explained = Control { tip: Tip::Breakdown(Prop::Value), ..Control::passive(spot) };
+        match &spot.part {
+            Part::Field => roster.add("field", Control::passive(spot)),
+            // The value of a bonus is a button called "Roll …", so its label is what reads it out.
+            Part::Label if self.kind.has_value() && !self.is_input() && self.rolls() => {
+                let (role, name, value) = (Role::Status, self.name(), self.shown());
+                roster.add("label", Control { role, name, value, ..explained });
+            }
+            Part::Label => roster.add("label", Control { tip: Tip::Help, ..explained }),
+            Part::Bar => roster.add("bar", explained),
+            Part::Max => {
+                let (role, name) = (Role::Status, format!("{} maximum", self.name()));
+                let value = Some(self.state.property(place, Prop::Max).to_string());
+                roster.add("max", Control { role, name, value, tip: Tip::Breakdown(Prop::Max), ..explained });
+            }
+            Part::Value | Part::Mark | Part::Check(_) => self.add_value(roster, spots),
+            Part::Pip { number, filled } => self.add_pip(roster, spots, *number, *filled),
+            Part::Step(by) if self.is_input() => {
+                let name = format!("{} {}", if *by < 0 { "Decrease" } else { "Increase" }, self.name());
+                let button = Control::button(spot, name, Action::Step(place, (*by).into()));
+                roster.add(("step", by), Control { is_tab_stop: false, ..button });
+            }
+            Part::Option { id, chosen } => {
+                let name = format!("{}: {}", self.name(), spot.label);
+                let button = Control::button(spot, name, Action::Pick(place, id.clone()));
+                let behind = &self.state.program()[self.state.behind(place, Prop::Value).0.field];
+                let role = if behind.is_multiple() { Role::CheckBox } else { Role::RadioButton };
+                let press = button.press.clone().filter(|_| self.is_input());
+                roster.add(("option", id), Control { role, is_on: Some(*chosen), press, ..button });
+            }
+            Part::Media => {
+                let button = Control::button(spot, self.name(), Action::PickFile(place));
+                let press = button.press.clone().filter(|_| self.is_input());
+                roster.add("value", Control { press, value: self.shown(), tip: Tip::Help, ..button });
+            }
+            Part::Button => {
+                let button = Control::button(spot, self.name(), Action::Roll(place));
+                let press = button.press.clone().filter(|_| self.rolls());
+                roster.add("value", Control { press, tip: Tip::Help, ..button });
+            }
+            _ => {}
+        }
+    }
+
+    fn readout(&self, spot: &Spot) -> Control {
+        let entry = if self.kind.is_computed() { Entry::Override } else { Entry::Never };
+        let (role, name, value, tip) = (Role::Status, self.name(), self.shown(), Tip::Breakdown(Prop::Value));
+        let entry = if self.may_override() { entry } else { Entry::Never };
+        Control { role, name, value, tip, entry, is_tab_stop: true, ..Control::passive(spot) }
+    }
+
+    pub fn may_override(&self) -> bool {
+        self.kind.is_computed() && !self.is_locked
+    }
+
+    fn add_value(&self, roster: &mut Roster, spots: &[Spot]) {
+        let spot = &spots[0];
+        let (place, readout, rolls) = (self.place, self.readout(spot), self.rolls());
+        let roll = |control: Control| Control {
+            role: Role::Button,
+            name: format!("Roll {}", control.name),
+            press: Some(Action::Roll(place)),
+            look: Look::Button,
+            ..control
+        };
+        if !self.is_input() {
+            return roster.add("value", if rolls { roll(readout) } else { readout });
+        }
+        let look = match spot.part {
+            Part::Value if place.row.is_some() => Look::Cell,
+            Part::Value => Look::Well,
+            _ => Look::Button,
+        };
+        let input = match (&spot.part, self.kind) {
+            (_, FieldKind::Option | FieldKind::Package) => {
+                Control { role: Role::ComboBox, press: Some(Action::Open(List::Options(place))), ..readout.clone() }
+            }
+            (Part::Check(on), _) => {
+                let (is_on, press) = (Some(*on), Some(Action::Toggle(place)));
+                Control { role: Role::CheckBox, is_on, press, value: None, ..readout.clone() }
+            }
+            _ => {
+                let is_long = spot.lettering.is_some_and(|lettering| lettering.multiline);
+                let role = if is_long { Role::MultilineTextInput } else { Role::TextInput };
+                Control { role, entry: Entry::Input, press: Some(Action::Type), ..readout.clone() }
+            }
+        };
+        roster.add("value", Control { look, ..input });
+        if rolls {
+            let rect = die_beside(spots);
+            roster.add("die", Control { rect, look: Look::Die, tip: Tip::Name, ..roll(readout) });
+        }
+    }
+
+    /// All the pips of a counter are one stop for the keyboard.
+    fn add_pip(&self, roster: &mut Roster, spots: &[Spot], number: usize, filled: bool) {
+        let is_pip = |spot: &&Spot| matches!(spot.part, Part::Pip { .. }) && spot.place == Some(self.place);
+        if number == 1 {
+            let rect = spots.iter().take_while(is_pip).map(|spot| spot.rect).fold(spots[0].rect, union);
+            let all = Control { rect, ..self.readout(&spots[0]) };
+            let all = if self.is_input() { Control { role: Role::Slider, entry: Entry::Pips, ..all } } else { all };
+            roster.add("value", all);
+        }
+        if self.is_input() {
+            // A click on the last full pip empties it, or there would be no way down to nothing.
+            let is_last_full = filled && self.state.shown(self.place) == Value::from(number as i64);
+            let edit = Edit::set(self.place, number as i64 - i64::from(is_last_full));
+            let button = Control::button(&spots[0], format!("{} {number}", self.name()), Action::Edit(edit));
+            let (role, is_on, tip) = (Role::CheckBox, Some(filled), Tip::Breakdown(Prop::Value));
+            roster.add(("pip", number), Control { role, is_on, tip, is_tab_stop: false, ..button });
+        }
+    }
+}
+
+/// Where the die of the value in the first of `spots` goes: away from its text, and past a counter's other parts.
+fn die_beside(spots: &[Spot]) -> Rect {
+    let value = spots[0].rect;
+    let is_trailing = |spot: &&Spot| matches!(spot.part, Part::Max | Part::Step(1..));
+    let is_flush_right = spots[0].lettering.is_some_and(|lettering| lettering.align == Align::End);
+    let outside = if value.width < 3.0 * DIE { DIE * 0.8 } else { 0.0 };
+    let x = match spots[1..].iter().take_while(is_trailing).last() {
+        Some(last) => last.rect.right(),
+        None if is_flush_right => value.x - outside,
+        None => value.right() - DIE + outside,
+    };
+    Rect::new(x, value.y + (value.height - DIE) / 2.0, DIE, DIE)
+}
+
+/// A computed field is locked against typing by its nature; only a lock that was asked for forbids an override.
+fn is_locked(state: &State, place: Place) -> bool {
+    let (program, field) = (state.program(), &state.program()[place.field]);
+    if !field.kind.is_computed() {
+        return state.is_locked(place);
+    }
+    let around = field.parent.or(place.row.map(|row| state.row(row).list));
+    state.switch(place, Prop::Locked).or(program.default(place.field, Prop::Locked)).is_some_and(Value::truthy)
+        || around.is_some_and(|field| state.is_locked(Place { field, ..place }))
+}
