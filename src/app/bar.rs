@@ -141,7 +141,11 @@ impl Bar<'_> {
     fn tools(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing.x = 2.0;
         let groups: [&[_]; 3] = [
-            &[(Command::ToggleSide, Icon::PanelRight), (Command::ToggleBottom, Icon::PanelBottom)],
+            &[
+                (Command::ToggleSide, Icon::PanelRight),
+                (Command::ToggleBottom, Icon::PanelBottom),
+                (Command::ToggleOutline, Icon::PanelLeft),
+            ],
             &[(Command::ExportPdf, Icon::FileDown), (Command::Save, Icon::Save)],
             &[(Command::Redo, Icon::Redo2), (Command::Undo, Icon::Undo2)],
         ];

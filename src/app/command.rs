@@ -39,7 +39,7 @@ pub enum Command {
 
 impl Command {
     /// Those with a shortcut, in the order in which Help lists them.
-    pub const KEYED: [Self; 24] = [
+    pub const KEYED: [Self; 25] = [
         Self::StartPage,
         Self::Open,
         Self::OpenTemplate,
@@ -58,6 +58,7 @@ impl Command {
         Self::ZoomIn,
         Self::ZoomOut,
         Self::ZoomReset,
+        Self::ToggleOutline,
         Self::ToggleSide,
         Self::ToggleBottom,
         Self::FindField,
@@ -124,6 +125,7 @@ impl Command {
             Self::ZoomIn => vec![command(Key::Plus), command(Key::Equals)],
             Self::ZoomOut => vec![command(Key::Minus)],
             Self::ZoomReset => vec![command(Key::Num0)],
+            Self::ToggleOutline => vec![shifted(Key::B)],
             Self::ToggleSide => vec![command(Key::B)],
             Self::ToggleBottom => vec![command(Key::J)],
             Self::NextTab => vec![command(Key::PageDown)],

@@ -80,7 +80,7 @@ impl App {
             Command::Paper(paper) => self.settings.paper() == paper,
             Command::Theme(theme) => self.settings.theme == theme,
             Command::Mode(mode) => self.current().is_some_and(|tab| tab.mode == mode),
-            Command::ToggleOutline => self.settings.outline_open,
+            Command::ToggleOutline => self.settings.is_outline_open(&self.ctx),
             Command::ToggleSide => self.settings.side_open,
             Command::ToggleBottom => self.settings.bottom_open,
             _ => false,
@@ -101,7 +101,7 @@ impl App {
             (Command::CloseTab, Some(tab)) => self.close(tab),
             (Command::Quit, _) => self.quit(),
             (Command::Paper(paper), _) => self.settings.set_paper(paper),
-            (Command::ToggleOutline, _) => self.settings.outline_open ^= true,
+            (Command::ToggleOutline, _) => self.settings.set_outline_open(!self.is_checked(command)),
             (Command::ToggleSide, _) => self.settings.side_open ^= true,
             (Command::ToggleBottom, _) => self.settings.bottom_open ^= true,
             (Command::Theme(theme), _) => {
@@ -132,7 +132,8 @@ impl App {
             Command::AddModifier => tab.edit_modifier(Slot::Own { row: None, index: None }),
             Command::FindField => {
                 tab.set_mode(Mode::Configure);
-                (tab.inspector.outline.wants_focus, self.settings.outline_open) = (true, true);
+                tab.inspector.outline.wants_focus = true;
+                self.settings.set_outline_open(true);
             }
             Command::ShowChoices => (tab.side_page, self.settings.side_open) = (SidePage::Choices, true),
             Command::ShowProblems => (tab.bottom_page, self.settings.bottom_open) = (BottomPage::Problems, true),

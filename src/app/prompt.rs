@@ -132,7 +132,10 @@ impl App {
 /// A box over the window. Escape cancels it; a stray click beside it does not.
 pub fn modal(ui: &Ui, name: &str, width: f32, contents: impl FnOnce(&mut Ui) -> Option<Verdict>) -> Option<Verdict> {
     let frame = Frame::window(ui.style()).fill(tokens(ui).surface).inner_margin(20);
-    let shown = Modal::new(Id::unique(name)).frame(frame).show(ui.ctx(), |ui| {
+    // It hangs from its top, so that what is being typed stays put as remarks come and go.
+    let (id, drop) = (Id::unique(name), (ui.ctx().content_rect().height() - 600.0).clamp(0.0, 400.0) * 0.4 + 30.0);
+    let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, drop]);
+    let shown = Modal::new(id).area(area).frame(frame).show(ui.ctx(), |ui| {
         ui.set_width(width);
         contents(ui)
     });

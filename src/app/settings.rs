@@ -16,7 +16,8 @@ pub struct Settings {
     /// The latest first.
     pub recent: Vec<PathBuf>,
     pub theme: ThemePreference,
-    pub outline_open: bool,
+    /// Until the user decides, the outline is shown only in a window that has room for it.
+    outline_open: Option<bool>,
     pub side_open: bool,
     pub bottom_open: bool,
     paper: String,
@@ -25,7 +26,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         let (recent, theme, paper) = (Vec::new(), ThemePreference::System, String::new());
-        Self { recent, theme, outline_open: true, side_open: true, bottom_open: true, paper }
+        Self { recent, theme, outline_open: None, side_open: true, bottom_open: true, paper }
     }
 }
 
@@ -36,6 +37,14 @@ impl Settings {
 
     pub fn store(&self, storage: &mut dyn eframe::Storage) {
         eframe::set_value(storage, KEY, self);
+    }
+
+    pub fn is_outline_open(&self, ctx: &egui::Context) -> bool {
+        self.outline_open.unwrap_or_else(|| ctx.content_rect().width() >= 1240.0)
+    }
+
+    pub fn set_outline_open(&mut self, open: bool) {
+        self.outline_open = Some(open);
     }
 
     pub fn paper(&self) -> Paper {

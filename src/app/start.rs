@@ -6,7 +6,7 @@ use std::{
 };
 
 use egui::{
-    Align2, CentralPanel, FontId, Frame, Label, Rect, RichText, Role, ScrollArea, Sense, Stroke, StrokeKind,
+    Align2, CentralPanel, Context, FontId, Frame, Label, Rect, RichText, Role, ScrollArea, Sense, Stroke, StrokeKind,
     TextureHandle, Ui, UiBuilder, WidgetInfo, text::LayoutJob, vec2,
 };
 
@@ -16,15 +16,17 @@ use super::{
     files::file_name,
     launch::app_icon,
     theme::{Icon, icon_font, strong_font, tokens},
-    widgets::{button, icon_button, note, paint_focus, paint_state, primary_button, section},
+    widgets::{button, glyph, icon_button, note, paint_focus, paint_state, primary_button, section},
 };
 use crate::{
     bundle::{Character, shipped},
     document::Document,
+    engine::State,
+    layout::Picture,
     model::{FieldKind, TemplateHead},
 };
 
-const WIDEST: f32 = 940.0;
+const WIDEST: f32 = 880.0;
 const GAP: f32 = 12.0;
 
 /// What is shipped is read when it is first shown.
@@ -40,22 +42,40 @@ struct Sample {
     bytes: &'static [u8],
     title: String,
     summary: String,
+    portrait: Option<TextureHandle>,
 }
 
 impl Sample {
     /// Sums a character up by its packages, which in most games are its people and its calling.
-    fn new((file, bytes): (&'static str, &'static [u8])) -> Self {
-        let (title, summary) = match Document::from_bytes(file, bytes) {
+    fn new(ctx: &Context, (file, bytes): (&'static str, &'static [u8])) -> Self {
+        let (title, summary, portrait) = match Document::from_bytes(file, bytes) {
             Ok(document) => {
                 let (state, program) = (document.state(), document.state().program());
                 let packages = state.places().into_iter().filter(|at| program[at.field].kind == FieldKind::Package);
                 let names: Vec<_> = packages.map(|at| state.text(at)).filter(|name| !name.is_empty()).take(4).collect();
-                (document.title(), format!("{}\n{}", names.join(" · "), program.template.head.name).trim().to_owned())
+                let summary = format!("{}\n{}", names.join(" · "), program.template.head.name);
+                (document.title(), summary.trim().to_owned(), portrait(ctx, state))
             }
-            Err(problem) => (file.to_owned(), problem.message),
+            Err(problem) => (file.to_owned(), problem.message, None),
         };
-        Self { file, bytes, title, summary }
+        Self { file, bytes, title, summary, portrait }
     }
+}
+
+/// The first picture on a sheet, cut square.
+fn portrait(ctx: &Context, state: &State) -> Option<TextureHandle> {
+    const SIDE: u32 = 120;
+    let picture = state.used_media().values().find_map(|bytes| Picture::decode(bytes).ok())?;
+    let [width, height] = picture.size();
+    let whole = image::DynamicImage::from(image::RgbaImage::from_raw(width, height, picture.rgba().to_vec())?);
+    let side = width.min(height);
+    let square = whole.crop_imm((width - side) / 2, (height - side) / 2, side, side).thumbnail_exact(SIDE, SIDE);
+    Some(texture(ctx, SIDE, square.as_bytes()))
+}
+
+fn texture(ctx: &Context, side: u32, rgba: &[u8]) -> TextureHandle {
+    let image = egui::ColorImage::from_rgba_unmultiplied([side as usize; 2], rgba);
+    ctx.load_texture("start page", image, egui::TextureOptions::LINEAR)
 }
 
 impl StartPage {
@@ -91,9 +111,10 @@ impl StartPage {
     }
 
     fn masthead(&self, ui: &mut Ui, wishes: &mut Vec<Wish>) {
-        let logo = self
-            .logo
-            .get_or_init(|| ui.ctx().load_texture("logo", egui::ColorImage::from(app_icon()), Default::default()));
+        let logo = self.logo.get_or_init(|| {
+            let icon = app_icon();
+            texture(ui.ctx(), icon.width, &icon.rgba)
+        });
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 16.0;
             ui.add(egui::Image::new((logo.id(), vec2(64.0, 64.0))).alt_text("A twenty-sided die"));
@@ -118,21 +139,16 @@ impl StartPage {
 
     fn gallery(&self, ui: &mut Ui, wishes: &mut Vec<Wish>) {
         title(ui, "Try a sample character");
-        cards(
-            ui,
-            self.samples.get_or_init(|| shipped::samples().map(Sample::new).collect()),
-            3,
-            |ui, width, sample| {
-                if card(ui, width, Icon::User, &sample.title, &sample.summary, &format!("Open sample {}", sample.title))
-                {
-                    wishes.push(Wish::OpenSample(sample.file, sample.bytes));
-                }
-            },
-        );
+        let samples = self.samples.get_or_init(|| shipped::samples().map(|file| Sample::new(ui.ctx(), file)).collect());
+        cards(ui, samples, |ui, width, Sample { file, bytes, title, summary, portrait }| {
+            let emblem = portrait.as_ref().map_or(Emblem::Icon(Icon::User), Emblem::Picture);
+            if card(ui, width, emblem, title, summary, &format!("Open sample {title}")) {
+                wishes.push(Wish::OpenSample(file, bytes));
+            }
+        });
         title(ui, "Make a new character");
-        cards(ui, self.shipped(), 2, |ui, width, (id, head)| {
-            if card(ui, width, Icon::ScrollText, &head.name, &head.description, &format!("New {} character", head.name))
-            {
+        cards(ui, self.shipped(), |ui, width, (id, TemplateHead { name, description, .. })| {
+            if card(ui, width, Emblem::Icon(Icon::ScrollText), name, description, &format!("New {name} character")) {
                 wishes.push(Wish::NewCharacter(id));
             }
         });
@@ -145,34 +161,44 @@ fn title(ui: &mut Ui, text: &str) {
     ui.add_space(4.0);
 }
 
-fn cards<T>(ui: &mut Ui, items: &[T], across: usize, mut draw: impl FnMut(&mut Ui, f32, &T)) {
-    let width = ((ui.available_width() + GAP) / across as f32 - GAP).floor();
+fn cards<T>(ui: &mut Ui, items: &[T], mut draw: impl FnMut(&mut Ui, f32, &T)) {
+    let width = ((ui.available_width() - GAP) / 2.0).floor();
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
-        for row in items.chunks(across) {
+        for row in items.chunks(2) {
             ui.horizontal(|ui| row.iter().for_each(|item| draw(ui, width, item)));
         }
     });
 }
 
+enum Emblem<'a> {
+    Picture(&'a TextureHandle),
+    Icon(Icon),
+}
+
 /// True when clicked.
-fn card(ui: &mut Ui, width: f32, icon: Icon, title: &str, text: &str, name: &str) -> bool {
+fn card(ui: &mut Ui, width: f32, emblem: Emblem, title: &str, text: &str, name: &str) -> bool {
     let (rect, response) = ui.allocate_exact_size(vec2(width, 84.0), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
     let (tokens, painter) = (tokens(ui), ui.painter());
     let border = Stroke::new(1.0, if response.hovered() { tokens.accent } else { tokens.border });
     painter.rect(rect, 8, tokens.raised, border, StrokeKind::Inside);
-    let badge = Rect::from_center_size(rect.left_center() + vec2(36.0, 0.0), vec2(44.0, 44.0));
-    painter.rect_filled(badge, 10, tokens.accent_wash);
-    painter.text(badge.center(), Align2::CENTER_CENTER, icon.unicode(), icon_font(22.0), tokens.accent);
+    let badge = Rect::from_center_size(rect.left_center() + vec2(42.0, 0.0), vec2(60.0, 60.0));
+    painter.rect_filled(badge, 8, tokens.accent_wash);
+    match emblem {
+        Emblem::Picture(picture) => egui::Image::new(picture).corner_radius(8).paint_at(ui, badge),
+        Emblem::Icon(icon) => {
+            _ = painter.text(badge.center(), Align2::CENTER_CENTER, icon.unicode(), icon_font(28.0), tokens.accent)
+        }
+    }
     let lines = |text: &str, font, color, rows| {
-        let mut job = LayoutJob::simple(text.to_owned(), font, color, width - 82.0);
+        let mut job = LayoutJob::simple(text.to_owned(), font, color, width - 98.0);
         job.wrap.max_rows = rows;
         painter.layout_job(job)
     };
     let head = lines(title, strong_font(14.0), tokens.text, 1);
     let rest = lines(text, FontId::proportional(12.0), tokens.text_soft, 3);
-    let top = rect.left_center() + vec2(70.0, -(head.size().y + 3.0 + rest.size().y) / 2.0);
+    let top = rect.left_center() + vec2(86.0, -(head.size().y + 3.0 + rest.size().y) / 2.0);
     painter.galley(top + vec2(0.0, head.size().y + 3.0), rest, tokens.text);
     painter.galley(top, head, tokens.text);
     paint_focus(ui, &response);
@@ -186,7 +212,7 @@ fn recent_file(ui: &mut Ui, path: &Path, wishes: &mut Vec<Wish>) {
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Open {name}")));
         paint_state(ui, &response, false);
         let mut line = ui.new_child(UiBuilder::new().max_rect(rect.shrink2(vec2(8.0, 0.0))));
-        super::widgets::glyph(&mut line, Icon::FileText, 15.0, tokens(ui).accent);
+        glyph(&mut line, Icon::FileText, 15.0, tokens(ui).accent);
         line.add(Label::new(RichText::new(&name).font(strong_font(13.0))).truncate());
         line.add(Label::new(RichText::new(path.parent().unwrap_or(path).to_string_lossy()).weak()).truncate());
         wishes.extend(response.clicked().then(|| Wish::Open(path.to_owned())));

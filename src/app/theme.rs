@@ -118,13 +118,14 @@ fn fonts() -> FontDefinitions {
         let coords = VariationCoords::new([(b"wght", weight)]);
         FontData::from_static(SANS_FONT).tweak(FontTweak { coords, ..FontTweak::default() })
     };
+    let centred = FontTweak { y_offset_factor: 0.05, ..FontTweak::default() };
     let mut fonts = FontDefinitions::default();
     for (name, data) in [
         ("inter", inter(420.0)),
         ("inter-strong", inter(620.0)),
         ("dejavu", FontData::from_static(dejavu::sans::regular())),
         ("dejavu-mono", FontData::from_static(dejavu::sans_mono::regular())),
-        ("lucide", FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES)),
+        ("lucide", FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).tweak(centred)),
     ] {
         fonts.font_data.insert(name.to_owned(), Arc::new(data));
     }
@@ -162,6 +163,8 @@ fn apply(tokens: &Tokens, style: &mut Style) {
     spacing.icon_spacing = 6.0;
     spacing.tooltip_width = 380.0;
     spacing.combo_height = 320.0;
+    // The fade at the edge of a scroll area would smudge the sheet.
+    spacing.scroll.fade.strength = 0.0;
 
     let widget = |fill, stroke, text| WidgetVisuals {
         bg_fill: fill,

@@ -222,3 +222,8 @@ pub fn twisty(ui: &mut Ui, open: bool, name: &str) -> Response {
     let (icon, verb) = if open { (Icon::ChevronDown, "Collapse") } else { (Icon::ChevronRight, "Expand") };
     glyph_button(ui, icon, &format!("{verb} {name}"), 20.0, tokens(ui).text_faint)
 }
+
+pub fn combo_arrow(ui: &Ui, rect: egui::Rect, _: &egui::style::WidgetVisuals, _: bool) {
+    let (arrow, font) = (Icon::ChevronDown.unicode(), theme::icon_font(15.0));
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, arrow, font, tokens(ui).text_faint);
+}

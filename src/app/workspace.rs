@@ -28,10 +28,14 @@ pub fn show(ui: &mut Ui, tab: &mut Tab, settings: &mut Settings, wishes: &mut Ve
         });
         if tab.mode == Mode::Configure {
             let outline = Panel::left("outline").frame(pane).default_size(210.0).size_range(160.0..=360.0);
-            outline.show_collapsible(ui, &mut settings.outline_open, |ui| {
+            let mut open = settings.is_outline_open(ui.ctx());
+            outline.show_collapsible(ui, &mut open, |ui| {
                 let selected = tab.selected();
                 ui.push_id(tab.id, |ui| tab.inspector.outline.show(ui, tab.document.state(), selected, &mut requests));
             });
+            if open != settings.is_outline_open(ui.ctx()) {
+                settings.set_outline_open(open);
+            }
         }
         let bottom = match settings.bottom_open {
             true => Panel::bottom("bottom")

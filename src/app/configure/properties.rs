@@ -10,7 +10,7 @@ use crate::{
     app::{
         formula_box::{Remark, Tone},
         selection::example_cell,
-        widgets::{labelled, section},
+        widgets::{combo_arrow, labelled, section},
     },
     formula::{Value, is_word_char},
     model::{CounterLook, FieldKind, Json, JsonKind, Rounding, ValueType},
@@ -95,16 +95,20 @@ impl Form<'_> {
     ) {
         let shown = choices.iter().find(|(choice, _)| *choice == current).map_or("", |(_, name)| name);
         labelled(ui, name, |ui| {
-            let list = ComboBox::from_id_salt(key).width(ui.available_width()).selected_text(shown).show_ui(ui, |ui| {
-                for (choice, name) in choices {
-                    if ui.selectable_label(*choice == current, *name).clicked() {
-                        ui.close();
-                        if *choice != current {
-                            self.amend(key, Some(Json::of(choice)).filter(|json| !json.is_null()));
+            let list = ComboBox::from_id_salt(key)
+                .width(ui.available_width())
+                .icon(combo_arrow)
+                .selected_text(shown)
+                .show_ui(ui, |ui| {
+                    for (choice, name) in choices {
+                        if ui.selectable_label(*choice == current, *name).clicked() {
+                            ui.close();
+                            if *choice != current {
+                                self.amend(key, Some(Json::of(choice)).filter(|json| !json.is_null()));
+                            }
                         }
                     }
-                }
-            });
+                });
             list.response.accessible_name(format!("Field {}", name.to_lowercase()));
         });
     }

@@ -11,7 +11,7 @@ use super::{
     selection::Bookmark,
     tab::Request,
     theme::Icon,
-    widgets::{button, from_right, labelled, note, primary_button},
+    widgets::{button, combo_arrow, from_right, labelled, note, primary_button},
 };
 use crate::{
     bundle::Amendment,
@@ -257,12 +257,16 @@ fn operation(ui: &mut Ui, op: &mut Option<Operation>) {
         Some(Operation::Append) => "Append (choices and text)",
         Some(Operation::Remove) => "Remove (choices and text)",
     };
-    let list = ComboBox::from_id_salt("op").width(ui.available_width()).selected_text(name(*op)).show_ui(ui, |ui| {
-        for choice in [None].into_iter().chain(Operation::ALL.map(Some)) {
-            if ui.selectable_value(op, choice, name(choice)).clicked() {
-                ui.close();
+    let list = ComboBox::from_id_salt("op")
+        .width(ui.available_width())
+        .icon(combo_arrow)
+        .selected_text(name(*op))
+        .show_ui(ui, |ui| {
+            for choice in [None].into_iter().chain(Operation::ALL.map(Some)) {
+                if ui.selectable_value(op, choice, name(choice)).clicked() {
+                    ui.close();
+                }
             }
-        }
-    });
+        });
     list.response.accessible_name("Modifier operation");
 }

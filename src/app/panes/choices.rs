@@ -41,8 +41,9 @@ fn one(ui: &mut Ui, choice: &OpenChoice, requests: &mut Vec<Request>) {
                 // A finished choice shows only its picks; dropping one brings the rest back.
                 let shown = if choice.is_complete() && choice.count > 1 { &choice.picked } else { &choice.offers };
                 for offer in shown {
-                    let button =
-                        Button::new(RichText::new(&offer.label).size(12.0)).selected(choice.picked.contains(offer));
+                    let is_picked = choice.picked.contains(offer);
+                    let button = Button::new(RichText::new(&offer.label).size(12.0)).selected(is_picked);
+                    let button = if is_picked { button.stroke(egui::Stroke::new(1.0, tokens.accent)) } else { button };
                     if ui.add(button).accessible_name(format!("{}: {}", choice.label, offer.label)).clicked() {
                         let (holder, picks) = (choice.holder, toggled(choice, offer));
                         requests.push(Request::Edit(Edit::Choose { holder, choice: choice.id.clone(), picks }));
