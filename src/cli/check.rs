@@ -12,9 +12,9 @@ use crate::{
     bundle::{Character, Loaded, decode, parse_json, read, read_file},
     console::Console,
     document::Document,
-    engine::Prop,
+    engine::{Prop, State},
     layout::{Skin, check_presentation},
-    model::{Diagnostic, Library},
+    model::{Diagnostic, Library, Location},
 };
 
 #[derive(Default)]
@@ -58,6 +58,15 @@ pub fn check(files: &[PathBuf], options: Options) -> Result<(), Failure> {
     if failed { Err(Failure::Reported) } else { Ok(()) }
 }
 
+/// What the sheet's own rules object to, as warnings about its file.
+pub fn complaints(state: &State, file: &Path) -> Vec<Diagnostic> {
+    let at = Location::file(file.display());
+    let complaints = state.complaints().into_iter();
+    complaints
+        .map(|it| Diagnostic::warning(&at, format!("{}: {}", state.path(it.place, Prop::Value), it.message)))
+        .collect()
+}
+
 fn problem_json(problem: &Diagnostic) -> serde_json::Value {
     let severity = if problem.is_error() { "error" } else { "warning" };
     json!({ "severity": severity, "at": problem.at.to_string(), "message": problem.message, "hint": problem.hint })
@@ -76,6 +85,10 @@ impl Findings {
         let document = Document::open(file)?;
         self.problems.extend(document.file_problems().cloned().chain(document.cell_problems()));
         self.problems.extend(check_presentation(document.state()));
+        // A blank sheet is bound to lack what is required.
+        if let Some(path) = document.path() {
+            self.problems.extend(complaints(document.state(), path));
+        }
         let open = document.state().choices().into_iter().filter(|choice| !choice.is_complete());
         self.to_do
             .extend(open.map(|choice| format!("{}.{}", document.state().path(choice.holder, Prop::Value), choice.id)));

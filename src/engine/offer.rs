@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{
-    Entry, FieldId, Name, Place, Prop, State,
+    Entry, FieldId, Name, Place, Prop, Requirement, State,
     eval::Key,
-    program::{ChoiceSource, Chooser, OptionKit, With},
+    program::{ChoiceSource, Chooser, OptionHead, OptionKit, With},
 };
 use crate::formula::{RowId, Value, same_text};
 
@@ -13,6 +13,14 @@ use crate::formula::{RowId, Value, same_text};
 pub struct Offer {
     pub id: Arc<str>,
     pub label: String,
+    /// It can be picked whether they are met or not.
+    pub requirements: Vec<Requirement>,
+}
+
+impl Offer {
+    pub fn is_qualified(&self) -> bool {
+        self.requirements.iter().all(|requirement| requirement.is_met)
+    }
 }
 
 /// A choice that a package or a row holds just now.
@@ -41,14 +49,20 @@ impl State {
         let (place, _) = self.behind(place.into(), Prop::Value);
         let logic = self.program().logic(place.field);
         if let Some(chooser) = &self.program()[place.field].chooser {
-            return self.chooser_offers(chooser, &logic.options, place.row);
+            return self.chooser_offers(chooser, &logic.options, place);
         }
         let offered =
             logic.packages.iter().filter(|package| package.offered && self.is_with(package.with.as_ref(), place.row));
-        offered.map(|package| Offer { id: package.id.clone(), label: package.name.to_string() }).collect()
+        offered
+            .map(|package| Offer {
+                id: package.id.clone(),
+                label: package.name.to_string(),
+                requirements: self.package_requirements(package, place),
+            })
+            .collect()
     }
 
-    /// The library entries on offer for a list.
+    /// The library entries on offer for a list. [`Self::entry_requirements`] says what each requires.
     pub fn offered_entries(&self, list: FieldId) -> impl Iterator<Item = &Entry> {
         self.program()
             .entries(list)
@@ -57,18 +71,28 @@ impl State {
             .filter(|entry| self.is_with(entry.with.as_ref(), None))
     }
 
-    fn is_with(&self, with: Option<&With>, row: Option<RowId>) -> bool {
+    pub(super) fn is_with(&self, with: Option<&With>, row: Option<RowId>) -> bool {
         self.ask(|eval| eval.is_with(with, row)).unwrap_or(false)
     }
 
-    fn chooser_offers(&self, chooser: &Chooser, kits: &[Arc<OptionKit>], row: Option<RowId>) -> Vec<Offer> {
+    fn chooser_offers(&self, chooser: &Chooser, kits: &[Arc<OptionKit>], holder: Place) -> Vec<Offer> {
         if let ChoiceSource::Rows(list) = chooser.from {
-            let offer = |row| Offer { id: self.row(row).id.into(), label: self.label(Place::in_row(list, row)) };
+            let offer = |row| Offer {
+                id: self.row(row).id.into(),
+                label: self.label(Place::in_row(list, row)),
+                requirements: Vec::new(),
+            };
             return self.rows(list).into_iter().map(offer).collect();
         }
-        let is_offered = |id: &str| kits.iter().all(|kit| *kit.id != *id || self.is_with(kit.with.as_ref(), row));
-        let offered = chooser.options.iter().filter(|option| is_offered(&option.id));
-        offered.map(|option| Offer { id: option.id.clone(), label: option.label.to_string() }).collect()
+        let offer = |option: &OptionHead| {
+            let kit = kits.iter().find(|kit| kit.id == option.id);
+            kit.is_none_or(|kit| self.is_with(kit.with.as_ref(), holder.row)).then(|| Offer {
+                id: option.id.clone(),
+                label: option.label.to_string(),
+                requirements: self.requirements(kit.iter().flat_map(|option| &option.kit.requires), Some(holder)),
+            })
+        };
+        chooser.options.iter().filter_map(offer).collect()
     }
 
     /// The ids that an option or package field holds, after modifiers.
@@ -86,7 +110,7 @@ impl State {
                     .ask(|eval| Ok(if eval.is_owner_active(owner)? { eval.choice_count(choice, owner)? } else { 0 }));
                 let Ok(count @ 1..) = count else { continue };
                 let picks = self.ask(|eval| eval.read(Key::Picks(holder, choice.id.clone()))).unwrap_or_default();
-                let offers = self.chooser_offers(&choice.chooser, &choice.options, holder.row);
+                let offers = self.chooser_offers(&choice.chooser, &choice.options, holder);
                 let offer = |id: &Value| offers.iter().find(|offer| same_text(&offer.id, &id.to_string())).cloned();
                 choices.push(OpenChoice {
                     holder,

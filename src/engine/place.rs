@@ -52,12 +52,14 @@ pub enum Prop {
     Choice,
     /// The value as the sheet writes it: in its format, or by the labels of what is chosen.
     Text,
+    /// What is wrong with the value; blank if nothing is.
+    Problem,
     /// One that the template declares, by its index.
     Declared(u16),
 }
 
 impl Prop {
-    pub(super) const BUILT_IN: [(&str, Self); 13] = [
+    pub(super) const BUILT_IN: [(&str, Self); 14] = [
         ("value", Self::Value),
         ("base", Self::Base),
         ("active", Self::Active),
@@ -71,6 +73,7 @@ impl Prop {
         ("roll", Self::Roll),
         ("choice", Self::Choice),
         ("text", Self::Text),
+        ("problem", Self::Problem),
     ];
 
     /// It follows from the value, and has no base or modifiers of its own.

@@ -23,6 +23,7 @@ pub struct PackageSpec {
     pub name: Option<String>,
     /// It is offered, and counts, only while this other package is chosen.
     pub with: Option<Sourced<String>>,
+    pub requires: Vec<RequirementSpec>,
     pub includes: Vec<Sourced<String>>,
     pub modifiers: Vec<Sourced<ModifierSpec>>,
     pub grants: Vec<GrantSpec>,
@@ -43,6 +44,8 @@ pub struct RowSpec {
     /// An entry is offered only while this package is chosen.
     #[serde(skip_serializing_if = "is_default")]
     pub with: Option<Sourced<String>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub requires: Vec<RequirementSpec>,
     /// The file that a row of a linked list stands for.
     #[serde(skip_serializing_if = "is_default")]
     pub sheet: Option<String>,
@@ -77,10 +80,23 @@ pub struct OptionSpec {
     #[serde(skip_serializing_if = "is_default")]
     pub with: Option<Sourced<String>>,
     #[serde(skip_serializing_if = "is_default")]
+    pub requires: Vec<RequirementSpec>,
+    #[serde(skip_serializing_if = "is_default")]
     pub modifiers: Vec<Sourced<ModifierSpec>>,
     #[serde(skip_serializing_if = "is_default")]
     pub grants: Vec<GrantSpec>,
     #[serde(rename = "$unknown", skip_serializing_if = "is_default")]
+    pub unknown: Json,
+}
+
+/// A prerequisite. It is reported while unmet, and forbids nothing.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub struct RequirementSpec {
+    pub when: Json,
+    /// What the player reads; without it, the formula.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reason: Option<String>,
+    #[serde(default, rename = "$unknown", skip_serializing_if = "is_default")]
     pub unknown: Json,
 }
 

@@ -13,7 +13,7 @@ pub(crate) use content::{Content, HouseRules, PackageChoice};
 pub use diagnostic::Diagnostic;
 pub(crate) use diagnostic::{Location, Severity, Source};
 pub(crate) use json::{Json, JsonKind, Member, Sourced, UNKNOWN_KEYS, side_channel};
-pub(crate) use library::{ChoiceSpec, GrantSpec, Library, OptionSpec, PackageSpec, RowSpec};
+pub(crate) use library::{ChoiceSpec, GrantSpec, Library, OptionSpec, PackageSpec, RequirementSpec, RowSpec};
 pub(crate) use rules::{ModifierSpec, Multipliers, Operation, Rules};
 pub(crate) use structure::{CounterLook, FieldKind, FieldSpec, Rounding, Structure, TemplateHead, ValueType};
 

@@ -45,6 +45,8 @@ pub struct FieldSpec {
     pub active: Option<bool>,
     pub visible: Option<bool>,
     pub locked: Option<bool>,
+    /// Its `.problem` says so while it is blank.
+    pub required: bool,
     /// This field's own defaults for declared properties.
     pub properties: IndexMap<String, Json>,
     /// What a click rolls; the same as a formula for `ID.roll`.

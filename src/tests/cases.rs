@@ -3,7 +3,9 @@
 //! - a console line;
 //! - `[formula, value]`, where `{"error": [words]}` stands for an error that has those words;
 //! - `{"refused": line, "says": [words]}`;
-//! - `{"explain": path, "is": {id: status}}` or `{"todo": [choice ids]}`.
+//! - `{"explain": path, "is": {id: status}}` or `{"todo": [choice ids]}`;
+//! - `{"complaints": ["path: message"]}`, of the sheet or, with `"at": path`, of one place or row;
+//! - `{"offers": path, "are": {id: [[reason, met]]}}`, for the offers and entries that require something.
 //!
 //! `problems` lists words of each problem that opening must report. Every case is also saved in both
 //! formats and opened again, and then undone to its start.
@@ -16,7 +18,7 @@ use crate::{
     cli::value_json,
     console::Console,
     document::Document,
-    engine::{Address, Subject},
+    engine::{Address, Prop, Requirement, State, Subject},
 };
 
 pub fn read_cases(file: &str) -> Vec<Plain> {
@@ -62,6 +64,31 @@ fn explanation_fault(document: &Document, path: &str, wanted: &Plain) -> Option<
     (!wanted.as_object().unwrap().iter().all(agrees)).then(|| format!("{path} is explained as {found:?}, not {wanted}"))
 }
 
+fn complaints(state: &State, at: Option<&str>) -> Plain {
+    let found = match at.map(|path| state.address(path).unwrap()) {
+        Some(Address::Cell(place, _)) => match place.row.filter(|&row| state.row(row).list == place.field) {
+            Some(row) => state.complaints_in_row(row),
+            None => state.complaints_at(place),
+        },
+        _ => state.complaints(),
+    };
+    found.iter().map(|it| format!("{}: {}", state.path(it.place, Prop::Value), it.message)).collect()
+}
+
+fn requirements(state: &State, path: &str) -> Plain {
+    let (offers, entries) = match state.address(path).unwrap() {
+        Address::Cell(place, _) => (state.offers(place), state.offered_entries(place.field).collect()),
+        Address::Choice(holder, id) => {
+            (state.choices().into_iter().find(|it| it.holder == holder && it.id == id).unwrap().offers, Vec::new())
+        }
+        Address::Modifiers(..) => panic!("{path} offers nothing"),
+    };
+    let offers = offers.into_iter().map(|offer| (offer.id, offer.requirements));
+    let all = offers.chain(entries.into_iter().map(|entry| (entry.id.clone(), state.entry_requirements(entry))));
+    let plain = |found: Vec<Requirement>| found.iter().map(|it| json!([it.reason, it.is_met])).collect::<Plain>();
+    all.filter(|(_, found)| !found.is_empty()).map(|(id, found)| (id.to_string(), plain(found))).collect()
+}
+
 fn step_fault(document: &mut Document, step: &Plain) -> Option<String> {
     let mut console = Console::new(Some(0));
     if let Some(line) = step.as_str() {
@@ -80,6 +107,10 @@ fn step_fault(document: &mut Document, step: &Plain) -> Option<String> {
     let state = document.state();
     let (what, found, wanted) = match step[0].as_str() {
         Some(formula) => (formula, value_json(state, &state.evaluate(formula)), &step[1]),
+        None if step["complaints"].is_array() => {
+            ("complaints", complaints(state, step["at"].as_str()), &step["complaints"])
+        }
+        None if let Some(path) = step["offers"].as_str() => (path, requirements(state, path), &step["are"]),
         None => (
             "to do",
             state.choices().iter().filter(|c| !c.is_complete()).map(|c| c.id.to_string()).collect(),
@@ -160,6 +191,11 @@ fn modifiers() {
 #[test]
 fn references() {
     check("references.json");
+}
+
+#[test]
+fn prerequisites_and_validation() {
+    check("complaints.json");
 }
 
 #[test]

@@ -245,7 +245,11 @@ impl<'a> Eval<'a> {
     pub(super) fn base(&mut self, place: Place, prop: Prop) -> Flow {
         let field = &self.program[place.field];
         let frame = &mut Frame::of(place);
+        if prop == Prop::Problem && self.is_missing(place)? {
+            return Ok("Required".into());
+        }
         let value = match self.base_source(place, prop) {
+            Base::Formula(formula) if prop == Prop::Problem => return self.formula(formula, frame).map(as_problem),
             Base::Formula(formula) => return self.formula(formula, frame),
             Base::Stored(value) => value.clone().checked()?,
             Base::Given(value) => value.checked()?,
@@ -265,6 +269,19 @@ impl<'a> Eval<'a> {
             (Prop::Roll, text @ Value::Text(_)) => self.typed_dice(place, &text),
             (_, value) => Ok(value),
         }
+    }
+
+    /// Whether a required field is empty, a required box not ticked, or a required list without an active row.
+    pub fn is_missing(&mut self, place: Place) -> Flow<bool> {
+        let field = &self.program[place.field];
+        if !field.required || self.sheet.is_row(place) {
+            return Ok(false);
+        }
+        let value = match field.kind {
+            FieldKind::List => self.read(Key::ActiveRows(place.field))?,
+            _ => self.shown(place, if field.chooser.is_some() { Prop::Choice } else { Prop::Value })?,
+        };
+        Ok(matches!(value, Value::Blank | Value::Bool(_) | Value::Text(_) | Value::List(_)) && !value.truthy())
     }
 
     /// Dice are stored as they were typed, and may name fields.
@@ -444,6 +461,15 @@ impl<'a> Eval<'a> {
         }
         let counted = stored.iter().take(self.choice_count(choice, owner)?).map(|pick| Value::from(pick.as_str()));
         Ok(choice.chooser.accept(&counted.collect())?).map(|ids| if ids.truthy() { ids } else { Value::Blank })
+    }
+}
+
+/// A bare test serves as a `.problem` too.
+fn as_problem(value: Value) -> Value {
+    match value {
+        Value::Bool(true) => "Not valid".into(),
+        Value::Bool(false) => Value::Blank,
+        value => value,
     }
 }
 

@@ -44,7 +44,7 @@ impl Eval<'_> {
     }
 
     /// Whether a condition holds. Where there is none, it does.
-    pub(super) fn holds(&mut self, condition: Option<&Formula>, frame: &mut Frame) -> Flow<bool> {
+    pub fn holds(&mut self, condition: Option<&Formula>, frame: &mut Frame) -> Flow<bool> {
         let Some(Formula { expr, text }) = condition else { return Ok(true) };
         self.certain(expr, frame).map_err(|stop| stop.map(|fault| fault.in_formula(text)))
     }

@@ -75,7 +75,7 @@ impl Program {
     pub fn property_type(&self, prop: Prop) -> Option<ValueType> {
         match prop {
             Prop::Active | Prop::Visible | Prop::Locked | Prop::Over => Some(ValueType::Bool),
-            Prop::Label | Prop::Text => Some(ValueType::Text),
+            Prop::Label | Prop::Text | Prop::Problem => Some(ValueType::Text),
             Prop::Max | Prop::Min | Prop::Reset => Some(ValueType::Number),
             Prop::Roll => Some(ValueType::Dice),
             Prop::Declared(index) => match self.properties[usize::from(index)].1 {

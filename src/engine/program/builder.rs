@@ -7,14 +7,14 @@ use super::{
     compile::Scope,
     expr::{Aiming, Formula},
     field::{Chooser, label_from},
-    kit::{Amount, Choice, Grant, Kit, Modifier, OptionKit, With},
+    kit::{Amount, Choice, Grant, Kit, Modifier, OptionKit, Prerequisite, With},
     path::{Aim, Group},
     schema::tags,
 };
 use crate::{
     engine::{FieldId, ModProp, Name},
     formula::{Fault, Outcome, Value, check_id},
-    model::{ChoiceSpec, Diagnostic, GrantSpec, Json, Location, ModifierSpec, OptionSpec, Sourced},
+    model::{ChoiceSpec, Diagnostic, GrantSpec, Json, Location, ModifierSpec, OptionSpec, RequirementSpec, Sourced},
 };
 
 pub struct Builder<'a> {
@@ -108,7 +108,17 @@ impl Builder<'_> {
             modifiers: modifiers.iter().map(|spec| self.modifier(spec, scope)).collect(),
             grants: grants.iter().filter_map(|spec| self.grant(spec, scope)).map(Arc::new).collect(),
             choices: choices.iter().filter_map(|spec| self.choice(spec, scope)).map(Arc::new).collect(),
+            requires: Vec::new(),
         }
+    }
+
+    /// They are asked before their owner is on the sheet, so `scope` must hold nothing that comes with it.
+    pub fn prerequisites(&mut self, specs: &[RequirementSpec], owner: &str, scope: Scope) -> Vec<Prerequisite> {
+        let prerequisite = |spec: &RequirementSpec| {
+            let when = self.formula(&spec.when, scope, || format!("a prerequisite of {owner}"));
+            Prerequisite { reason: spec.reason.as_deref().map_or_else(|| when.text.clone(), Arc::from), when }
+        };
+        specs.iter().map(prerequisite).collect()
     }
 
     fn grant(&mut self, spec: &GrantSpec, scope: Scope) -> Option<Grant> {
@@ -148,7 +158,10 @@ impl Builder<'_> {
             id: head.id.clone(),
             label: head.label.clone(),
             with: self.with(spec.with.as_ref()),
-            kit: self.kit(&spec.modifiers, &spec.grants, &[], scope),
+            kit: Kit {
+                requires: self.prerequisites(&spec.requires, &head.id, scope),
+                ..self.kit(&spec.modifiers, &spec.grants, &[], scope)
+            },
         };
         let options = specs.iter().zip(&chooser.options).map(option);
         options.filter(|option| option.with.is_some() || !option.kit.is_empty()).map(Arc::new).collect()

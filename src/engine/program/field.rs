@@ -23,6 +23,7 @@ pub struct Field {
     pub round: Option<Rounding>,
     pub show: CounterLook,
     pub enforced: bool,
+    pub required: bool,
     pub tags: Vec<Name>,
     /// The container it stands in.
     pub parent: Option<FieldId>,

@@ -1,4 +1,4 @@
-//! What rows, packages and options bring with them, compiled: modifiers, grants and choices.
+//! What rows, packages and options bring with them, compiled: modifiers, grants, choices and prerequisites.
 
 use std::sync::Arc;
 
@@ -18,12 +18,19 @@ pub struct Kit {
     pub modifiers: Vec<Arc<Modifier>>,
     pub grants: Vec<Arc<Grant>>,
     pub choices: Vec<Arc<Choice>>,
+    pub requires: Vec<Prerequisite>,
 }
 
 impl Kit {
     pub fn is_empty(&self) -> bool {
-        self.modifiers.is_empty() && self.grants.is_empty() && self.choices.is_empty()
+        self.modifiers.is_empty() && self.grants.is_empty() && self.choices.is_empty() && self.requires.is_empty()
     }
+}
+
+#[derive(Debug)]
+pub struct Prerequisite {
+    pub when: Formula,
+    pub reason: Arc<str>,
 }
 
 #[derive(Debug)]
@@ -65,7 +72,7 @@ pub struct Choice {
     pub options: Vec<Arc<OptionKit>>,
 }
 
-/// An option that brings something, or is offered only with a package.
+/// An option that brings or requires something, or is offered only with a package.
 #[derive(Debug)]
 pub struct OptionKit {
     pub id: Arc<str>,

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Builder, Catalogue, Entry, Logic, Modifier, Package, Path, Program, RowPick, Schema, Scope, Sigil, label_from, tags,
+    Builder, Catalogue, Entry, Kit, Logic, Modifier, Package, Path, Program, RowPick, Schema, Scope, Sigil, label_from,
+    tags,
 };
 use crate::{
     bundle::{Loaded, Template},
@@ -76,6 +77,11 @@ impl Builder<'_> {
                     .maybe_hint(did_you_mean(name, schema.properties.iter().map(|(name, _)| name)))
             });
             logic.defaults.extend(self.report(&json.at, declared).zip(json.to_value()));
+        }
+        if spec.required && !schema[field].required {
+            let warning =
+                Diagnostic::warning(&spec.id.at, format!("`{}` holds no value, so `required` is ignored", *spec.id));
+            self.problems.push(warning.hint("require the field that holds it"));
         }
         if let Some(roll) = &spec.roll {
             logic.formulas.push((Prop::Roll, self.formula(roll, scope, path(Prop::Roll))));
@@ -188,11 +194,14 @@ impl Builder<'_> {
             }
             let parts = || parts.iter().map(|&part| &library.packages[part]);
             let choices = self.choice_heads(parts().flat_map(|part| &part.choices));
-            let scope = Scope { choices: &choices, ..scope };
+            let inside = Scope { choices: &choices, ..scope };
             let name =
                 |part: &crate::model::PackageSpec| part.name.as_deref().map_or_else(|| label_from(&part.id), Arc::from);
             let parts = parts()
-                .map(|part| (name(part), self.kit(&part.modifiers, &part.grants, &part.choices, scope)))
+                .map(|part| {
+                    let requires = self.prerequisites(&part.requires, &part.id, scope);
+                    (name(part), Kit { requires, ..self.kit(&part.modifiers, &part.grants, &part.choices, inside) })
+                })
                 .collect();
             let with = self.with(spec.with.as_ref());
             packages.push(Arc::new(Package { id: spec.id.as_str().into(), name: name(spec), offered, with, parts }));
@@ -212,7 +221,8 @@ impl Builder<'_> {
         values.push((self.schema.name_column(list), Value::Text(name.clone())));
         let choices = self.choice_heads(&spec.choices);
         let scope = Scope { list: Some(list), choices: &choices, ..Scope::default() };
-        let kit = self.kit(&spec.modifiers, &spec.grants, &spec.choices, scope);
+        let requires = self.prerequisites(&spec.requires, id, Scope::default());
+        let kit = Kit { requires, ..self.kit(&spec.modifiers, &spec.grants, &spec.choices, scope) };
         self.entry = None;
         let with = self.with(spec.with.as_ref());
         Arc::new(Entry { id: id.clone(), name, spec: spec.clone(), tags: tags(&spec.tags), values, with, kit })

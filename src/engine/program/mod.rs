@@ -21,9 +21,9 @@ pub(super) use catalogue::{Catalogue, free_id, wanted_id};
 pub(super) use compile::Scope;
 pub(super) use expr::{Aiming, CellRef, Expr, FoldExpr, Formula, Op, Relation, TypeQuery};
 pub use field::Field;
-pub(super) use field::{Aliased, ChoiceSource, Chooser, RowPick, label_from, not_among};
+pub(super) use field::{Aliased, ChoiceSource, Chooser, OptionHead, RowPick, label_from, not_among};
 pub use kit::Entry;
-pub(super) use kit::{Amount, Choice, Grant, Kit, Modifier, OptionKit, Package, With};
+pub(super) use kit::{Amount, Choice, Grant, Kit, Modifier, OptionKit, Package, Prerequisite, With};
 pub(super) use path::{Aim, Group, Path, Sigil, Target, row_name};
 pub(super) use schema::{NAME, Schema, tags};
 

@@ -165,6 +165,8 @@ impl Schema {
             round: spec.round,
             show: spec.show,
             enforced: spec.enforced && spec.kind == FieldKind::Tracker,
+            required: spec.required
+                && !matches!(spec.kind, FieldKind::Alias | FieldKind::Container | FieldKind::Button),
             tags: tags(&spec.tags),
             parent,
             list,

@@ -77,12 +77,13 @@ impl Own {
         choices.extend(
             entry.iter().flat_map(|entry| &entry.kit.choices).map(|choice| (choice.id.clone(), choice.chooser.clone())),
         );
-        let kit = builder.kit(
+        let mut kit = builder.kit(
             &spec.modifiers,
             &spec.grants,
             &spec.choices,
             Scope { list, choices: &choices, ..Scope::default() },
         );
+        kit.requires = builder.prerequisites(&spec.requires, "a row", Scope::default());
         Self { entry: entry.cloned(), tags: tags(&spec.tags), kit, spec }
     }
 }
@@ -249,10 +250,11 @@ impl<'a> Loader<'a> {
             stored.push((column, loader.stored(column, &member.value)));
             Ok(())
         });
-        let RowSpec { entry, with, sheet, tags, modifiers, grants, choices, unknown, .. } = &spec.value;
+        let RowSpec { entry, with, requires, sheet, tags, modifiers, grants, choices, unknown, .. } = &spec.value;
         let own = RowSpec {
             entry: entry.clone(),
             with: with.clone(),
+            requires: requires.clone(),
             sheet: sheet.clone(),
             tags: tags.clone(),
             modifiers: modifiers.clone(),

@@ -247,7 +247,7 @@ impl Builder<'_> {
         // Modifiers can append what is not on offer.
         for id in &chosen {
             if !choices.iter().any(|choice| same_text(&choice.id, id)) {
-                choices.push(Offer { id: id.as_str().into(), label: id.clone() });
+                choices.push(Offer { id: id.as_str().into(), label: id.clone(), requirements: Vec::new() });
             }
         }
         let labels = choices.iter().map(|choice| (self.measure(&choice.label, &style), choice.label.as_str()));
