@@ -2,7 +2,7 @@
 
 use crate::{
     bundle::Amendment,
-    engine::{Edit, Place, Prop, State, Subject},
+    engine::{Direction, Edit, Place, Prop, State, Subject},
     formula::{RowId, Value},
 };
 
@@ -37,7 +37,26 @@ impl Pending {
             Edit::Switch { id, prop, value: Value::Blank } => format!("Reset #{id}.{}", prop.name()),
             Edit::Switch { id, prop, value } => format!("#{id}.{}: {value}", prop.name()),
             Edit::RemoveRow(row) => format!("Remove {}", row_name(*row)),
-            Edit::MoveRow { row, .. } => format!("Move {}", row_name(*row)),
+            Edit::MoveRow { row, .. } | Edit::PutBefore { row, .. } => format!("Move {}", row_name(*row)),
+            Edit::Sort { list, column, direction } => {
+                let way = if *direction == Direction::Down { ", descending" } else { "" };
+                format!("Sort {} by {}{way}", state.label(*list), state.program()[*column].label)
+            }
+            Edit::SaveConfiguration { list, name } => {
+                format!("Save the configuration {} of {}", name.trim(), state.label(*list))
+            }
+            Edit::ApplyConfiguration { list, name } => {
+                format!("Apply the configuration {} to {}", name.trim(), state.label(*list))
+            }
+            Edit::DeleteConfiguration { list, name } => {
+                format!("Delete the configuration {} of {}", name.trim(), state.label(*list))
+            }
+            Edit::Note { place, text } => {
+                let verb = if text.trim().is_empty() { "Remove the" } else { "Write a" };
+                format!("{verb} note on {}", state.subject_label((*place).into()))
+            }
+            Edit::SaveSearch { name, search: Some(_) } => format!("Save the search {}", name.trim()),
+            Edit::SaveSearch { name, search: None } => format!("Delete the search {}", name.trim()),
             Edit::SetModifiers { row, .. } => {
                 format!("Change the modifiers of {}", row.map_or("the character".to_owned(), row_name))
             }

@@ -3,6 +3,7 @@
 //! A template compiles into one shared [`Program`]. A [`State`] is one sheet of it: what the player
 //! has stored, and a cache of cells that recompute when read. [`Edit`] is the only way to change it.
 
+mod collate;
 mod complaint;
 mod edit;
 mod eval;
@@ -15,7 +16,7 @@ mod state;
 mod typed;
 
 pub(crate) use complaint::{Complaint, ComplaintKind, Requirement};
-pub(crate) use edit::{Edit, Refusal, Undo};
+pub(crate) use edit::{Direction, Edit, Refusal, Undo};
 pub(crate) use eval::Status;
 pub(crate) use explain::{BaseKind, ExplainedModifier, Explanation, Feed, ModifierHome};
 pub(crate) use offer::{Offer, OpenChoice};

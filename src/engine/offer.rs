@@ -84,6 +84,10 @@ impl State {
             };
             return self.rows(list).into_iter().map(offer).collect();
         }
+        if let ChoiceSource::Configurations(list) = chooser.from {
+            let offer = |name: &str| Offer { id: name.into(), label: name.to_owned(), requirements: Vec::new() };
+            return self.configurations(list).map(offer).collect();
+        }
         let offer = |option: &OptionHead| {
             let kit = kits.iter().find(|kit| kit.id == option.id);
             kit.is_none_or(|kit| self.is_with(kit.with.as_ref(), holder.row)).then(|| Offer {

@@ -188,6 +188,11 @@ impl State {
         self.sheet.modifier_switch(id, prop)
     }
 
+    /// What the player wrote on a field, cell or row.
+    pub fn note(&self, place: impl Into<Place>) -> Option<&str> {
+        self.sheet.stored(self.sheet.locate(place.into()))?.note.as_deref()
+    }
+
     pub fn is_overridden(&self, place: impl Into<Place>) -> bool {
         let (place, prop) = self.behind(place.into(), Prop::Value);
         prop == Prop::Value && self.program()[place.field].kind.is_computed() && self.stored(place).is_some()

@@ -1,5 +1,7 @@
 //! A character: all that a player has typed, chosen and switched.
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +27,17 @@ pub struct Content {
     /// An object from path to the base set for a property.
     #[serde(skip_serializing_if = "is_default")]
     pub switches: Json,
+    /// An object from path to the note on it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub notes: Json,
+    /// For each list in which granted or derived rows were moved, the ids of the rows that stand in no other.
+    #[serde(skip_serializing_if = "is_default")]
+    pub order: BTreeMap<String, Sourced<Vec<String>>>,
+    /// By the id of their list, then by name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub configurations: BTreeMap<String, Sourced<IndexMap<String, Vec<ConfiguredRow>>>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub searches: IndexMap<String, SavedSearch>,
     #[serde(skip_serializing_if = "is_default")]
     pub modifiers: Vec<Sourced<ModifierSpec>>,
     #[serde(skip_serializing_if = "is_default")]
@@ -47,12 +60,41 @@ impl Default for Content {
             row_changes: IndexMap::new(),
             overrides: Json::default(),
             switches: Json::default(),
+            notes: Json::default(),
+            order: BTreeMap::new(),
+            configurations: BTreeMap::new(),
+            searches: IndexMap::new(),
             modifiers: Vec::new(),
             house_rules: HouseRules::default(),
             media: IndexMap::new(),
             unknown: Json::default(),
         }
     }
+}
+
+/// A row as a saved configuration has it.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct ConfiguredRow {
+    pub id: String,
+    /// It is active unless this says otherwise.
+    #[serde(skip_serializing_if = "is_default")]
+    pub active: Option<bool>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub rows: Vec<ConfiguredRow>,
+    #[serde(rename = "$unknown", skip_serializing_if = "is_default")]
+    pub unknown: Json,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct SavedSearch {
+    pub query: String,
+    /// It hides what does not match, rather than going from match to match.
+    #[serde(skip_serializing_if = "is_default")]
+    pub filter: bool,
+    #[serde(rename = "$unknown", skip_serializing_if = "is_default")]
+    pub unknown: Json,
 }
 
 /// Changes to a template that cannot be written, kept with the one character they were made on.

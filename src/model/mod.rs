@@ -9,7 +9,7 @@ mod rules;
 pub(crate) mod skin;
 mod structure;
 
-pub(crate) use content::{Content, HouseRules, PackageChoice};
+pub(crate) use content::{ConfiguredRow, Content, HouseRules, PackageChoice, SavedSearch};
 pub use diagnostic::Diagnostic;
 pub(crate) use diagnostic::{Location, Severity, Source};
 pub(crate) use json::{Json, JsonKind, Member, Sourced, UNKNOWN_KEYS, side_channel};

@@ -128,6 +128,7 @@ impl<'a> Eval<'a> {
                     Some(row) => Some(self.row_name(row)?.into()),
                     None => None,
                 },
+                Some(Chooser { from: ChoiceSource::Configurations(_), .. }) => Some(id.as_str().into()),
                 Some(chooser) => chooser.find(&id).map(|option| option.label.clone()),
                 None => self.program.package(behind.field, &id).ok().map(|package| package.name.clone()),
             };
@@ -188,7 +189,7 @@ impl<'a> Eval<'a> {
         let mut values = Vec::new();
         for id in ids.items() {
             match chooser.from {
-                ChoiceSource::Words => values.push(id.clone()),
+                ChoiceSource::Words | ChoiceSource::Configurations(_) => values.push(id.clone()),
                 ChoiceSource::Fields => values.push(self.seen(self.program.require(&id.to_string())?.into())?),
                 ChoiceSource::Rows(list) => values.extend(self.active_row(list, &id.to_string())?.map(Value::Row)),
             }

@@ -174,7 +174,7 @@ impl Chooser {
         let mut ids: Vec<Value> = Vec::new();
         for word in words.iter().filter(|word| !word.is_empty()) {
             let id = match self.from {
-                ChoiceSource::Rows(_) => word.as_str().into(),
+                ChoiceSource::Rows(_) | ChoiceSource::Configurations(_) => word.as_str().into(),
                 _ => Value::Text(self.require(word)?.id.clone()),
             };
             if !ids.contains(&id) {

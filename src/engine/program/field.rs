@@ -96,6 +96,8 @@ pub enum ChoiceSource {
     Words,
     Fields,
     Rows(FieldId),
+    /// The names of the configurations saved for this list.
+    Configurations(FieldId),
 }
 
 #[derive(Debug)]

@@ -215,8 +215,13 @@ impl Schema {
         let mut chooser = Chooser { from: ChoiceSource::Words, options: options.iter().map(head).collect(), multiple };
         let Some(from) = from else { return chooser };
         let Some(tag) = from.trim().strip_prefix('@') else {
-            match self.list(from) {
-                Ok(list) => chooser = Chooser { from: ChoiceSource::Rows(list), options: Vec::new(), multiple },
+            let source = match from.trim().rsplit_once('.').filter(|(_, last)| same_text(last, "configurations")) {
+                Some(_) if multiple => Err(Fault::new("only one configuration can be chosen at a time")),
+                Some((list, _)) => self.list(list).map(ChoiceSource::Configurations),
+                None => self.list(from).map(ChoiceSource::Rows),
+            };
+            match source {
+                Ok(from) => chooser = Chooser { from, options: Vec::new(), multiple },
                 Err(fault) => problems.push(Diagnostic::from_fault(&from.at, &fault)),
             }
             return chooser;

@@ -1,6 +1,6 @@
 //! A character's content into a sheet. What fits no field is reported, and kept for the next save.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use rustc_hash::FxHashSet;
 
@@ -9,7 +9,7 @@ use crate::{
     bundle::{Media, read},
     engine::{
         FieldId, Name, Place, Program, Prop,
-        program::{NAME, Path, RowPick, Scope, Sigil, free_id, tags, wanted_id},
+        program::{Aliased, NAME, Path, RowPick, Scope, Sigil, free_id, tags, wanted_id},
     },
     formula::{Fault, Outcome, RowId, Value, fold},
     model::{
@@ -37,6 +37,9 @@ impl Sheet {
         });
         content.overrides = loader.keep_unread(&content.overrides, |loader, member| loader.by_path(member, true));
         content.switches = loader.keep_unread(&content.switches, |loader, member| loader.by_path(member, false));
+        content.notes = loader.keep_unread(&content.notes, Loader::note);
+        loader.key_by_list(&mut content.order);
+        loader.key_by_list(&mut content.configurations);
         let loose = RowSpec { modifiers: std::mem::take(&mut content.modifiers), ..RowSpec::default() };
         sheet.loose = Own::new(&program, None, loose, problems).into();
         sheet.rest = content;
@@ -133,8 +136,7 @@ impl<'a> Loader<'a> {
     fn value(&mut self, member: &Member) -> Outcome<()> {
         let program = self.program.clone();
         let field = program.require(&member.key)?;
-        let plain =
-            |aliased: &&crate::engine::program::Aliased| aliased.row == RowPick::Any && aliased.prop == Prop::Value;
+        let plain = |aliased: &&Aliased| aliased.row == RowPick::Any && aliased.prop == Prop::Value;
         let field = program[field].aliased().filter(plain).map_or(field, |aliased| aliased.field);
         program.check_stored(field)?;
         let has_rows = self.sheet.list(field).is_some_and(|rows| !rows.roots.is_empty());
@@ -282,6 +284,49 @@ impl<'a> Loader<'a> {
         true
     }
 
+    /// Spells each key as its list's id. One that names no list stays as it is.
+    fn key_by_list<T>(&mut self, by_list: &mut BTreeMap<String, Sourced<T>>) {
+        for key in by_list.keys().cloned().collect::<Vec<_>>() {
+            match self.program.list(&key).map(|list| self.program[list].id.to_string()) {
+                Ok(id) if id == key => {}
+                Ok(id) if by_list.contains_key(&id) => {
+                    self.kept(&by_list[&key].at, &Fault::new(format!("`{id}` is given twice")));
+                }
+                Ok(id) => {
+                    let moved = by_list.remove(&key);
+                    by_list.extend(moved.map(|value| (id, value)));
+                }
+                Err(fault) => self.kept(&by_list[&key].at, &fault),
+            }
+        }
+    }
+
+    fn place(&mut self, cell: &Aliased) -> Outcome<Place> {
+        let row = match &cell.row {
+            RowPick::Id(list, id) => Some(self.sheet.slot(*list, id)),
+            _ if self.program[cell.field].list.is_some() => {
+                return Err(Fault::new("this is a whole column").hint("name a row: list[row].column"));
+            }
+            _ => None,
+        };
+        Ok(Place { field: cell.field, row })
+    }
+
+    fn note(&mut self, member: &Member) -> Outcome<()> {
+        let cell = self.program.cell(&Path::parse(&member.key)?, None)?;
+        if cell.prop != Prop::Value {
+            return Err(Fault::new("a note is on a field, a cell or a row, not on a property"));
+        }
+        let text = member.value.as_text().ok_or_else(|| Fault::new("a note is text in quotes"))?;
+        let place = self.place(&cell)?;
+        let stored = self.sheet.stored(place).cloned().unwrap_or_default();
+        if stored.note.is_some() {
+            return Err(Fault::new(format!("`{}` has a note already", *member.key)));
+        }
+        self.sheet.store(place, Stored { note: Some(text.into()), ..stored });
+        Ok(())
+    }
+
     fn by_path(&mut self, member: &Member, is_override: bool) -> Outcome<()> {
         let program = self.program.clone();
         let path = Path::parse(&member.key)?;
@@ -293,14 +338,7 @@ impl<'a> Loader<'a> {
             return Ok(());
         }
         let cell = program.behind(program.cell(&path, None)?)?;
-        let row = match &cell.row {
-            RowPick::Id(list, id) => Some(self.sheet.slot(*list, id)),
-            _ if program[cell.field].list.is_some() => {
-                return Err(Fault::new("this is a whole column").hint("name a row: list[row].column"));
-            }
-            _ => None,
-        };
-        let place = Place { field: cell.field, row };
+        let place = self.place(&cell)?;
         let mut stored = self.sheet.stored(place).cloned().unwrap_or_default();
         match (cell.prop, program[cell.field].kind.is_computed()) {
             (Prop::Value, true) => {

@@ -4,6 +4,7 @@
 //! an option not chosen) is mounted, and the cells decide whether it counts. So two sheets that store
 //! the same are the same, whatever edits led there.
 
+mod arrange;
 mod load;
 mod mount;
 mod rows;
@@ -11,6 +12,7 @@ mod save;
 
 use std::sync::Arc;
 
+pub(super) use arrange::{Configurations, Nesting};
 use indexmap::IndexMap;
 pub(super) use load::DEEPEST_ROW;
 pub(super) use mount::{Filed, Gate, Home, Instance, Mount, Owner};
@@ -58,6 +60,7 @@ pub struct Stored {
     pub unread: Option<Json>,
     pub switches: Vec<(Prop, Value)>,
     pub chosen: IndexMap<String, Vec<String>>,
+    pub note: Option<Arc<str>>,
     /// Unknown keys beside a package's id and choices.
     pub unknown: Json,
 }
@@ -84,7 +87,7 @@ pub struct ListRows {
     pub roots: Vec<RowId>,
     /// Those that may be granted or derived.
     brought: FxHashSet<RowId>,
-    /// All of them: derived, granted, then the player's own, depth first.
+    /// All of them, depth first: derived, granted, then the player's own, unless an order is stored.
     pub order: Vec<RowId>,
 }
 

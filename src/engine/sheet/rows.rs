@@ -251,15 +251,10 @@ impl Sheet {
     }
 
     pub(super) fn reorder(&mut self, list: FieldId) {
+        let mut open = self.in_stored_order(list, self.usual_order(list));
+        open.reverse();
         let mut rows = self.lists.remove(&list).unwrap_or_default();
         rows.order.clear();
-        rows.order.extend(&rows.brought);
-        rows.order.sort_by_cached_key(|&row| {
-            let row = self.row(row);
-            let position = row.source().map_or(u32::MAX, |source| self.row(source).position);
-            (position, row.grant().map(|grant| grant.rank), row.id.clone())
-        });
-        let mut open: Vec<RowId> = rows.roots.iter().rev().copied().collect();
         while let Some(row) = open.pop() {
             rows.order.push(row);
             open.extend(self.row(row).children.iter().rev());

@@ -28,12 +28,13 @@ impl Sheet {
         content.values = with_unread(values, &content.values);
         content.modifiers = self.loose.spec.modifiers.clone();
 
-        let (mut overrides, mut switches) = (Vec::new(), Vec::new());
+        let (mut overrides, mut switches, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         for (&place, stored) in &self.stored {
             let member = |prop, value: &Value| Member::new(&self.path(place, prop), value.into());
             overrides.extend(
                 stored.value.iter().filter(|_| program[place.field].kind.is_computed()).map(|v| member(Prop::Value, v)),
             );
+            notes.extend(stored.note.clone().map(|note| member(Prop::Value, &Value::Text(note))));
             // A row's own file entry says whether it is active.
             let apart = stored.switches.iter().filter(|(prop, _)| !(self.is_row(place) && *prop == Prop::Active));
             switches.extend(apart.map(|(prop, value)| member(*prop, value)));
@@ -42,7 +43,9 @@ impl Sheet {
         switches.extend(
             of_modifiers.map(|((id, prop), value)| Member::new(&format!("#{id}.{}", prop.name()), value.into())),
         );
-        for (saved, mut members) in [(&mut content.overrides, overrides), (&mut content.switches, switches)] {
+        for (saved, mut members) in
+            [(&mut content.overrides, overrides), (&mut content.switches, switches), (&mut content.notes, notes)]
+        {
             members.sort_by(|a, b| a.key.value.cmp(&b.key.value));
             if !members.is_empty() {
                 *saved = with_unread(members, saved);

@@ -1,0 +1,260 @@
+//! The one way to change a sheet. An edit is checked, applied whole or not at all, and returns its undoing.
+
+mod order;
+mod rows;
+mod saved;
+mod step;
+mod values;
+
+use std::{fmt, sync::Arc};
+
+pub use order::Direction;
+use step::Step;
+pub use step::Undo;
+
+use super::{FieldId, ModProp, Name, Place, Program, Prop, State};
+use crate::{
+    bundle::Amendment,
+    formula::{Fault, Num, RowId, Value},
+    model::{Diagnostic, ModifierSpec, RowSpec, SavedSearch, Sourced},
+};
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    /// Types a value, overrides a computed one, or sets a property's base. A blank clears it.
+    Set {
+        place: Place,
+        prop: Prop,
+        value: Value,
+    },
+    /// Makes a choice of a package or a row.
+    Choose {
+        holder: Place,
+        choice: Name,
+        picks: Vec<String>,
+    },
+    /// Sets the base of a property of every modifier with this id. A blank clears it.
+    Switch {
+        id: Name,
+        prop: ModProp,
+        value: Value,
+    },
+    /// Adds a row last in the list or in `parent`. A spec with only an `entry` takes it from the library.
+    AddRow {
+        list: FieldId,
+        parent: Option<RowId>,
+        row: Box<Sourced<RowSpec>>,
+    },
+    /// With the rows inside it.
+    RemoveRow(RowId),
+    /// `index` counts the new siblings without the row itself.
+    MoveRow {
+        row: RowId,
+        parent: Option<RowId>,
+        index: usize,
+    },
+    /// Puts a row just before another, and in that one's parent; without one, last in its list.
+    /// Granted and derived rows can be moved so too, among the rows that stand in no other.
+    PutBefore {
+        row: RowId,
+        next: Option<RowId>,
+    },
+    /// Sorts the rows by what they show in a column now, siblings among themselves.
+    Sort {
+        list: FieldId,
+        column: FieldId,
+        direction: Direction,
+    },
+    /// Keeps the order, nesting and active states of a list's rows, in place of any kept under this name.
+    SaveConfiguration {
+        list: FieldId,
+        name: String,
+    },
+    /// Rows that it does not know go to the bottom; those that are no longer there are passed over.
+    ApplyConfiguration {
+        list: FieldId,
+        name: String,
+    },
+    DeleteConfiguration {
+        list: FieldId,
+        name: String,
+    },
+    /// Writes the note on a field, cell or row. Empty text takes it away.
+    Note {
+        place: Place,
+        text: String,
+    },
+    /// Keeps a search with the character, in place of any of this name. `None` deletes it.
+    SaveSearch {
+        name: String,
+        search: Option<SavedSearch>,
+    },
+    /// Replaces the modifiers that the player gave to a row, or to the character itself.
+    SetModifiers {
+        row: Option<RowId>,
+        modifiers: Vec<Sourced<ModifierSpec>>,
+    },
+    /// Keeps a file with the character, as the value of a media field.
+    Attach {
+        place: Place,
+        name: String,
+        bytes: Arc<[u8]>,
+    },
+    /// Chooses the character's layout and skin; `None` is the template's own.
+    Present {
+        layout: Option<String>,
+        skin: Option<String>,
+    },
+    /// Changes the template. This alone compiles anew, and ends the life of every handle.
+    Amend(Vec<Amendment>),
+    /// Several edits as one.
+    Batch(Vec<Edit>),
+    /// An edit that enforced trackers may not refuse.
+    Anyway(Box<Edit>),
+}
+
+impl Edit {
+    pub fn set(place: impl Into<Place>, value: impl Into<Value>) -> Self {
+        Self::Set { place: place.into(), prop: Prop::Value, value: value.into() }
+    }
+
+    pub fn add_row(list: FieldId, row: RowSpec) -> Self {
+        Self::AddRow { list, parent: None, row: Box::new(row.into()) }
+    }
+
+    /// Adds the library entry with this id or name.
+    pub fn add_entry(list: FieldId, entry: &str) -> Self {
+        Self::add_row(list, RowSpec { entry: Some(entry.to_owned().into()), ..RowSpec::default() })
+    }
+}
+
+/// Why an edit was not made.
+#[derive(Clone, Debug)]
+pub enum Refusal {
+    Invalid(Diagnostic),
+    /// It would take this enforced tracker over its maximum; [`Edit::Anyway`] gets past it.
+    OverLimit {
+        tracker: String,
+        used: Num,
+        max: Num,
+    },
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invalid(problem) => problem.fmt(f),
+            Self::OverLimit { tracker, used, max } => {
+                write!(f, "{tracker} would come to {used}, and the limit is {max}")
+            }
+        }
+    }
+}
+
+impl From<Fault> for Refusal {
+    fn from(fault: Fault) -> Self {
+        Self::Invalid(Diagnostic::from_fault(&Default::default(), &fault))
+    }
+}
+
+impl From<Diagnostic> for Refusal {
+    fn from(problem: Diagnostic) -> Self {
+        Self::Invalid(problem)
+    }
+}
+
+impl State {
+    pub fn apply(&mut self, edit: Edit) -> Result<Undo, Refusal> {
+        let limited = !matches!(edit, Edit::Anyway(_) | Edit::Amend(_));
+        let before = if limited { self.excesses() } else { Vec::new() };
+        let mut undo = Undo::default();
+        let refusal = self.carry_out(edit, &mut undo).err().or_else(|| {
+            let is_worse = |(place, used, max): &(Place, Num, Num)| {
+                !before.iter().any(|(known, was, limit)| known == place && *was - *limit >= *used - *max)
+            };
+            let (place, used, max) =
+                (limited && !undo.swaps_program()).then(|| self.excesses())?.into_iter().find(is_worse)?;
+            Some(Refusal::OverLimit { tracker: self.subject_label(place.into()), used, max })
+        });
+        match refusal {
+            Some(refusal) => Err((self.revert(undo), refusal).1),
+            None => Ok(undo),
+        }
+    }
+
+    /// Takes an edit back, and returns what makes it again.
+    pub fn revert(&mut self, undo: Undo) -> Undo {
+        let redo = undo.0.into_iter().rev().map(|step| self.step(step)).collect();
+        Undo(redo)
+    }
+
+    /// The enforced trackers that are over, each with its value and maximum.
+    fn excesses(&self) -> Vec<(Place, Num, Num)> {
+        let program = self.program();
+        let places = program.enforced.iter().flat_map(|&field| match program[field].list {
+            Some(list) => self.rows(list).into_iter().map(|row| Place::in_row(field, row)).collect(),
+            None => vec![field.into()],
+        });
+        let excess =
+            |place| Some((place, self.shown(place).number().ok()?, self.property(place, Prop::Max).number().ok()?));
+        places
+            .filter(|&place| self.is_active(place) && self.property(place, Prop::Over).truthy())
+            .filter_map(excess)
+            .collect()
+    }
+
+    fn carry_out(&mut self, edit: Edit, undo: &mut Undo) -> Result<(), Refusal> {
+        let step = match edit {
+            Edit::Batch(edits) => return edits.into_iter().try_for_each(|edit| self.carry_out(edit, undo)),
+            Edit::Anyway(edit) => return self.carry_out(*edit, undo),
+            Edit::Set { place, prop, value } => {
+                let done = match self.configured_by(place, prop) {
+                    Some(list) if value.truthy() => self.choose_configuration(place, list, &value, undo),
+                    _ => self.plan_set(place, prop, value).map(|step| self.take_step(step, undo)),
+                };
+                return Ok(done.map_err(|fault| fault.arose_in(|| self.path(place, prop)))?);
+            }
+            Edit::Choose { holder, choice, picks } => self.plan_choice(holder, &choice, picks)?,
+            Edit::Switch { id, prop, value } => {
+                let value = Some(self.program().accept_for_modifier(prop, value)?).filter(|value| !value.is_blank());
+                (self.sheet.modifier_switch(&id, prop) != value.as_ref()).then_some(Step::Switch(id, prop, value))
+            }
+            Edit::AddRow { list, parent, row } => {
+                let (row, step) = self.plan_row(list, parent, &row)?;
+                self.take_step(step, undo);
+                self.plan_keeping_order(row)
+            }
+            Edit::RemoveRow(row) => {
+                self.check_own(row)?;
+                self.take_step(Step::Remove(row), undo);
+                self.plan_keeping_order(row)
+            }
+            Edit::MoveRow { row, parent, index } => {
+                self.take_step(self.plan_move(row, parent, index)?, undo);
+                self.plan_keeping_order(row)
+            }
+            Edit::PutBefore { row, next } => return Ok(self.put_before(row, next, undo)?),
+            Edit::Sort { list, column, direction } => return Ok(self.sort(list, column, direction, undo)?),
+            Edit::SaveConfiguration { list, name } => return Ok(self.save_configuration(list, &name, undo)?),
+            Edit::ApplyConfiguration { list, name } => return Ok(self.apply_configuration(list, &name, undo)?),
+            Edit::DeleteConfiguration { list, name } => return Ok(self.delete_configuration(list, &name, undo)?),
+            Edit::Note { place, text } => self.plan_note(place, &text)?,
+            Edit::SaveSearch { name, search } => self.plan_search(&name, search)?,
+            Edit::SetModifiers { row, modifiers } => self.plan_modifiers(row, modifiers)?,
+            Edit::Attach { place, name, bytes } => {
+                let name = self.keep_file(&name, bytes);
+                self.plan_set(place, Prop::Value, name.into())?
+            }
+            Edit::Present { layout, skin } => ((&layout, &skin) != (&self.sheet.rest.layout, &self.sheet.rest.skin))
+                .then_some(Step::Present(layout, skin)),
+            Edit::Amend(amendments) => {
+                let program = Program::new(self.program().template.amended(&amendments)?.into())?;
+                Some(Step::Swap(
+                    Self::new(program.into(), self.content(), self.sheet.media.clone(), &mut Vec::new()).into(),
+                ))
+            }
+        };
+        self.take_step(step, undo);
+        Ok(())
+    }
+}
