@@ -12,7 +12,7 @@ use super::{
     files::file_name,
     tab::{Mode, Tab},
     theme::{self, Icon, strong_font, tokens},
-    widgets::{from_right, glyph_button, icon_button, paint_focus, segments, sentence},
+    widgets::{from_right, glyph_button, icon_button, in_display_order, paint_focus, segments, sentence},
 };
 use crate::layout::{Paper, Presentation, Skin};
 
@@ -83,7 +83,7 @@ impl Bar<'_> {
             ui.separator();
             self.items(ui, &[NextTab, PreviousTab]);
         });
-        menu(ui, "Sheet", |ui| self.items(ui, &[AddModifier, ShowChoices, ShowProblems, Console]));
+        menu(ui, "Sheet", |ui| self.items(ui, &[AddModifier, LinkCharacter, ShowChoices, ShowProblems, Console]));
         menu(ui, "Help", |ui| self.items(ui, &[Shortcuts, About]));
     }
 
@@ -238,7 +238,7 @@ fn tab_face(ui: &mut Ui, title: &str, name: &str, active: bool, spare: f32) -> e
     let (font, color) =
         if active { (strong_font(13.0), tokens.text) } else { (FontId::proportional(13.0), tokens.text_soft) };
     let line = |font| {
-        let mut job = LayoutJob::simple_singleline(title.to_owned(), font, color);
+        let mut job = LayoutJob::simple_singleline(in_display_order(title), font, color);
         job.wrap = egui::text::TextWrapping::truncate_at_width(180.0);
         ui.painter().layout_job(job)
     };

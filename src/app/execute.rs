@@ -68,6 +68,7 @@ impl App {
             NextTab | PreviousTab => !self.tabs.is_empty(),
             Undo => tab.is_some_and(|tab| tab.document.next_undo().is_some()),
             Redo => tab.is_some_and(|tab| tab.document.next_redo().is_some()),
+            LinkCharacter => tab.is_some_and(|tab| tab.linked_list().is_some()),
             ToggleOutline => tab.is_some_and(|tab| tab.mode == super::tab::Mode::Configure),
             ToggleSide | ToggleBottom => tab.is_some_and(|tab| tab.mode != super::tab::Mode::Print),
             _ => tab.is_some(),
@@ -98,6 +99,11 @@ impl App {
             (Command::Save, Some(tab)) => self.save(tab, AfterSave::Stay),
             (Command::SaveAs, Some(tab)) => self.ask(Purpose::Save(tab, AfterSave::Stay)),
             (Command::ExportPdf, Some(tab)) => self.ask(Purpose::Export(tab)),
+            (Command::LinkCharacter, Some(tab)) => {
+                if let Some(list) = self.tab(tab).and_then(Tab::linked_list) {
+                    self.ask(Purpose::Attach(tab, list));
+                }
+            }
             (Command::CloseTab, Some(tab)) => self.close(tab),
             (Command::Quit, _) => self.quit(),
             (Command::Paper(paper), _) => self.settings.set_paper(paper),

@@ -43,7 +43,7 @@ pub fn shortcuts(ui: &mut Ui) {
 pub fn about(ui: &mut Ui, tabs: &[Tab], start: &StartPage) {
     heading(ui, concat!("Sheetwright ", env!("CARGO_PKG_VERSION")));
     body(ui, "Any game, any house rule, and every number can say why it is what it is.");
-    let height = ui.ctx().content_rect().height() - 260.0;
+    let height = (ui.ctx().content_rect().height() - 240.0).min(480.0);
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]).show(ui, |ui| {
         section(ui, "Credit");
         body(ui, WHITE_PAPER);

@@ -28,8 +28,9 @@ pub fn open_window(files: Vec<PathBuf>) -> Result<(), String> {
              Update the driver; on Debian or Ubuntu, `apt install mesa-vulkan-drivers` gives one for any computer.\n{WITHOUT}"
         )),
         Ok(Err(cause)) => Err(format!(
-            "the window cannot be opened: {cause}\n\
-             It needs a desktop; on Linux, DISPLAY or WAYLAND_DISPLAY must name one. {LIBRARIES}\n{WITHOUT}"
+            "the window cannot be opened: {}\n\
+             It needs a desktop; on Linux, DISPLAY or WAYLAND_DISPLAY must name one.\n{LIBRARIES}\n{WITHOUT}",
+            without_source(&cause.to_string())
         )),
         Err(panic) if is_missing_library(&*panic) => {
             Err(format!("the window cannot be opened: a library is missing.\n{LIBRARIES}\n{WITHOUT}"))
@@ -40,6 +41,11 @@ pub fn open_window(files: Vec<PathBuf>) -> Result<(), String> {
 
 const LIBRARIES: &str = "On Debian or Ubuntu: `apt install libxkbcommon-x11-0 libxcursor1 libxi6`.";
 const WITHOUT: &str = "The subcommands work without a window; `sheetwright --help` lists them.";
+
+/// winit starts its messages with a place in its own code: `os error at …/mod.rs:765: `.
+fn without_source(cause: &str) -> &str {
+    cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(cause, |(_, words)| words)
+}
 
 fn is_missing_library(panic: &(dyn std::any::Any + Send)) -> bool {
     let message = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use egui::{Frame, Id, Key, Label, Modal, Response, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Frame, Id, Key, Label, Modal, Response, RichText, ScrollArea, TextEdit, Ui, Vec2, vec2};
 
 use super::{
     App,
@@ -42,12 +42,12 @@ impl App {
             self.prompts.extend(tab.refused.drain(..).map(|refused| Prompt::Refused(tab.id, refused.into())));
         }
         let Some(mut prompt) = self.prompts.pop_front() else { return };
-        let (name, width) = match prompt {
-            Prompt::About => ("about", 560.0),
-            Prompt::Shortcuts => ("shortcuts", 620.0),
-            _ => ("prompt", 440.0),
+        let (name, size) = match prompt {
+            Prompt::About => ("about", vec2(560.0, 580.0)),
+            Prompt::Shortcuts => ("shortcuts", vec2(620.0, 520.0)),
+            _ => ("prompt", vec2(440.0, 280.0)),
         };
-        match modal(ui, name, width, |ui| self.prompt_contents(ui, &mut prompt)) {
+        match modal(ui, name, size, |ui| self.prompt_contents(ui, &mut prompt)) {
             Some(verdict) => {
                 self.follow(prompt, verdict);
                 self.ctx.request_repaint();
@@ -60,7 +60,7 @@ impl App {
         match prompt {
             Prompt::Unsaved(tab, _) => {
                 let Some(tab) = self.tab(*tab) else { return Some(Verdict::Cancel) };
-                heading(ui, &format!("Save the changes to {}?", tab.document.title()));
+                heading(ui, &format!("Save the changes to {}?", widgets::in_display_order(&tab.document.title())));
                 body(ui, "They will be lost if you do not.");
                 buttons(ui, "Save", &[("Cancel", Verdict::Cancel), ("Don't save", Verdict::No)])
             }
@@ -129,14 +129,14 @@ impl App {
     }
 }
 
-/// A box over the window. Escape cancels it; a stray click beside it does not.
-pub fn modal(ui: &Ui, name: &str, width: f32, contents: impl FnOnce(&mut Ui) -> Option<Verdict>) -> Option<Verdict> {
+/// A box over the window, of about this size. Escape cancels it; a stray click beside it does not.
+pub fn modal(ui: &Ui, name: &str, size: Vec2, contents: impl FnOnce(&mut Ui) -> Option<Verdict>) -> Option<Verdict> {
     let frame = Frame::window(ui.style()).fill(tokens(ui).surface).inner_margin(20);
     // It hangs from its top, so that what is being typed stays put as remarks come and go.
-    let (id, drop) = (Id::unique(name), (ui.ctx().content_rect().height() - 600.0).clamp(0.0, 400.0) * 0.4 + 30.0);
+    let (id, drop) = (Id::unique(name), ((ui.ctx().content_rect().height() - size.y) * 0.4).max(20.0));
     let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, drop]);
     let shown = Modal::new(id).area(area).frame(frame).show(ui.ctx(), |ui| {
-        ui.set_width(width);
+        ui.set_width(size.x);
         contents(ui)
     });
     let escaped = || ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Escape));

@@ -95,6 +95,14 @@ impl Tab {
         self.selection.as_ref()?.find(self.document.state())
     }
 
+    /// The list to which another character can be linked: the selected one, else the first.
+    pub fn linked_list(&self) -> Option<Bookmark> {
+        let (state, program) = (self.document.state(), self.document.state().program());
+        let selected = self.selected().map(|place| program[place.field].list.unwrap_or(place.field));
+        let list = selected.into_iter().chain(program.ids()).find(|&list| program[list].linked)?;
+        Some(Bookmark::new(state, list.into()))
+    }
+
     pub fn apply(&mut self, edit: Edit) {
         if let Err(refusal) = self.document.apply(edit.clone()) {
             self.refused.push(Refused { edit, refusal, program: self.document.state().program().clone() });

@@ -58,12 +58,12 @@ pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
     response
 }
 
-/// An on/off switch.
-pub fn switch(ui: &mut Ui, on: bool, name: &str) -> Response {
+/// An on/off switch, of this colour while it is on.
+pub fn switch(ui: &mut Ui, on: bool, color: Color32, name: &str) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(32.0, 22.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Switch, ui.is_enabled(), on, name));
     let (tokens, track) = (tokens(ui), rect.shrink2(vec2(3.0, 4.0)));
-    ui.painter().rect_filled(track, 7, if on { tokens.accent } else { tokens.border });
+    ui.painter().rect_filled(track, 7, if on { color } else { tokens.border });
     let (knob, color) = match on {
         true => (track.right_center() - vec2(7.0, 0.0), tokens.on_accent),
         false => (track.left_center() + vec2(7.0, 0.0), tokens.text_faint),
@@ -199,6 +199,14 @@ pub fn sentence(text: &str) -> String {
         Some(first) => first.to_uppercase().chain(letters).collect(),
         None => text.to_owned(),
     }
+}
+
+/// A line with each run of Hebrew or Arabic words turned round: egui shapes them, but sets words left to right.
+pub fn in_display_order(line: &str) -> String {
+    let is_leftward = |word: &str| word.starts_with(|letter| matches!(letter, '\u{590}'..='\u{8FF}'));
+    let mut words: Vec<_> = line.split(' ').collect();
+    words.chunk_by_mut(|a, b| is_leftward(a) && is_leftward(b)).for_each(<[_]>::reverse);
+    words.join(" ")
 }
 
 /// Lays out `contents` from the right edge of the current line.

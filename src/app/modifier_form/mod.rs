@@ -161,7 +161,7 @@ impl ModifierForm {
 
     /// False once it has been closed.
     pub fn show(&mut self, ui: &Ui, state: &State, requests: &mut Vec<Request>) -> bool {
-        match modal(ui, "modifier", 500.0, |ui| self.contents(ui, state)) {
+        match modal(ui, "modifier", egui::vec2(500.0, 560.0), |ui| self.contents(ui, state)) {
             None => return true,
             Some(Verdict::Yes) => requests.extend(self.slot.write(state, Some(self.spec(state)))),
             Some(Verdict::No) => requests.extend(self.slot.write(state, None)),

@@ -151,3 +151,12 @@ fn a_linked_row_follows_its_open_tab_and_then_its_file() {
     assert_eq!(window.value("allies[b].power"), "3");
     assert!(!window.document().is_unsaved());
 }
+
+#[test]
+fn a_character_is_linked_by_a_path_that_moves_with_its_folder() {
+    let mut window = Window::with_hero(json!({}));
+    write_character(window.folder.path(), "birch.json", json!({"name": "Birch", "might": 3}));
+    window.will_pick("birch.json").menu("Sheet", "Link a character…").command(Key::S);
+    assert_eq!(window.saved("hero.json", "allies[birch].power"), "3");
+    assert!(window.text_of("hero.json").contains(r#""sheet": "birch.json""#));
+}

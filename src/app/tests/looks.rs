@@ -111,3 +111,8 @@ fn menus_work_by_keyboard() {
     }
     assert!(window.press(Key::Enter).app().tabs.is_empty());
 }
+
+#[test]
+fn right_to_left_words_are_put_in_their_order() {
+    assert_eq!(crate::app::widgets::in_display_order("Sir שלום עליכם the Bold"), "Sir עליכם שלום the Bold");
+}

@@ -152,8 +152,10 @@ impl Branches<'_> {
         };
         let clicks = line.show(ui, |ui| {
             if let Some((on, request)) = toggle {
-                let response = switch(ui, on, &format!("Switch {}", modifier.name));
-                let tip = if on { "Switch it off for this character" } else { "Switch it on for this character" };
+                let color = if modifier.status == Status::Applied { tokens.accent } else { tokens.text_faint };
+                let response = switch(ui, on, color, &format!("Switch {}", modifier.name));
+                let tip =
+                    format!("Switch it {} for this character, wherever it applies", if on { "off" } else { "on" });
                 self.requests.extend(response.on_hover_text(tip).clicked().then_some(request));
             }
             if let Some(slot) = slot {
