@@ -19,6 +19,8 @@ mod console;
 
 mod document;
 
+mod play;
+
 mod engine;
 
 mod bundle;

@@ -12,12 +12,23 @@ use crate::{
 };
 
 /// Lists whose items merge by id. Any other list is replaced whole.
-const BY_ID: [&str; 9] =
-    ["fields", "columns", "children", "modifiers", "rows", "grants", "choices", "actions", "pages"];
+const BY_ID: [&str; 11] = [
+    "fields",
+    "columns",
+    "children",
+    "modifiers",
+    "rows",
+    "grants",
+    "choices",
+    "actions",
+    "situations",
+    "autofill",
+    "pages",
+];
 /// Lists that nest under their own key, and whose ids are found at any depth.
 const NESTING: [&str; 2] = ["fields", "children"];
 /// Objects whose entries replace by name rather than merge.
-const BY_NAME: [&str; 2] = ["formulas", "tables"];
+const BY_NAME: [&str; 3] = ["formulas", "tables", "dice"];
 
 pub struct Merger<'a> {
     pub warnings: &'a mut Vec<Diagnostic>,

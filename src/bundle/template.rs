@@ -8,7 +8,7 @@ use super::{
     merge::Merger,
     read,
 };
-use crate::model::{Diagnostic, Json, Library, Location, Rules, Structure, TemplateHead};
+use crate::model::{Behaviour, Diagnostic, Json, Library, Location, Rules, Structure, TemplateHead};
 
 #[derive(Clone, Debug, Default)]
 pub struct Template {
@@ -18,6 +18,7 @@ pub struct Template {
     pub head: TemplateHead,
     pub structure: Structure,
     pub rules: Rules,
+    pub behaviour: Behaviour,
     pub library: Library,
     /// By file name, without `.json`.
     pub layouts: IndexMap<String, Json>,
@@ -28,7 +29,7 @@ impl Template {
     pub fn new(layers: Vec<Layer>) -> Loaded<Self> {
         let mut warnings = Vec::new();
         let mut head = TemplateHead::default();
-        let [mut structure, mut rules, mut library] = [(); 3].map(|()| Json::object(Vec::new()));
+        let [mut structure, mut rules, mut behaviour, mut library] = [(); 4].map(|()| Json::object(Vec::new()));
         let mut layouts = IndexMap::<String, Json>::new();
         if let Some(base) = layers.first().filter(|base| !base.files.contains_key(STRUCTURE)) {
             let error = Diagnostic::error(&Location::file(base.name()), format!("the template has no {STRUCTURE}"));
@@ -38,10 +39,6 @@ impl Template {
             if layer.origin != Origin::Character {
                 head = inherit(head, layer.head(&mut warnings)?, layer);
             }
-            if layer.files.contains_key(BEHAVIOUR) {
-                let at = Location::file(layer.file_name(BEHAVIOUR));
-                warnings.push(Diagnostic::warning(&at, "this Sheetwright runs no actions, so the file is not used"));
-            }
             let mut lay = |merged: &mut Json, file: &str| {
                 let json = layer.json(file, &mut warnings)?;
                 json.iter().for_each(|json| Merger { warnings: &mut warnings }.file(merged, json));
@@ -49,6 +46,7 @@ impl Template {
             };
             lay(&mut structure, STRUCTURE)?;
             lay(&mut rules, RULES)?;
+            lay(&mut behaviour, BEHAVIOUR)?;
             layer.files_in("libraries").try_for_each(|file| lay(&mut library, file))?;
             for file in layer.files_in("layouts") {
                 let name = file.trim_start_matches("layouts/").rsplit_once('.').map_or(file, |(name, _)| name);
@@ -59,6 +57,7 @@ impl Template {
             head,
             structure: read(&structure, &mut warnings)?,
             rules: read(&rules, &mut warnings)?,
+            behaviour: read(&behaviour, &mut warnings)?,
             library: read(&library, &mut warnings)?,
             layouts,
             layers,

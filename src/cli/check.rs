@@ -9,8 +9,8 @@ use super::{
     output::{Failure, report, say},
 };
 use crate::{
-    bundle::{Character, Loaded, decode, parse_json, read, read_file},
-    console::Console,
+    bundle::{Character, Loaded, parse_json, read, read_file},
+    console::{Console, split_lines},
     document::Document,
     engine::{Prop, State},
     layout::{Skin, check_presentation},
@@ -96,9 +96,9 @@ impl Findings {
         let Some(layer) = template.layers.last().filter(|_| document.path().is_none()) else { return Ok(()) };
         for test in layer.files_in("tests") {
             let (mut document, mut console) = (Document::open(file)?, Console::new(options.seed.or(Some(0))));
-            let (script, name) = (decode(&layer.files[test]), layer.file_name(test));
+            let (script, name) = (split_lines(&layer.files[test]), layer.file_name(test));
             match (1..)
-                .zip(script.lines())
+                .zip(&script)
                 .try_for_each(|(number, line)| console.numbered_line(&mut document, line, &name, number).map(drop))
             {
                 Ok(()) => self.tests_passed += 1,

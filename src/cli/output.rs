@@ -59,8 +59,7 @@ pub fn value_json(state: &State, value: &Value) -> serde_json::Value {
 
 /// `dice` is what each kept die shows; `terms` tells all, the dropped and rerolled too.
 pub fn roll_json(state: &State, roll: &Roll) -> serde_json::Value {
-    let kept: Vec<i64> =
-        roll.terms.iter().flat_map(|term| &term.dice).filter(|die| die.kept).map(|die| die.value).collect();
+    let kept: Vec<i64> = roll.kept().collect();
     let terms = roll.terms.iter().map(
         |term| json!({ "term": term.term.to_string(), "label": term.label, "total": term.total, "dice": term.dice }),
     );

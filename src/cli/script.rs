@@ -10,8 +10,8 @@ use super::{
     output::{Failure, report, roll_json, say, value_json},
 };
 use crate::{
-    bundle::{decode, read_file},
-    console::{Console, Reply, show},
+    bundle::read_file,
+    console::{Console, Reply, show, split_lines},
     model::{Diagnostic, Location},
 };
 
@@ -32,8 +32,9 @@ pub fn run(file: &Path, script: Option<&Path>, options: Options) -> Result<(), F
             Ok(Reply::Value(value)) => say(show(state, &value))?,
             Ok(Reply::Roll(roll)) if options.json => say(roll_json(state, &roll))?,
             Ok(Reply::Roll(roll)) => say(roll)?,
+            Ok(Reply::Played(messages)) if !options.json => messages.iter().try_for_each(say)?,
             Ok(Reply::Done(what)) if is_typed && !options.json => say(what)?,
-            Ok(Reply::Done(_) | Reply::Nothing) => {}
+            Ok(Reply::Done(_) | Reply::Played(_) | Reply::Nothing) => {}
             Err(problem) if is_typed => (failed, ()) = (true, report(&problem)),
             Err(problem) => return Err(problem.into()),
         }
@@ -53,11 +54,14 @@ fn lines(script: Option<&Path>) -> Result<Lines, Diagnostic> {
             let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
             // UTF-16 cannot be cut at a newline byte.
             if !input.fill_buf().map_err(unreadable)?.iter().take(2).any(|byte| matches!(byte, 0 | 0xFE | 0xFF)) {
-                return Ok(Box::new(input.split(b'\n').map(move |line| Ok(decode(&line.map_err(unreadable)?)))));
+                return Ok(Box::new(input.split(b'\n').flat_map(move |line| match line {
+                    Ok(line) => split_lines(&line).into_iter().map(Ok).collect(),
+                    Err(error) => vec![Err(unreadable(error))],
+                })));
             }
             input.read_to_end(&mut bytes).map_err(unreadable)?;
             bytes
         }
     };
-    Ok(Box::new(decode(&bytes).lines().map(|line| Ok(line.to_owned())).collect::<Vec<_>>().into_iter()))
+    Ok(Box::new(split_lines(&bytes).into_iter().map(Ok)))
 }

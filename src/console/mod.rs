@@ -1,16 +1,19 @@
 //! Console lines, the same in `run`, in a template's tests and in the window.
 
+mod actions;
+
 use std::{path::Path, sync::Arc};
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
-    bundle::{Loaded, parse_source, read, read_file},
+    bundle::{Loaded, decode, parse_source, read, read_file},
     document::Document,
-    engine::{Address, Edit, Prop, Refusal, State},
+    engine::{Address, Edit, Prop, State},
     formula::{Fault, Outcome, Value, dice::Roll, did_you_mean},
     model::{Diagnostic, FieldKind, JsonKind, Location, Source, ValueType},
+    play::{Message, Request},
 };
 
 const USAGES: [&str; 11] = [
@@ -23,7 +26,7 @@ const USAGES: [&str; 11] = [
     "undo",
     "redo",
     "save FILE",
-    "do ACTION",
+    "do ACTION ANSWER...",
     "wait N",
 ];
 
@@ -41,6 +44,8 @@ pub(crate) enum Reply {
     /// It may be an error, which does not stop a script.
     Value(Value),
     Roll(Roll),
+    /// What an action rolled and said.
+    Played(Vec<Message>),
 }
 
 /// A stretch of the line being run, so that a fault can be marked in it.
@@ -112,7 +117,7 @@ impl Console {
         };
         let is_short = match name {
             "set" | "add" => rest.split().1.text().is_empty(),
-            "save" => rest.text().is_empty() && document.path().is_none(),
+            "save" => false,
             _ => rest.text().is_empty() == usage.contains(' '),
         };
         if is_short {
@@ -143,17 +148,10 @@ impl Console {
                 }
                 _ => return Err(Diagnostic::error(&rest.at(), "this is not a row").hint(format!("write `{usage}`"))),
             },
-            "do" => return Err(Diagnostic::error(&rest.at(), "this Sheetwright runs no actions")),
+            "do" => return self.act(document, rest),
             _ => return Err(Diagnostic::error(&line.at(), "this Sheetwright keeps no clock")),
         };
-        let logged = document.changes().len();
-        document.apply(edit).map_err(|refusal| match refusal {
-            Refusal::Invalid(problem) => Diagnostic { at: rest.at(), ..problem },
-            over => Diagnostic::error(&rest.at(), over.to_string()),
-        })?;
-        Ok(Reply::Done(
-            document.changes().get(logged).map_or("Nothing changed".to_owned(), |change| change.text.clone()),
-        ))
+        self.request(document, Request::Edit(edit), rest)
     }
 }
 
@@ -222,9 +220,18 @@ fn expect(state: &State, formula: Words) -> Loaded<Reply> {
 }
 
 fn save(document: &mut Document, file: &str) -> Loaded<Reply> {
+    if file.is_empty() && document.path().is_none() {
+        return Err(Diagnostic::error(&Location::default(), "this character has no file yet").hint("write `save FILE`"));
+    }
     let path = document.path().filter(|_| file.is_empty()).unwrap_or(Path::new(file.trim_matches('"'))).to_owned();
     document.save(&path)?;
     Ok(Reply::Done(format!("Saved {}", path.display())))
+}
+
+/// A script's lines, in any encoding and with any system's line ends.
+pub(crate) fn split_lines(script: &[u8]) -> Vec<String> {
+    let text = decode(script).replace("\r\n", "\n");
+    text.strip_suffix('\r').unwrap_or(&text).split(['\n', '\r']).map(str::to_owned).collect()
 }
 
 /// A value as `get` prints it for people.

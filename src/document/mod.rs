@@ -14,13 +14,16 @@ use history::History;
 
 use crate::{
     bundle::{Character, Loaded, Media, Template, folder_of, reference_from},
-    engine::{Edit, Program, Refusal, State},
+    engine::{Edit, Program, Refusal, State, Undo},
     formula::{Fault, RowId, Value},
     model::{Diagnostic, FieldKind, Location},
+    play::{Actions, Attempt, Progress, Request},
 };
 
 pub(crate) struct Document {
     state: State,
+    /// Those of the state's program.
+    actions: Arc<Actions>,
     history: History,
     path: Option<PathBuf>,
     /// Where the files of linked rows are named from: the folder it was opened in.
@@ -58,7 +61,17 @@ impl Document {
         let Character { content, template, media, extras, warnings: mut load_problems } = character;
         let state = State::new(Program::new(template.clone())?.into(), content, media, &mut load_problems);
         let folder = path.as_deref().map_or(Path::new("."), folder_of).to_owned();
-        Ok(Self { state, folder, history: History::default(), path, saved_template: template, extras, load_problems })
+        let actions = Actions::new(state.program()).into();
+        Ok(Self {
+            state,
+            actions,
+            folder,
+            history: History::default(),
+            path,
+            saved_template: template,
+            extras,
+            load_problems,
+        })
     }
 
     /// A hand-written character names its pictures by their files; from now on they are kept with it.
@@ -122,28 +135,61 @@ impl Document {
         name.map(|name| name.to_string()).or_else(stem).unwrap_or_else(|| program.template.head.name.clone())
     }
 
-    /// Makes an edit as one step of the history. Returns the row that it added, if any.
+    pub fn actions(&self) -> &Arc<Actions> {
+        &self.actions
+    }
+
+    /// Makes an edit as one step of the history, and starts no action. Returns the row that it added, if any.
     pub fn apply(&mut self, edit: Edit) -> Result<Option<RowId>, Refusal> {
         let description = describe::Pending::before(&self.state, &edit);
         let undo = self.state.apply(edit)?;
         let added = undo.added_row();
-        if added.is_some_and(|row| self.state.row(row).sheet.is_some()) || undo.swaps_program() {
+        self.record(description, undo, added);
+        Ok(added)
+    }
+
+    /// Carries out what a player asks for as one step of the history, or comes back with a question.
+    pub fn attempt(&mut self, attempt: &Attempt) -> Result<Progress, Refusal> {
+        let of_edit = match &attempt.request {
+            Request::Edit(edit) => Some(describe::Pending::before(&self.state, edit)),
+            _ => None,
+        };
+        let (progress, undo) = attempt.make(&mut self.state, &self.actions)?;
+        if let Progress::Done(done) = &progress {
+            self.record(of_edit.unwrap_or_else(|| describe::Pending::Whole(done.title.clone())), undo, done.added);
+        }
+        Ok(progress)
+    }
+
+    /// What [`Self::attempt`] would come to, with nothing changed.
+    pub fn rehearse(&self, attempt: &Attempt) -> Result<Progress, Refusal> {
+        Ok(attempt.make(&mut self.state.clone(), &self.actions)?.0)
+    }
+
+    fn record(&mut self, description: describe::Pending, undo: Undo, added: Option<RowId>) {
+        let added = added.filter(|_| !undo.swaps_program());
+        if undo.swaps_program() || added.is_some_and(|row| self.state.row(row).sheet.is_some()) {
             self.read_links();
         }
         if !undo.is_empty() {
-            let added = added.filter(|_| !undo.swaps_program());
             self.history.record(description.after(&self.state, added), undo);
         }
-        Ok(added)
+        self.follow_program();
+    }
+
+    fn follow_program(&mut self) {
+        if !self.actions.is_for(self.state.program()) {
+            self.actions = Actions::new(self.state.program()).into();
+        }
     }
 
     /// Takes the last step back, and says what it was.
     pub fn undo(&mut self) -> Option<String> {
-        self.history.undo(&mut self.state)
+        self.history.undo(&mut self.state).inspect(|_| self.follow_program())
     }
 
     pub fn redo(&mut self) -> Option<String> {
-        self.history.redo(&mut self.state)
+        self.history.redo(&mut self.state).inspect(|_| self.follow_program())
     }
 
     /// What [`Self::undo`] would take back.

@@ -9,7 +9,7 @@ use crate::{
 impl Document {
     /// What was found while reading the template and the character.
     pub fn file_problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.state.program().problems.iter().chain(&self.load_problems)
+        self.state.program().problems.iter().chain(&self.actions.problems).chain(&self.load_problems)
     }
 
     /// The errors in cells that [`Self::file_problems`] does not already tell of. It computes every cell.

@@ -11,6 +11,7 @@ mod explain;
 mod offer;
 mod place;
 mod program;
+mod script;
 mod sheet;
 mod state;
 mod typed;
@@ -22,4 +23,6 @@ pub(crate) use explain::{BaseKind, ExplainedModifier, Explanation, Feed, Modifie
 pub(crate) use offer::{Offer, OpenChoice};
 pub(crate) use place::{FieldId, ModProp, ModifierId, Name, Place, Prop, Subject};
 pub(crate) use program::{Entry, Field, Program};
+pub(crate) use program::{Shape, accept_as, label_from, not_among};
+pub(crate) use script::{Bindings, StepFormula, StepScope};
 pub(crate) use state::{Address, RowInfo, RowOrigin, State};

@@ -40,6 +40,12 @@ pub enum RowOrigin {
     Derived(RowId),
 }
 
+impl RowOrigin {
+    pub fn source(self) -> Option<RowId> {
+        if let Self::Derived(source) = self { Some(source) } else { None }
+    }
+}
+
 pub struct RowInfo<'a> {
     pub list: FieldId,
     pub id: &'a str,

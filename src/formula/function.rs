@@ -5,8 +5,8 @@ use std::{cmp::Ordering, ops::RangeInclusive};
 use jiff::{Span as Period, civil::Date};
 
 use super::{
-    Fault, Num, Outcome, Value, compare,
-    dice::{self, Chance, Dice},
+    BinaryOp, Fault, Num, Outcome, Value, compare,
+    dice::{self, Chance, Dice, Faces, Term},
     format_value,
     operator::equal,
 };
@@ -35,12 +35,13 @@ pub enum Function {
     Faces,
     DiceTimes,
     Mean,
+    Random,
 }
 
 const MANY: usize = usize::MAX;
 
 /// Each function with how it is written and how many arguments it takes.
-const SIGNATURES: [(Function, &str, RangeInclusive<usize>); 22] = [
+const SIGNATURES: [(Function, &str, RangeInclusive<usize>); 23] = [
     (Function::Floor, "floor(x)", 1..=1),
     (Function::Ceil, "ceil(x)", 1..=1),
     (Function::Trunc, "trunc(x)", 1..=1),
@@ -63,6 +64,7 @@ const SIGNATURES: [(Function, &str, RangeInclusive<usize>); 22] = [
     (Function::Faces, "faces(roll)", 1..=1),
     (Function::DiceTimes, "dice_times(dice, factor)", 2..=2),
     (Function::Mean, "mean(dice)", 1..=1),
+    (Function::Random, "random(low, high)", 2..=2),
 ];
 
 impl Function {
@@ -90,6 +92,7 @@ impl Function {
             (Self::Blank, _) if args.is_empty() => return Ok(Value::Blank),
             (Self::Blank, _) => return Ok((first.items().is_empty() || *first == Value::from("")).into()),
             (Self::Mean, _) => return Ok(dice::mean(first)?.into()),
+            (Self::Random, _) => return random(first.integer()?, arg(1).integer()?),
             (Self::DiceTimes, _) => return dice::times(first, arg(1).integer()?),
             (Self::Text, Value::Dice(dice)) if !dice.is_open() => return Ok(dice.to_string().into()),
             _ if args.iter().any(Value::is_dice) => return Dice::of(Chance::Call(self, args.to_vec())),
@@ -126,7 +129,7 @@ impl Function {
                 Value::Date(later.map_err(|_| Fault::new("the date is out of range"))?)
             }
             // A value without dice has no faces; the others returned above.
-            Self::Faces | Self::Blank | Self::Mean | Self::DiceTimes => Value::List([].into()),
+            Self::Faces | Self::Blank | Self::Mean | Self::Random | Self::DiceTimes => Value::List([].into()),
         })
     }
 }
@@ -146,6 +149,16 @@ fn extreme(args: &[Value], wanted: Ordering) -> Outcome {
         }
     }
     Ok(best.unwrap_or(Num::ZERO.into()))
+}
+
+/// One die with a side for each whole number, so that it has odds like any other.
+fn random(low: i64, high: i64) -> Outcome {
+    if low > high {
+        return Err(Fault::new(format!("the low bound {low} is above the high bound {high}")));
+    }
+    let sides = Num::from(high) - low.into() + Num::ONE;
+    let die = Dice::term(Term::plain(1.into(), Faces::Sides(sides.into())))?;
+    BinaryOp::Add.apply(die, (Num::from(low) - Num::ONE).into())
 }
 
 fn date(year: i64, month: i64, day: i64) -> Outcome {

@@ -34,3 +34,19 @@ pub enum Node {
     /// `2d6[fire]`
     Label(Box<Syntax>, String),
 }
+
+impl Syntax {
+    /// Whether it is dice and numbers alone, such as `2d6+3`.
+    pub fn is_bare_dice(&self) -> bool {
+        let is_number = |syntax: &Self| matches!(syntax.node, Node::Literal(Value::Number(_)));
+        match &self.node {
+            Node::Dice(term) => term.numbers().all(is_number),
+            Node::Label(inner, _) | Node::Unary(UnaryOp::Negate, inner) => inner.is_bare_dice(),
+            Node::Chain(first, rest) => {
+                let parts = || [&**first].into_iter().chain(rest.iter().map(|(_, part)| part));
+                parts().all(|part| is_number(part) || part.is_bare_dice()) && !parts().all(is_number)
+            }
+            _ => false,
+        }
+    }
+}

@@ -43,6 +43,10 @@ impl Location {
         self.start as usize..self.end as usize
     }
 
+    pub fn is_somewhere(&self) -> bool {
+        self.source.is_some()
+    }
+
     /// Whether both start at the same letter of the same file.
     pub fn same_as(&self, other: &Self) -> bool {
         let names = self.source.as_ref().zip(other.source.as_ref());

@@ -1,5 +1,6 @@
 //! The layers of a sheet as plain serde types, just as they stand in their files.
 
+mod behaviour;
 mod content;
 mod diagnostic;
 mod json;
@@ -9,6 +10,7 @@ mod rules;
 pub(crate) mod skin;
 mod structure;
 
+pub(crate) use behaviour::{ActionSpec, Behaviour, Channel, EventSpec, SituationSpec, StepSpec};
 pub(crate) use content::{ConfiguredRow, Content, HouseRules, PackageChoice, SavedSearch};
 pub use diagnostic::Diagnostic;
 pub(crate) use diagnostic::{Location, Severity, Source};

@@ -2,7 +2,7 @@
 //!
 //! - a console line;
 //! - `[formula, value]`, where `{"error": [words]}` stands for an error that has those words;
-//! - `{"refused": line, "says": [words]}`;
+//! - `{"refused": line, "says": [words]}`, or `{"plays": line, "says": [each message]}`;
 //! - `{"explain": path, "is": {id: status}}` or `{"todo": [choice ids]}`;
 //! - `{"complaints": ["path: message"]}`, of the sheet or, with `"at": path`, of one place or row;
 //! - `{"offers": path, "are": {id: [[reason, met]]}}`, for the offers and entries that require something.
@@ -16,7 +16,7 @@ use super::{Folder, assert_same_sheet, content_text, repository, run};
 use crate::{
     bundle::{parse_json, read_file},
     cli::value_json,
-    console::Console,
+    console::{Console, Reply},
     document::Document,
     engine::{Address, Prop, Requirement, State, Subject},
 };
@@ -31,9 +31,12 @@ pub fn read_cases(file: &str) -> Vec<Plain> {
 fn write_template(folder: &Folder, name: &str, layers: &Plain, extends: Option<&str>) {
     folder.write(&format!("{name}/template.json"), json!({"format": 1, "id": name, "extends": extends}).to_string());
     let structure = json!({"fields": layers["fields"], "properties": layers["properties"]});
-    for (file, json) in
-        [("structure.json", &structure), ("rules.json", &layers["rules"]), ("libraries/main.json", &layers["library"])]
-    {
+    for (file, json) in [
+        ("structure.json", &structure),
+        ("rules.json", &layers["rules"]),
+        ("behaviour.json", &layers["behaviour"]),
+        ("libraries/main.json", &layers["library"]),
+    ] {
         if !json.is_null() {
             folder.write(&format!("{name}/{file}"), format!("{json:#}"));
         }
@@ -100,6 +103,13 @@ fn step_fault(document: &mut Document, step: &Plain) -> Option<String> {
         let is_right = said.as_ref().is_some_and(|said| has_words(said, &step["says"]))
             && content_text(document.state()) == before;
         return (!is_right).then(|| format!("{line} must be refused with {}, but got {said:?}", step["says"]));
+    }
+    if let Some(line) = step["plays"].as_str() {
+        let said = match console.line(document, line) {
+            Ok(Reply::Played(messages)) => json!(messages.iter().map(ToString::to_string).collect::<Vec<_>>()),
+            other => json!(format!("{other:?}")),
+        };
+        return (said != step["says"]).then(|| format!("{line} said {said}, not {}", step["says"]));
     }
     if let Some(path) = step["explain"].as_str() {
         return explanation_fault(document, path, &step["is"]);
@@ -196,6 +206,11 @@ fn references() {
 #[test]
 fn prerequisites_and_validation() {
     check("complaints.json");
+}
+
+#[test]
+fn actions() {
+    check("actions.json");
 }
 
 #[test]

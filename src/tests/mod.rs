@@ -5,6 +5,7 @@ mod cases;
 mod dice;
 mod files;
 mod incremental;
+mod playing;
 mod rooms;
 mod scale;
 

@@ -85,6 +85,7 @@ impl Output {
             }
             Ok(Reply::Nothing) => Ok("OK".to_owned()),
             Ok(Reply::Done(what)) => Ok(what),
+            Ok(Reply::Played(messages)) => Ok(messages.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")),
             Ok(Reply::Value(Value::Error(fault))) => Err(Diagnostic::from_fault(&Location::default(), &fault)),
             Ok(Reply::Value(value)) => Ok(console::show(document.state(), &value)),
             // The line itself stands just above; a place in another file is news.

@@ -23,6 +23,16 @@ impl Undo {
         self.0.is_empty()
     }
 
+    /// Grows with each change that is taken in.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Takes in a later edit's, so that both are undone as one.
+    pub fn append(&mut self, later: Self) {
+        self.0.extend(later.0);
+    }
+
     /// The row that the edit added, the last if there were several.
     pub fn added_row(&self) -> Option<RowId> {
         self.0.iter().rev().find_map(|step| if let Step::Remove(row) = step { Some(*row) } else { None })

@@ -243,7 +243,7 @@ impl<'a> Eval<'a> {
         }))
     }
 
-    pub(super) fn base(&mut self, place: Place, prop: Prop) -> Flow {
+    pub fn base(&mut self, place: Place, prop: Prop) -> Flow {
         let field = &self.program[place.field];
         let frame = &mut Frame::of(place);
         if prop == Prop::Problem && self.is_missing(place)? {

@@ -10,7 +10,7 @@ use crate::{
         sheet::{Input, Owner},
     },
     formula::{
-        BinaryOp, Fault, FaultKind, Fold, Function, Node, Num, RowId, Sum, Syntax, Table, UnaryOp, Value,
+        BinaryOp, Fault, FaultKind, Fold, Function, Num, RowId, Sum, Table, UnaryOp, Value,
         dice::{Chance, Dice, FaceFold, Variable},
         parse, same_text,
     },
@@ -25,6 +25,10 @@ pub struct Frame {
 }
 
 impl Frame {
+    pub fn new(holder: Option<Place>, target: Option<Place>, locals: Vec<Value>) -> Self {
+        Self { holder, target, locals }
+    }
+
     pub fn of(place: Place) -> Self {
         Self { holder: Some(place), ..Self::default() }
     }
@@ -59,9 +63,13 @@ impl Eval<'_> {
     }
 
     /// A value in the place of a test. A field that holds dice is simply not blank: `worn and damage`.
-    fn test(&mut self, expr: &Expr, frame: &mut Frame) -> Flow {
+    pub fn test(&mut self, expr: &Expr, frame: &mut Frame) -> Flow {
         Ok(match (self.eval(expr, frame)?, &expr.op) {
-            (Value::Dice(dice), Op::Read(..) | Op::TargetColumn(_)) if !dice.is_test() => true.into(),
+            (Value::Dice(dice), Op::Read(..) | Op::TargetColumn(_) | Op::TargetProp(_) | Op::FieldsProp(..))
+                if !dice.is_test() =>
+            {
+                true.into()
+            }
             (value, _) => value,
         })
     }
@@ -70,7 +78,7 @@ impl Eval<'_> {
     pub fn amount(&mut self, value: Value) -> Flow {
         match &value {
             Value::Text(text)
-                if text.len() < 200 && Num::parse(text).is_none() && parse(text).is_ok_and(|s| is_bare_dice(&s)) =>
+                if text.len() < 200 && Num::parse(text).is_none() && parse(text).is_ok_and(|s| s.is_bare_dice()) =>
             {
                 let (formula, _) = self.program.compile(text, Scope::default());
                 self.formula(&formula, &mut Frame::default())
@@ -112,12 +120,9 @@ impl Eval<'_> {
             Op::Rows(list) => self.read(Key::ActiveRows(*list)),
             Op::TargetProp(prop) => frame.target.map_or(Ok(Value::Blank), |place| self.read_place(place, *prop, true)),
             Op::TargetColumn(name) => {
-                let cell = |row| Some(Place::in_row(self.program.column(self.sheet.row(row).list, name)?, row));
-                frame
-                    .target
-                    .and_then(|place| cell(place.row?))
-                    .map_or(Ok(Value::Blank), |place| self.seen_inside(place))
+                self.target_cell(name, frame).map_or(Ok(Value::Blank), |place| self.seen_inside(place))
             }
+            Op::NamedDice(text) => self.amount(text.clone()),
             Op::FieldsProp(ids, prop) => {
                 let ids = self.eval(ids, frame)?;
                 let mut read =
@@ -149,6 +154,39 @@ impl Eval<'_> {
             },
             _ => unreachable!("`op` evaluates the common operations"),
         }
+    }
+
+    fn target_cell(&self, column: &Name, frame: &Frame) -> Option<Place> {
+        let row = frame.target?.row?;
+        Some(Place::in_row(self.program.column(self.sheet.row(row).list, column)?, row))
+    }
+
+    /// The cells that a path would read.
+    pub fn cells(&mut self, path: &Expr, frame: &mut Frame) -> Flow<Vec<(Place, Prop)>> {
+        let nested: Vec<_> = match &path.op {
+            Op::Read(cell, prop) => {
+                return Ok(self.place(cell, frame)?.map(|place| (place, *prop)).into_iter().collect());
+            }
+            Op::TargetProp(prop) => return Ok(frame.target.map(|place| (place, *prop)).into_iter().collect()),
+            Op::TargetColumn(name) => {
+                return Ok(self.target_cell(name, frame).map(|place| (place, Prop::Value)).into_iter().collect());
+            }
+            Op::FieldsProp(ids, prop) => {
+                let program = self.program;
+                let cell = |id: &Value| Ok((program.require(&id.to_string())?.into(), *prop));
+                return self.eval(ids, frame)?.items().iter().map(cell).collect();
+            }
+            Op::List(paths) => paths.iter().map(|path| self.cells(path, frame)).collect::<Flow<_>>()?,
+            Op::Map(parts) => {
+                let rows = self.eval(&parts[0], frame)?;
+                rows.items()
+                    .iter()
+                    .map(|row| self.with(row.clone(), frame, |this, frame| this.cells(&parts[1], frame)))
+                    .collect::<Flow<_>>()?
+            }
+            _ => return Err(self.eval(path, frame)?.is_not("a field or a cell").into()),
+        };
+        Ok(nested.concat())
     }
 
     /// The row of a path. It is found even while inactive, so that its properties stay readable.
@@ -406,19 +444,5 @@ fn deferred(result: Flow) -> Flow {
     match result {
         Err(Stop::Fault(fault)) if fault.kind() != FaultKind::Loop => Ok(Value::Error(fault)),
         result => result,
-    }
-}
-
-/// Whether it is dice and numbers alone, such as `2d6+3`.
-fn is_bare_dice(syntax: &Syntax) -> bool {
-    let is_number = |syntax: &Syntax| matches!(syntax.node, Node::Literal(Value::Number(_)));
-    match &syntax.node {
-        Node::Dice(term) => term.numbers().all(is_number),
-        Node::Label(inner, _) | Node::Unary(UnaryOp::Negate, inner) => is_bare_dice(inner),
-        Node::Chain(first, rest) => {
-            let parts = || [&**first].into_iter().chain(rest.iter().map(|(_, part)| part));
-            parts().all(|part| is_number(part) || is_bare_dice(part)) && !parts().all(is_number)
-        }
-        _ => false,
     }
 }

@@ -52,6 +52,11 @@ impl Compiler<'_> {
                 check_arity(usage, arity, args.len()).and_then(|()| self.form(&word, args, span))
             }
             (.., Some(function)) => self.function(function, args),
+            _ if word == "today"
+                && let Some(slot) = self.local("today()") =>
+            {
+                Ok((Op::Local(slot), Shape::Any))
+            }
             _ if word == "today" => Err(Fault::new("`today()` is for actions only")
                 .hint("a sheet's numbers must not change by themselves; keep the date in a field")),
             _ => {
@@ -72,6 +77,12 @@ impl Compiler<'_> {
                 Shape::Row(_) | Shape::Rows(_) => (Op::HasRow([list, item].into()), Shape::Any),
                 _ => (Op::Call(function, vec![self.as_ids(list), item]), Shape::Any),
             });
+        }
+        // A roll that an action has made is a number by now, and its dice are kept beside it.
+        if let (Function::Faces, [Syntax { node: Node::Name(roll), .. }]) = (function, args)
+            && let Some(slot) = self.local(&format!("faces({roll})")).filter(|&slot| self.local(roll) < Some(slot))
+        {
+            return Ok((Op::Local(slot), Shape::Values));
         }
         let shape = if function == Function::Faces { Shape::Values } else { Shape::Any };
         Ok((Op::Call(function, self.exprs(args)), shape))

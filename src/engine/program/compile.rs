@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     Schema,
     expr::{CellRef, Expr, Formula, Op, Relation},
-    field::{ChoiceSource, Chooser, RowPick},
+    field::{ChoiceSource, Chooser, RowPick, not_among},
     path::{modifier_prop, row_name},
 };
 use crate::{
@@ -37,9 +37,11 @@ pub enum TargetScope {
 }
 
 /// As much as is known of a value before it is worked out.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Shape {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
     Any,
+    /// The id of a field, which reads as that field.
+    Field,
     Values,
     Row(FieldId),
     Rows(FieldId),
@@ -75,20 +77,43 @@ pub(super) struct Compiler<'a> {
 impl Schema {
     /// Compiles a formula. Its faults are returned, and are also its value wherever they are reached.
     pub fn compile(&self, text: &str, scope: Scope) -> (Formula, Vec<Fault>) {
-        let mut compiler = Compiler::new(self, scope);
-        let expr = match parse(text) {
-            Ok(syntax) => compiler.expr(&syntax),
-            Err(fault) => compiler.fail(fault, Span::default()),
-        };
-        let text = Arc::from(text);
-        let faults = compiler.faults.into_iter().map(|fault| fault.in_formula(&text)).collect();
-        (Formula { text, expr }, faults)
+        let (formula, _, faults) = Compiler::new(self, scope).whole(text);
+        (formula, faults)
+    }
+
+    /// The same for a step of an action, which has a target and named values.
+    pub fn compile_with(
+        &self,
+        text: &str,
+        list: Option<FieldId>,
+        names: &[(Name, Shape)],
+    ) -> (Formula, Shape, Vec<Fault>) {
+        let target = list.map_or(TargetScope::Anything, TargetScope::RowOf);
+        let mut compiler = Compiler::new(self, Scope { list, target, ..Scope::default() });
+        compiler.locals =
+            names.iter().map(|(name, shape)| Local { name: name.clone(), shape: *shape, opens_row: false }).collect();
+        compiler.whole(text)
     }
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(schema: &'a Schema, scope: Scope<'a>) -> Self {
         Self { schema, scope, locals: Vec::new(), faults: Vec::new() }
+    }
+
+    fn whole(mut self, text: &str) -> (Formula, Shape, Vec<Fault>) {
+        let (expr, shape) = match parse(text) {
+            Ok(syntax) => self.shaped(&syntax),
+            Err(fault) => (self.fail(fault, Span::default()), Shape::Any),
+        };
+        let text = Arc::from(text);
+        let faults = self.faults.into_iter().map(|fault| fault.in_formula(&text)).collect();
+        (Formula { text, expr }, shape, faults)
+    }
+
+    /// The slot of a named value.
+    pub fn local(&self, name: &str) -> Option<usize> {
+        self.locals.iter().rposition(|local| *local.name == *fold(name))
     }
 
     pub fn expr(&mut self, syntax: &Syntax) -> Expr {
@@ -139,7 +164,7 @@ impl<'a> Compiler<'a> {
         let row = |slot: Option<usize>| Expr { op: slot.map_or(Op::This, Op::Local), span };
         let cell = |field, row: Option<Expr>| Ok(Meaning::Cell(CellRef { field, row: row.map(Box::new) }, None));
         let own = |field: FieldId| cell(field, self.schema[field].list.map(|_| row(None)));
-        let local = self.locals.iter().rposition(|local| *local.name == *folded);
+        let local = self.local(name);
         let column = self.open_rows().find_map(|(slot, list)| Some((slot, self.schema.column(list, &folded)?)));
         match (local, column) {
             (local, Some((slot, column))) if local <= slot => return cell(column, Some(row(slot))),
@@ -164,6 +189,9 @@ impl<'a> Compiler<'a> {
         }
         match (self.schema.find(&folded), &*folded) {
             (Some(field), _) => cell(field, None),
+            (None, name) if let Some(dice) = self.schema.dice.get(name) => {
+                Ok(Meaning::Value(Expr { op: Op::NamedDice(dice.clone()), span }, Shape::Any))
+            }
             (None, "sheet") => Ok(Meaning::Sheet),
             (None, "target") if target != TargetScope::None => Ok(Meaning::Target),
             (None, _) => Err(self.unknown(name)),
@@ -235,6 +263,10 @@ impl<'a> Compiler<'a> {
         match of {
             Meaning::Sheet => Ok(Meaning::Cell(CellRef { field: schema.require(&member.text)?, row: None }, None)),
             Meaning::Modifier(id) => value(Op::Modifier(id, modifier_prop(member)?), Shape::Any),
+            Meaning::Value(id, Shape::Field) => {
+                let unknown = || not_among(&member.text, "properties", schema.properties().map(|(name, _)| name));
+                value(Op::FieldsProp(id.into(), schema.property(&word).ok_or_else(unknown)?), Shape::Any)
+            }
             Meaning::Target => self.target_member(member, span),
             Meaning::Fields(fields) => {
                 let read = |&field| {
@@ -349,6 +381,7 @@ impl<'a> Compiler<'a> {
     pub fn value(&self, meaning: Meaning, span: Span) -> Outcome<(Expr, Shape)> {
         let schema = self.schema;
         let (op, shape) = match meaning {
+            Meaning::Value(id, Shape::Field) => (Op::FieldsProp(id.into(), Prop::Value), Shape::Any),
             Meaning::Value(expr, shape) => return Ok((expr, shape)),
             Meaning::Cell(cell, None | Some(Prop::Value)) => {
                 let id = schema[cell.field].aliased().map_or(cell.field, |aliased| aliased.field);

@@ -76,6 +76,8 @@ pub enum Op {
     Lookup(Arc<Table>, Box<Expr>, Option<Box<Expr>>),
     ByType(TypeQuery, CellRef, Prop, Vec<Expr>),
     Dice(Box<Term<Expr>>),
+    /// Dice that the template has named, as it wrote them.
+    NamedDice(Value),
     Label(Box<Expr>, Arc<str>),
 }
 

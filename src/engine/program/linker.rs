@@ -135,12 +135,7 @@ impl Builder<'_> {
     fn formula_cells(&self, key: &str) -> Outcome<Vec<(FieldId, Prop)>> {
         let (schema, path) = (self.schema, Path::parse(key)?);
         if path.sigil == Sigil::Tag {
-            let tag = Name::new(&path.head.text);
-            let columns =
-                schema.ids().filter(|&field| schema[field].list.is_some() && schema[field].tags.contains(&tag));
-            let fields =
-                schema.tagged(&tag).or_else(|fault| columns.clone().next().map(|_| Vec::new()).ok_or(fault))?;
-            let fields = fields.into_iter().chain(columns);
+            let fields = schema.tagged_anywhere(&path.head.text)?.into_iter();
             return fields.map(|field| Ok((field, schema.last_prop(field, &path.members)?))).collect();
         }
         let cell = schema.behind(schema.cell(&path, None)?)?;

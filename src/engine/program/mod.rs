@@ -15,13 +15,16 @@ mod schema;
 
 use std::{ops::Deref, sync::Arc};
 
-pub(super) use accept::{accept_as, operation, written_number};
+pub use accept::accept_as;
+pub(super) use accept::{operation, written_number};
 pub(super) use builder::Builder;
 pub(super) use catalogue::{Catalogue, free_id, wanted_id};
 pub(super) use compile::Scope;
+pub use compile::Shape;
 pub(super) use expr::{Aiming, CellRef, Expr, FoldExpr, Formula, Op, Relation, TypeQuery};
 pub use field::Field;
-pub(super) use field::{Aliased, ChoiceSource, Chooser, OptionHead, RowPick, label_from, not_among};
+pub(super) use field::{Aliased, ChoiceSource, Chooser, OptionHead, RowPick};
+pub use field::{label_from, not_among};
 pub use kit::Entry;
 pub(super) use kit::{Amount, Choice, Grant, Kit, Modifier, OptionKit, Package, Prerequisite, With};
 pub(super) use path::{Aim, Group, Path, Sigil, Target, row_name};
@@ -116,7 +119,7 @@ impl Program {
         &self.logic(list).entries
     }
 
-    pub(super) fn entry(&self, list: FieldId, word: &str) -> Outcome<&Arc<Entry>> {
+    pub fn entry(&self, list: FieldId, word: &str) -> Outcome<&Arc<Entry>> {
         Ok(&self.entries(list)[self.catalogue.entry(list, word)?])
     }
 

@@ -8,7 +8,7 @@ use super::field::{Aliased, ChoiceSource, Chooser, Field, OptionHead, RowPick, l
 use crate::{
     bundle::{Loaded, Template},
     engine::{FieldId, Name, Prop},
-    formula::{Fault, Outcome, Table, Value, check_id, did_you_mean, fold, same_text},
+    formula::{Fault, Outcome, Table, Value, check_id, did_you_mean, fold, parse, same_text},
     model::{Diagnostic, FieldKind, FieldSpec, Json, OptionSpec, Sourced, ValueType},
 };
 
@@ -24,6 +24,7 @@ pub struct Schema {
     /// Declared properties with their defaults.
     pub properties: Vec<(Arc<str>, Value)>,
     pub(super) tables: FxHashMap<Name, Arc<Table>>,
+    pub(super) dice: FxHashMap<Name, Value>,
     /// The ids of all choices in the libraries.
     pub(super) choices: FxHashSet<Name>,
 }
@@ -65,6 +66,7 @@ impl Schema {
             problems.extend(aliased.as_ref().err().map(|fault| Diagnostic::from_fault(at, fault)));
             schema.fields[field.index()].alias = Some(aliased);
         }
+        schema.name_dice(template, problems);
         Ok((schema, specs))
     }
 
@@ -79,6 +81,20 @@ impl Schema {
             self.properties.push((name.as_str().into(), default.to_value().ok_or_else(plain)?));
         }
         Ok(())
+    }
+
+    fn name_dice(&mut self, template: &Template, problems: &mut Vec<Diagnostic>) {
+        for (name, dice) in &template.behaviour.dice {
+            let checked = check_id(name).and_then(|()| match parse(dice)?.is_bare_dice() {
+                _ if self.find(name).is_some() => Err(Fault::new(format!("`{name}` is the id of a field"))),
+                true => Ok(()),
+                false => Err(Fault::new("named dice are only dice and numbers").hint("for more, use a summary field")),
+            });
+            match checked {
+                Ok(()) => drop(self.dice.insert(Name::new(name), dice.as_str().into())),
+                Err(fault) => problems.push(Diagnostic::from_fault(&dice.at, &fault)),
+            }
+        }
     }
 
     fn read_tables(&mut self, template: &Template, problems: &mut Vec<Diagnostic>) {
@@ -323,7 +339,14 @@ impl Schema {
         self.column(list, NAME).expect("every list has a name column, or follows one that has")
     }
 
-    pub(super) fn tagged(&self, tag: &str) -> Outcome<Vec<FieldId>> {
+    /// The fields and the columns that have a tag.
+    pub fn tagged_anywhere(&self, tag: &str) -> Outcome<Vec<FieldId>> {
+        let name = Name::new(tag);
+        let found: Vec<_> = self.ids().filter(|&field| self[field].tags.contains(&name)).collect();
+        if found.is_empty() { self.tagged(tag) } else { Ok(found) }
+    }
+
+    pub fn tagged(&self, tag: &str) -> Outcome<Vec<FieldId>> {
         let name = Name::new(tag);
         let fields: Vec<_> = self.ids().filter(|&f| self[f].list.is_none() && self[f].tags.contains(&name)).collect();
         if fields.is_empty() {

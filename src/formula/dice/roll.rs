@@ -46,6 +46,11 @@ impl Roll {
         let total = roller.value(formula)?;
         Ok(Self { formula: formula.clone(), total, terms: roller.terms })
     }
+
+    /// What each kept die shows, in the order thrown.
+    pub fn kept(&self) -> impl Iterator<Item = i64> {
+        self.terms.iter().flat_map(|term| &term.dice).filter(|die| die.kept).map(|die| die.value)
+    }
 }
 
 /// `2d20kh1+5: [17, (4)] = 22`, with dropped dice in brackets.

@@ -1,0 +1,128 @@
+//! Formulas for those who act on a sheet: they see named results, a row and a target, and may name cells to change.
+
+use super::{
+    Edit, FieldId, Name, Place, Program, Prop, State,
+    eval::Frame,
+    program::{Formula, Op, Path, Shape, Sigil},
+};
+use crate::{
+    formula::{Fault, Outcome, Value},
+    model::{FieldKind, ValueType},
+};
+
+/// What a step's formulas can name, beside the sheet's fields.
+#[derive(Clone, Debug, Default)]
+pub struct StepScope {
+    pub list: Option<FieldId>,
+    /// In the order of their slots.
+    pub variables: Vec<(Name, Shape)>,
+}
+
+#[derive(Debug)]
+pub struct StepFormula {
+    formula: Formula,
+    /// How many variables there were when it was compiled; its own `let`s take the slots after those.
+    variables: usize,
+    pub shape: Shape,
+}
+
+/// What a [`StepScope`] stands for in one run.
+#[derive(Clone, Debug, Default)]
+pub struct Bindings {
+    pub row: Option<Place>,
+    pub target: Option<Place>,
+    pub values: Vec<Value>,
+}
+
+impl StepFormula {
+    pub fn constant(value: Value) -> Self {
+        Self { formula: Formula::constant(value), variables: 0, shape: Shape::Any }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.formula.text
+    }
+
+    /// Whether [`State::step_cells`] can find cells in it.
+    pub fn names_cells(&self) -> bool {
+        use Op::{Fail, FieldsProp, List, Map, Read, TargetColumn, TargetProp};
+        matches!(
+            self.formula.expr.op,
+            Read(..) | Map(_) | List(_) | FieldsProp(..) | TargetProp(_) | TargetColumn(_) | Fail(_)
+        )
+    }
+
+    fn frame(&self, bindings: &Bindings) -> Frame {
+        let values = bindings.values.iter().cloned().chain(std::iter::repeat(Value::Blank));
+        Frame::new(bindings.row, bindings.target, values.take(self.variables).collect())
+    }
+}
+
+impl Program {
+    pub fn compile_step(&self, text: &str, scope: &StepScope) -> (StepFormula, Vec<Fault>) {
+        let (formula, shape, faults) = self.compile_with(text, scope.list, &scope.variables);
+        (StepFormula { formula, variables: scope.variables.len(), shape }, faults)
+    }
+
+    /// The fields and columns that `id`, `list.column` or `@tag` names.
+    pub fn fields_named(&self, text: &str) -> Outcome<Vec<FieldId>> {
+        let named = || {
+            let path = Path::parse(text)?;
+            if path.sigil == Sigil::Tag && path.members.is_empty() {
+                return self.tagged_anywhere(&path.head.text);
+            }
+            let cell = self.behind(self.cell(&path, None)?)?;
+            let is_whole = cell.prop == Prop::Value && path.row.is_none();
+            is_whole.then(|| vec![cell.field]).ok_or_else(|| Fault::new("name a field, a column or a `@tag`"))
+        };
+        named().map_err(|fault| fault.in_formula(&text.into()))
+    }
+}
+
+impl State {
+    /// Its dice stay unrolled.
+    pub fn step_value(&self, step: &StepFormula, bindings: &Bindings) -> Outcome {
+        self.ask(|eval| eval.formula(&step.formula, &mut step.frame(bindings)))
+    }
+
+    /// As a test, a field that holds dice is simply not blank.
+    pub fn step_test(&self, step: &StepFormula, bindings: &Bindings) -> Outcome {
+        let value = self.ask(|eval| eval.test(&step.formula.expr, &mut step.frame(bindings)));
+        value.map_err(|fault| fault.in_formula(&step.formula.text))
+    }
+
+    /// The cells that it would read: one, or those of a whole column or tag.
+    pub fn step_cells(&self, step: &StepFormula, bindings: &Bindings) -> Outcome<Vec<(Place, Prop)>> {
+        self.ask(|eval| eval.cells(&step.formula.expr, &mut step.frame(bindings)))
+    }
+
+    /// What a change is added to: the base, lest modifiers be written into it; but a counter's value as it stands.
+    pub fn changeable(&self, place: Place, prop: Prop) -> Value {
+        let (place, prop) = self.behind(place, prop);
+        let kind = self.program()[place.field].kind;
+        match prop {
+            Prop::Value if kind == FieldKind::Counter || kind.is_computed() => self.shown(place),
+            _ => self.ask(|eval| eval.base(place, if prop == Prop::Base { Prop::Value } else { prop })).into(),
+        }
+    }
+
+    /// The edit that takes a counter back to its `.reset`, and anything else to its default.
+    pub fn reset(&self, place: Place, prop: Prop) -> Edit {
+        let (place, prop) = self.behind(place, prop);
+        let is_counter = prop == Prop::Value && self.program()[place.field].kind == FieldKind::Counter;
+        // Left blank, a counter goes on following its `.reset`, unless a default comes first.
+        let has_default = self.program().default(place.field, prop).or(self.sheet.brought_value(place)).is_some();
+        let value = if is_counter && has_default { self.property(place, Prop::Reset) } else { Value::Blank };
+        Edit::Set { place, prop, value }
+    }
+
+    pub fn holds_dice(&self, place: Place, prop: Prop) -> bool {
+        let (place, prop) = self.behind(place, prop);
+        prop == Prop::Roll || (prop == Prop::Value && self.program()[place.field].value_type == Some(ValueType::Dice))
+    }
+
+    /// Text that reads as dice, such as a table's, as those dice.
+    pub fn as_amount(&self, value: Value) -> Outcome {
+        self.ask(|eval| eval.amount(value.clone()))
+    }
+}
