@@ -32,7 +32,7 @@ impl Form<'_> {
             _ => false,
         };
         let is_possible = |prop: &Prop| match prop {
-            Prop::Base | Prop::Over | Prop::Choice => false,
+            Prop::Base | Prop::Over | Prop::Choice | Prop::Text => false,
             Prop::Value => kind.has_value() && !matches!(kind, FieldKind::Alias | FieldKind::Media),
             Prop::Max | Prop::Min | Prop::Reset => is_usual(*prop) || (kind == FieldKind::Basic && is_number),
             Prop::Roll | Prop::Declared(_) => kind != FieldKind::Alias,
@@ -70,6 +70,7 @@ impl Form<'_> {
         let hint = match prop {
             Prop::Roll => "What a click rolls, such as 1d20 + self",
             Prop::Value if !self.field.kind.is_computed() => "Its value until one is entered",
+            Prop::Problem => "A complaint, or blank if all is well",
             _ => "No formula",
         };
         ui.add_space(2.0);

@@ -10,7 +10,7 @@ use crate::{
     app::{
         formula_box::{Remark, Tone},
         theme::Icon,
-        widgets::{icon_button, note, section},
+        widgets::{icon_button, note, section, sentence},
     },
     formula::{same_text, slug},
     model::{FieldKind, Json, OptionSpec},
@@ -31,9 +31,10 @@ impl Form<'_> {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 ui.vertical(|ui| {
                     ui.set_width(ui.available_width() - 28.0);
-                    let current = option.label.as_deref().unwrap_or(&option.id);
+                    let usual = sentence(&option.id.replace('_', " "));
+                    let current = option.label.as_deref().unwrap_or(&usual);
                     let input =
-                        Input { name: &format!("Option {}", *option.id), hint: &option.id, is_code: false, current };
+                        Input { name: &format!("Option {}", *option.id), hint: &usual, is_code: false, current };
                     self.input(ui, input, &[], |form, text| form.check_label(index, text));
                 });
                 if icon_button(ui, Icon::Trash, &format!("Remove the option {}", *option.id)).clicked() {

@@ -73,6 +73,9 @@ impl Form<'_> {
                 self.flag(ui, "Locked", "locked", spec.locked.unwrap_or(field.kind.is_computed()));
             });
         });
+        if matches!(field.kind, Basic | Media | FieldKind::Option | FieldKind::Package | FieldKind::Text) {
+            labelled(ui, "", |ui| self.flag(ui, "Required", "required", spec.required));
+        }
         match field.kind {
             Tracker => labelled(ui, "", |ui| self.flag(ui, "Refuses to go over", "enforced", field.enforced)),
             FieldKind::Option => labelled(ui, "", |ui| self.flag(ui, "Holds several", "multiple", spec.multiple)),

@@ -23,10 +23,12 @@ fn saving_writes_the_template_and_keeps_its_comments() {
     let mut window = Window::with_hero(json!({}));
     window.configure("might").expect("Saving writes changes to the template in");
     window.enter("Field default", "lots").expect("is not a number").enter("Field default", "4");
-    window.click("Field rounding").click("Down").click("Locked");
+    window.click("Field rounding").click("Down").click("Locked").click("Required");
     window.fill("Field label", "Brawn").command(Key::S);
     let structure = window.text_of("game/structure.json");
-    for written in ["// The one score.", r#""label": "Brawn""#, r#""round": "down""#, r#""locked": true"#] {
+    for written in
+        ["// The one score.", r#""label": "Brawn""#, r#""round": "down""#, r#""locked": true"#, r#""required": true"#]
+    {
         assert!(structure.contains(written), "{structure}");
     }
     assert_eq!(window.saved("hero.json", "guard"), "16");

@@ -7,7 +7,7 @@ fn the_tree_says_what_counts_and_what_stands_behind_it() {
     let mut window = Window::with_hero(json!({"might": 5}));
     window.click("Guard").expect("Guard is 18").expect("15 Base").expect("+3 Ward");
     window.expect("+1 Charm (Does not stack with Ward)");
-    assert!(!window.says("+4 Wary"));
+    assert!(!window.says("+4 Wary") && !window.says("PROPERTIES"));
     window.click("1 not chosen or not gained yet").expect("+4 Wary (Wary is not chosen)");
 
     window.click("Expand Ward").click("Expand Ward (value)").expect("+1 Focus");

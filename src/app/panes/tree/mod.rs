@@ -62,7 +62,7 @@ impl Tree {
         // A counter's bounds matter even when nothing modifies them.
         let properties = program.properties().map(|(_, prop)| prop);
         let properties: Vec<_> = properties
-            .filter(|prop| !matches!(prop, Prop::Value | Prop::Base | Prop::Choice | Prop::Over))
+            .filter(|prop| !matches!(prop, Prop::Value | Prop::Base | Prop::Choice | Prop::Text | Prop::Over))
             .map(|prop| (prop, self.explain(state, Subject::Cell(place, prop))))
             .filter(|(prop, tree)| {
                 tree.base_kind != BaseKind::Default
