@@ -34,7 +34,7 @@ pub struct Layouter {
 /// The window's view of a sheet, in the sheet's points.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Viewport {
-    /// From 620 to 1100 suits the shipped layouts.
+    /// From 588 to 1100 suits the shipped layouts.
     pub width: f32,
     /// The heights in the frame that are scrolled into view.
     pub visible: Range<f32>,

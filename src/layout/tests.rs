@@ -58,7 +58,7 @@ fn no_two_controls_overlap_and_none_leaves_the_frame_at_any_width() {
         let open_rows = state.places().iter().filter_map(|place| place.row).step_by(29).collect();
         let mut viewport = Viewport { open_rows, ..Viewport::new(0.0) };
         let (mut layouter, presentation) = (Layouter::default(), Presentation::of(state));
-        for width in [620.0, 800.0, 1100.0] {
+        for width in [588.0, 800.0, 1100.0] {
             viewport.width = width;
             let frame = layouter.screen(state, &presentation, &viewport).frame;
             let holds_others =

@@ -4,7 +4,7 @@ use crate::app::{
     theme::{strong_font, tokens},
     widgets::sentence,
 };
-use egui::{Align, Grid, Label, Layout, Response, RichText, TextFormat, Ui, text::LayoutJob};
+use egui::{Align, Frame, Grid, Label, Layout, Margin, Response, RichText, TextFormat, Ui, text::LayoutJob};
 
 use super::{
     action::Action,
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     engine::{BaseKind, ExplainedModifier, Explanation, Place, Prop, RowOrigin, State, Status, Subject},
-    formula::{Fault, Value},
+    formula::{Fault, Value, fold},
     model::FieldKind,
 };
 
@@ -38,14 +38,18 @@ pub(super) fn offer(response: &Response, state: &State, control: &Control, insis
             let (explained, notes) = (state.explain(Subject::Cell(place, prop)), notes(state, control, place));
             let fault = fault_of(state, place, &explained);
             let is_number = matches!(explained.value, Value::Number(_) | Value::Dice(_));
-            let is_derived = !explained.modifiers.is_empty() || matches!(explained.base_kind, BaseKind::Formula(_));
+            let is_derived = explained.modifiers.iter().any(|modifier| modifier.status == Status::Applied)
+                || matches!(explained.base_kind, BaseKind::Formula(_));
             let contents = |ui: &mut Ui| {
-                ui.set_max_width(WIDTH);
-                if is_number || is_derived || fault.is_some() {
-                    sum(ui, state, place, prop, &explained);
-                }
-                fault.iter().for_each(|fault| error(ui, fault));
-                footnotes(ui, &notes);
+                Frame::new().inner_margin(Margin::symmetric(5, 3)).show(ui, |ui| {
+                    ui.set_max_width(WIDTH);
+                    ui.spacing_mut().item_spacing.y = 6.0;
+                    if is_number || is_derived || fault.is_some() {
+                        sum(ui, state, place, prop, &explained);
+                    }
+                    fault.iter().for_each(|fault| error(ui, fault));
+                    footnotes(ui, &notes);
+                });
             };
             if insists && fault.is_some() {
                 response.show_tooltip_ui(contents);
@@ -93,7 +97,7 @@ fn sum(ui: &mut Ui, state: &State, place: Place, prop: Prop, explained: &Explana
 }
 
 fn base(ui: &mut Ui, state: &State, explained: &Explanation) {
-    let feeds = explained.feeds.iter().take(6).map(|feed| format!("{} {}", feed.label, brief(state, &feed.value)));
+    let feeds = explained.feeds.iter().take(6).map(|feed| format!("{} = {}", feed.label, brief(state, &feed.value)));
     let feeds = feeds.collect::<Vec<_>>().join(" · ");
     let (name, aside) = match &explained.base_kind {
         _ if explained.by_hand => {
@@ -108,8 +112,8 @@ fn base(ui: &mut Ui, state: &State, explained: &Explanation) {
 }
 
 fn term(ui: &mut Ui, modifier: &ExplainedModifier) {
-    let name = match &*modifier.stacking_type {
-        "" => modifier.name.clone(),
+    let name = match &*modifier.stacking_type.replace('_', " ") {
+        said if fold(&modifier.name).contains(&*fold(said)) => modifier.name.clone(),
         stacking_type => format!("{} ({stacking_type})", modifier.name),
     };
     let (effect, name) = (RichText::new(shorten(modifier.effect())), RichText::new(name));

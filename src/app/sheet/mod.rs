@@ -41,8 +41,8 @@ const MARGIN: f32 = 16.0;
 pub struct SheetView {
     id: Id,
     zoom: f32,
-    /// Whether the sheet, and the pages, have been shown yet.
-    scrolled: [bool; 2],
+    /// For the sheet and for the pages: how far down they were last scrolled, and at which scale.
+    scrolled: [Option<(f32, f32)>; 2],
     laid: Laid,
     paints: Paints,
     canvas: Canvas,
@@ -74,7 +74,7 @@ impl Default for SheetView {
         Self {
             id: Id::unique(("sheet view", NEXT.fetch_add(1, Ordering::Relaxed))),
             zoom: 1.0,
-            scrolled: [false; 2],
+            scrolled: [None; 2],
             laid: Laid::default(),
             paints: Paints::default(),
             canvas: Canvas::default(),
@@ -98,20 +98,25 @@ impl SheetView {
 
         // The fade is in the theme's colour, which would smudge the paper.
         ui.spacing_mut().scroll.fade.strength = 0.0;
+        let width = ui.available_width();
+        let scale = self.zoom * paper.map_or(canvas::fitting_scale(width), |paper| print::fitting_scale(width, paper));
         let is_paper = paper.is_some();
         let mut area = ScrollArea::both().id_salt((self.id, is_paper)).auto_shrink(false);
-        // egui remembers offsets from the last run, when this id was another sheet's.
-        if !std::mem::replace(&mut self.scrolled[usize::from(is_paper)], true) {
-            area = area.scroll_offset(egui::Vec2::ZERO);
+        match self.scrolled[usize::from(is_paper)] {
+            // egui remembers offsets from the last run, when this id was another sheet's.
+            None => area = area.scroll_offset(egui::Vec2::ZERO),
+            Some((offset, old)) if old != scale => area = area.vertical_scroll_offset(offset * scale / old),
+            Some(_) => {}
         }
-        let Self { id, zoom, laid, paints, canvas, .. } = self;
-        area.show_viewport(ui, |ui, window| match paper {
-            Some(paper) => print::show(ui, *id, laid.pages(state, paper), window.width(), *zoom, paints),
+        let Self { id, laid, paints, canvas, .. } = self;
+        let shown = area.show_viewport(ui, |ui, window| match paper {
+            Some(paper) => print::show(ui, *id, laid.pages(state, paper), window.width(), scale, paints),
             None => {
-                let view = canvas::View { id: *id, mode, selected, window, zoom: *zoom };
+                let view = canvas::View { id: *id, mode, selected, window, scale };
                 events.extend(canvas.show(ui, state, &view, laid, paints));
             }
         });
+        self.scrolled[usize::from(is_paper)] = Some((shown.state.clamped_offset().y, scale));
         if !events.is_empty() {
             ui.ctx().request_repaint();
         }

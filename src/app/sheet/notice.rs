@@ -60,7 +60,7 @@ pub(super) fn banner(ui: &mut Ui, id: Id, problems: &[String]) {
                     let (sign, _) = ui.allocate_exact_size(vec2(16.0, 16.0), Sense::hover());
                     let (icon, color) = (Icon::TriangleAlert.unicode(), tokens(ui).warning);
                     ui.painter().text(sign.center(), Align2::CENTER_CENTER, icon, icon_font(14.0), color);
-                    ui.add(Label::new(problem).wrap());
+                    ui.add(Label::new(sentence(problem)).wrap());
                 });
             }
         });

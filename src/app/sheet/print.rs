@@ -6,14 +6,15 @@ use super::{
     MARGIN,
     paint::{Paints, Placement},
 };
-use crate::layout::Pages;
+use crate::layout::{Pages, Paper};
 
-/// A page is fitted to the window's width, up to this scale.
-const LARGEST_FIT: f32 = 1.5;
+/// The scale at which a page fills a window of this width, short of looking enlarged.
+pub(super) fn fitting_scale(width: f32, paper: Paper) -> f32 {
+    ((width - 3.0 * MARGIN) / paper.size().0).clamp(0.5, 1.5)
+}
 
-pub(super) fn show(ui: &mut Ui, id: Id, pages: &Pages, window_width: f32, zoom: f32, paints: &mut Paints) {
+pub(super) fn show(ui: &mut Ui, id: Id, pages: &Pages, window_width: f32, scale: f32, paints: &mut Paints) {
     let Some(first) = pages.frames.first() else { return };
-    let scale = ((window_width - 3.0 * MARGIN) / first.width).clamp(0.5, LARGEST_FIT) * zoom;
     let pitch = vec2(first.width, first.height) * scale + vec2(MARGIN, MARGIN);
     let count = pages.frames.len();
     let across = (((window_width - MARGIN) / pitch.x) as usize).clamp(1, count);

@@ -34,10 +34,7 @@ impl Pass<'_> {
 impl Canvas {
     pub(super) fn act(&mut self, ui: &Ui, pass: &mut Pass<'_>) {
         for (id, exit) in std::mem::take(&mut pass.exits) {
-            if let Some((edit, after)) = self.close_editor(pass.latest(), id, exit) {
-                pass.events.push(SheetEvent::Edit(edit));
-                pass.ahead = Some(after);
-            }
+            self.leave_editor(pass, id, exit);
             ui.ctx().request_repaint();
         }
         self.show_picker(ui, pass);
@@ -98,8 +95,11 @@ impl Canvas {
             }
             other => return self.without_editing(ctx, pass, from, other),
         };
-        if matches!(edit, Edit::MoveRow { .. } | Edit::AddRow { .. }) {
-            self.wanted_focus = Some(Focus::Following);
+        match edit {
+            _ if self.focused != Some(from.id) || self.picker.is_some() => {}
+            Edit::MoveRow { .. } | Edit::AddRow { .. } => self.wanted_focus = Some(Focus::Following),
+            Edit::Choose { .. } => self.wanted_focus = Some(Focus::Choosing),
+            _ => {}
         }
         pass.edit(edit).map(drop)
     }
@@ -139,13 +139,17 @@ impl Canvas {
         let Some(place) = control.place else { return };
         if let Some((other, _)) = self.editing.filter(|(id, _)| *id != control.id) {
             // What the other editor holds goes in first, since this one may show the same field.
-            if let Some((edit, after)) = self.close_editor(pass.latest(), other, Exit::Elsewhere) {
-                pass.events.push(SheetEvent::Edit(edit));
-                pass.ahead = Some(after);
-            }
+            self.leave_editor(pass, other, Exit::Elsewhere);
         }
         self.drafts.entry(control.id).or_insert_with(|| Draft::open(ctx, pass.latest(), control, place));
         self.editing.get_or_insert((control.id, pass.at.rect(control.rect)));
+    }
+
+    fn leave_editor(&mut self, pass: &mut Pass<'_>, id: Id, exit: Exit) {
+        if let Some((edit, after)) = self.close_editor(pass.latest(), id, exit) {
+            pass.events.push(SheetEvent::Edit(edit));
+            pass.ahead = Some(after);
+        }
     }
 
     /// The edit for an editor's text, and the sheet after it. Refused text stays, with the reason.

@@ -5,7 +5,7 @@ mod drag;
 mod marks;
 mod respond;
 
-use egui::{Align, Id, Rect, Ui, emath::GuiRounding as _, vec2};
+use egui::{Align, Id, Rect, Ui, Vec2, emath::GuiRounding as _, vec2};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -14,6 +14,7 @@ use super::{
     control::Control,
     handles,
     laid::{Laid, Scene},
+    lists::List,
     notice::Problem,
     paint::{Inks, Paints, Placement},
     picker::Picker,
@@ -26,7 +27,7 @@ use crate::{
 };
 
 /// The widths that layouts are made for. Below the least, the sheet scrolls sideways.
-const WIDTHS: std::ops::RangeInclusive<f32> = 620.0..=960.0;
+const WIDTHS: std::ops::RangeInclusive<f32> = 588.0..=960.0;
 /// How many layouts it may take to bring a selection into view: its row is opened, then built, then found.
 const REVEAL_TRIES: u8 = 8;
 
@@ -36,7 +37,7 @@ pub(super) struct View {
     pub selected: Option<Place>,
     /// The part of the desk that is scrolled into view.
     pub window: Rect,
-    pub zoom: f32,
+    pub scale: f32,
 }
 
 /// What is remembered between frames.
@@ -65,6 +66,8 @@ enum Focus {
     Adding(Place),
     /// It stays, and its control is scrolled to, wherever that now is.
     Following,
+    /// A choice moves away once it is made; the next one in view takes over.
+    Choosing,
 }
 
 /// What one pass has to hand, and what it gathers.
@@ -123,16 +126,15 @@ impl Canvas {
         laid: &mut Laid,
         paints: &mut Paints,
     ) -> Vec<SheetEvent> {
-        let room = view.window.width() - 2.0 * MARGIN;
-        // In steps, so that dragging the window's edge does not rasterise every glyph anew.
-        let scale = ((room / 640.0).clamp(0.9, 1.45) * 20.0).floor() / 20.0 * view.zoom;
+        let (margin, scale) = (margin(view.window.width()), view.scale);
+        let room = view.window.width() - 2.0 * margin;
         self.viewport.width = (room / scale).floor().clamp(*WIDTHS.start(), *WIDTHS.end());
-        self.viewport.visible = (view.window.top() - MARGIN) / scale..view.window.bottom() / scale;
+        self.viewport.visible = (view.window.top() - margin) / scale..view.window.bottom() / scale;
         let inks = Inks::of(laid.presentation(state).skin());
         let scene = laid.scene(state, view.id, view.mode, &self.viewport);
 
         let size = vec2(scene.screen.frame.width, scene.screen.frame.height) * scale;
-        let (_, desk) = ui.allocate_space(vec2(size.x.max(room), size.y) + vec2(2.0 * MARGIN, 2.0 * MARGIN));
+        let (_, desk) = ui.allocate_space(vec2(size.x.max(room), size.y) + Vec2::splat(2.0 * margin));
         let origin = (desk.center() - size / 2.0).round_to_pixels(ui.pixels_per_point());
         let (at, paper) = (Placement { origin, scale }, Rect::from_min_size(origin, size));
         paints.trim(ui.ctx());
@@ -170,10 +172,13 @@ impl Canvas {
             (Focus::Typing(place), Some(Action::Type)) | (Focus::Adding(place), Some(Action::Add(_))) => {
                 control.place == Some(place)
             }
+            (Focus::Choosing, Some(Action::Open(List::Choice(..)))) => ui.is_rect_visible(pass.at.rect(control.rect)),
             (Focus::Following, _) => Some(control.id) == self.focused,
             _ => false,
         };
-        if let Some(control) = pass.scene.controls.iter().find(is_wanted) {
+        let mut candidates = pass.scene.controls.iter().filter(is_wanted);
+        if let Some(control) = candidates.clone().find(|control| Some(control.id) == self.focused).or(candidates.next())
+        {
             ui.memory_mut(|memory| memory.request_focus(control.id));
             scroll_to(ui, pass.at.rect(control.rect));
         }
@@ -228,6 +233,16 @@ impl Canvas {
             }
         }
     }
+}
+
+/// The scale at which a sheet fills a window of this width, short of looking enlarged.
+pub(super) fn fitting_scale(width: f32) -> f32 {
+    // In steps, so that dragging the window's edge does not rasterise every glyph anew.
+    (((width - 2.0 * margin(width)) / WIDTHS.start()).clamp(0.75, 1.45) * 20.0).floor() / 20.0
+}
+
+fn margin(window_width: f32) -> f32 {
+    if window_width < 900.0 { MARGIN / 2.0 } else { MARGIN }
 }
 
 /// Brings a control into view with some of its surroundings.

@@ -34,6 +34,14 @@ fn a_selection_far_down_a_long_list_is_built_opened_and_scrolled_to() {
 }
 
 #[test]
+fn zooming_keeps_the_same_part_of_the_sheet_in_view() {
+    let mut sheet = Sheet::of(json!({}), 300.0);
+    let before = sheet.focus("Add to Gear").node("Add to Gear").rect();
+    let after = sheet.with(|shell| shell.view.zoom_in()).node("Add to Gear").rect();
+    assert!(after.height() > before.height() && (after.top() - before.top()).abs() < 30.0, "{before} {after}");
+}
+
+#[test]
 fn print_shows_pages_and_their_warnings_and_no_controls() {
     let mut sheet = Sheet::new(json!({"grace": 0}));
     sheet.with(|shell| shell.mode = SheetMode::Print(Paper::A4));

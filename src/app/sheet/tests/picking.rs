@@ -53,7 +53,7 @@ fn bonuses_dice_and_buttons_roll_their_formulas() {
 fn a_tooltip_says_what_counts_and_why_the_rest_does_not() {
     let mut sheet = Sheet::new(json!({"gear": [{"entry": "buckler"}, {"entry": "tower_shield"}]}));
     sheet.hover("Guard");
-    for words in ["floor(6 / grace) + 8", "Grace 3", "Tower shield (shield)", "Does not stack with Tower shield"] {
+    for words in ["floor(6 / grace) + 8", "Grace = 3", "Buckler (shield)", "Does not stack with Tower shield"] {
         assert!(sheet.says(words), "{words}");
     }
 }
