@@ -128,7 +128,8 @@ impl Builder<'_> {
         if it.label.is_empty() {
             return None;
         }
-        let style = self.style(Role::Label, it.scope).aligned(align);
+        let longest = it.label.split_whitespace().max_by_key(|word| word.chars().count()).unwrap_or_default();
+        let style = self.fitted(longest, &self.style(Role::Label, it.scope).aligned(align), width);
         let spot = Spot::new(Part::Label, it.reading.place, it.label);
         let Some(note) = &it.note else { return Some(self.text(it.label, &style, width, it.scope).spot(spot)) };
         let note_style = self.style(Role::Note, &it.scope.stateless()).aligned(align);
