@@ -54,6 +54,8 @@ pub enum Part {
     Bar,
     /// Screen only: adds this much to a counter.
     Step(i8),
+    /// Screen only: room for the window's button that rolls the input before it.
+    Die,
     /// One line of a checklist.
     Option {
         id: String,

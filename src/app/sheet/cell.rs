@@ -10,12 +10,9 @@ use super::{
 use crate::{
     engine::{Edit, Place, Prop, State},
     formula::Value,
-    layout::{Align, Part, Rect, Spot},
+    layout::{Part, Spot},
     model::FieldKind,
 };
-
-/// The side of the button that rolls a value which is also typed in.
-const DIE: f32 = 10.0;
 
 /// A field or a cell, as far as its controls care.
 pub(super) struct Cell<'a> {
@@ -71,7 +68,8 @@ impl<'a> Cell<'a> {
                 let value = Some(self.state.property(place, Prop::Max).to_string());
                 roster.add("max", Control { role, name, value, tip: Tip::Breakdown(Prop::Max), ..explained });
             }
-            Part::Value | Part::Mark | Part::Check(_) => self.add_value(roster, spots),
+            Part::Value | Part::Mark | Part::Check(_) => self.add_value(roster, spot),
+            Part::Die if self.rolls() => roster.add("die", Control { look: Look::Die, ..self.roll_button(spot) }),
             Part::Pip { number, filled } => self.add_pip(roster, spots, *number, *filled),
             Part::Step(by) if self.is_input() => {
                 let name = format!("{} {}", if *by < 0 { "Decrease" } else { "Increase" }, self.name());
@@ -111,18 +109,15 @@ impl<'a> Cell<'a> {
         self.kind.is_computed() && !self.is_locked
     }
 
-    fn add_value(&self, roster: &mut Roster, spots: &[Spot]) {
-        let spot = &spots[0];
-        let (place, readout, rolls) = (self.place, self.readout(spot), self.rolls());
-        let roll = |control: Control| Control {
-            role: Role::Button,
-            name: format!("Roll {}", control.name),
-            press: Some(Action::Roll(place)),
-            look: Look::Button,
-            ..control
-        };
+    fn roll_button(&self, spot: &Spot) -> Control {
+        let (name, press) = (format!("Roll {}", self.name()), Some(Action::Roll(self.place)));
+        Control { role: Role::Button, name, press, look: Look::Button, ..self.readout(spot) }
+    }
+
+    fn add_value(&self, roster: &mut Roster, spot: &Spot) {
+        let (place, readout) = (self.place, self.readout(spot));
         if !self.is_input() {
-            return roster.add("value", if rolls { roll(readout) } else { readout });
+            return roster.add("value", if self.rolls() { self.roll_button(spot) } else { readout });
         }
         let look = match spot.part {
             Part::Value if place.row.is_some() => Look::Cell,
@@ -131,23 +126,19 @@ impl<'a> Cell<'a> {
         };
         let input = match (&spot.part, self.kind) {
             (_, FieldKind::Option | FieldKind::Package) => {
-                Control { role: Role::ComboBox, press: Some(Action::Open(List::Options(place))), ..readout.clone() }
+                Control { role: Role::ComboBox, press: Some(Action::Open(List::Options(place))), ..readout }
             }
             (Part::Check(on), _) => {
                 let (is_on, press) = (Some(*on), Some(Action::Toggle(place)));
-                Control { role: Role::CheckBox, is_on, press, value: None, ..readout.clone() }
+                Control { role: Role::CheckBox, is_on, press, value: None, ..readout }
             }
             _ => {
                 let is_long = spot.lettering.is_some_and(|lettering| lettering.multiline);
                 let role = if is_long { Role::MultilineTextInput } else { Role::TextInput };
-                Control { role, entry: Entry::Input, press: Some(Action::Type), ..readout.clone() }
+                Control { role, entry: Entry::Input, press: Some(Action::Type), ..readout }
             }
         };
         roster.add("value", Control { look, ..input });
-        if rolls {
-            let rect = die_beside(spots);
-            roster.add("die", Control { rect, look: Look::Die, tip: Tip::Name, ..roll(readout) });
-        }
     }
 
     /// All the pips of a counter are one stop for the keyboard.
@@ -168,20 +159,6 @@ impl<'a> Cell<'a> {
             roster.add(("pip", number), Control { role, is_on, tip, is_tab_stop: false, ..button });
         }
     }
-}
-
-/// Where the die of the value in the first of `spots` goes: away from its text, and past a counter's other parts.
-fn die_beside(spots: &[Spot]) -> Rect {
-    let value = spots[0].rect;
-    let is_trailing = |spot: &&Spot| matches!(spot.part, Part::Max | Part::Step(1..));
-    let is_flush_right = spots[0].lettering.is_some_and(|lettering| lettering.align == Align::End);
-    let outside = if value.width < 3.0 * DIE { DIE * 0.8 } else { 0.0 };
-    let x = match spots[1..].iter().take_while(is_trailing).last() {
-        Some(last) => last.rect.right(),
-        None if is_flush_right => value.x - outside,
-        None => value.right() - DIE + outside,
-    };
-    Rect::new(x, value.y + (value.height - DIE) / 2.0, DIE, DIE)
 }
 
 /// A computed field is locked against typing by its nature; only a lock that was asked for forbids an override.

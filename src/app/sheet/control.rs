@@ -55,7 +55,7 @@ pub(super) enum Look {
     Cell,
     /// Lit under the pointer.
     Button,
-    /// A die, shown while the pointer is near.
+    /// A die, which layout leaves to the window to draw.
     Die,
     /// Outlined under the pointer.
     Handle,

@@ -14,12 +14,23 @@ use crate::{
 
 /// The side of a small control: a step button, the arrow of a list.
 pub(super) const CONTROL: f32 = 10.0;
+const DIE_GAP: f32 = 1.0;
 /// Pips are set in groups of this many, to be counted at a glance.
 const PIP_GROUP: usize = 5;
 
 impl Builder<'_> {
     /// A value in its style's box, `width` wide in all.
     pub(super) fn value(&mut self, reading: &Reading, style: &Style, width: f32, scope: &Scope<'_>) -> Block {
+        if !self.has_die(reading) || width < 2.0 * CONTROL {
+            return self.bare_value(reading, style, width, scope);
+        }
+        let die = Block::space(CONTROL, CONTROL).with_baseline(CONTROL / 2.0 + style.text.size * 0.3);
+        let die = die.spot(Spot::new(Part::Die, reading.place, &reading.label));
+        let value = self.bare_value(reading, style, width - CONTROL - DIE_GAP, scope);
+        Block::row(width, DIE_GAP, Across::Baseline, vec![value, die])
+    }
+
+    fn bare_value(&mut self, reading: &Reading, style: &Style, width: f32, scope: &Scope<'_>) -> Block {
         self.take_note_of(reading);
         let inner = (width - style.padding.horizontal()).max(NARROWEST);
         if reading.is_switch() {
@@ -62,8 +73,9 @@ impl Builder<'_> {
             self.typesetter.measure(&format!("/ {}", limit.text), &limit_style(style).text) + style.text.size * 0.2
         });
         let steps = if self.has_steps(reading) { 2.0 * (CONTROL + style.text.size * 0.2) } else { 0.0 };
+        let die = if self.has_die(reading) { CONTROL + DIE_GAP } else { 0.0 };
         let arrow = if self.has_arrow(reading) { CONTROL } else { 0.0 };
-        self.measure(&reading.text, style).max(style.text.size * 0.6) + limit + steps + arrow + 0.1
+        self.measure(&reading.text, style).max(style.text.size * 0.6) + limit + steps + arrow + die + 0.1
     }
 
     /// `− 12 / 20 +`. Where that is too wide, the steps go first, and then the maximum moves under the value.
@@ -170,6 +182,11 @@ impl Builder<'_> {
 
     fn has_steps(&self, reading: &Reading) -> bool {
         self.screen.is_some() && reading.kind == FieldKind::Counter && reading.is_input
+    }
+
+    /// A click on an input edits it, so rolling it takes a control of its own.
+    fn has_die(&self, reading: &Reading) -> bool {
+        self.screen.is_some() && reading.is_input && !reading.is_switch() && self.state.roll_of(reading.place).is_some()
     }
 
     fn has_arrow(&self, reading: &Reading) -> bool {

@@ -1,6 +1,6 @@
 //! What is drawn over the sheet to show what can be done, what is selected, and where the focus is.
 
-use egui::{Color32, CursorIcon, Rect, Response, Stroke, StrokeKind, Ui, vec2};
+use egui::{CursorIcon, Rect, Response, Stroke, StrokeKind, Ui, vec2};
 
 use crate::app::sheet::{
     SheetMode,
@@ -19,8 +19,7 @@ pub(super) fn selection(ui: &Ui, rect: Rect, inks: Inks, mode: SheetMode) {
     ui.painter().rect(rect.expand(2.0), RADIUS + 1.0, inks.focus.gamma_multiply(fill), stroke, StrokeKind::Outside);
 }
 
-/// `owner` is the box of the control before it, which is the value that a die belongs to.
-pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rect, owner: Rect, inks: Inks) {
+pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rect, inks: Inks) {
     if !ui.is_rect_visible(rect) {
         return;
     }
@@ -43,10 +42,7 @@ pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rec
             let strength = if response.is_pointer_button_down_on() { 0.26 } else { 0.14 };
             painter.rect_filled(rect.expand(1.5), RADIUS, inks.accent.gamma_multiply(strength));
         }
-        Look::Die => {
-            let is_near = response.has_focus() || ui.rect_contains_pointer(owner.union(rect));
-            die(ui, rect, inks, if is_near { 1.0 } else { 0.45 }, is_live);
-        }
+        Look::Die => die(ui, rect, inks, is_live),
         Look::Handle if response.hovered() => {
             let stroke = Stroke::new(1.0, inks.focus.gamma_multiply(0.7));
             painter.rect(rect.expand(2.0), RADIUS + 1.0, inks.focus.gamma_multiply(0.05), stroke, StrokeKind::Outside);
@@ -61,9 +57,9 @@ pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rec
     }
 }
 
-fn die(ui: &Ui, rect: Rect, inks: Inks, strength: f32, is_lit: bool) {
-    let (rect, ink) = (rect.shrink(rect.width() * 0.14), inks.accent.gamma_multiply(strength));
-    let (fill, dots): (Color32, _) = if is_lit { (ink, inks.field) } else { (inks.field, ink) };
+fn die(ui: &Ui, rect: Rect, inks: Inks, is_lit: bool) {
+    let (rect, ink) = (rect.shrink(rect.width() * 0.14), inks.accent);
+    let (fill, dots) = if is_lit { (ink, inks.field) } else { (inks.field, ink) };
     ui.painter().rect(rect, rect.width() * 0.22, fill, Stroke::new(1.0, ink), StrokeKind::Inside);
     for along in [0.29, 0.5, 0.71] {
         ui.painter().circle_filled(rect.lerp_inside(vec2(along, 1.0 - along)), rect.width() * 0.085, dots);

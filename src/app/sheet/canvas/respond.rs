@@ -1,6 +1,6 @@
 //! Puts a widget on each control, and gathers what the pointer and the keys ask of it.
 
-use egui::{Event, EventFilter, Key, Modifiers, Rect, Response, Role, Sense, Ui, WidgetInfo};
+use egui::{Event, EventFilter, Key, Modifiers, Response, Role, Sense, Ui, WidgetInfo};
 
 use super::{Canvas, Pass, drag, marks, scroll_to};
 use crate::{
@@ -40,17 +40,16 @@ impl Canvas {
             self.focused = None;
         }
 
-        let mut before = Rect::NOTHING;
         for control in &scene.controls {
             let response = match self.drafts.contains_key(&control.id) {
                 true => self.editor(ui, pass, control),
-                false => self.widget(ui, pass, control, before),
+                false => self.widget(ui, pass, control),
             };
-            before = pass.at.rect(control.rect);
             if let (true, Some(response), Some(place)) = (is_in_use, response, control.place)
                 && response.secondary_clicked()
             {
-                let pointer = (response.interact_pointer_pos().unwrap_or(before.min) - pass.at.origin) / pass.at.scale;
+                let pointer =
+                    (response.interact_pointer_pos().unwrap_or(response.rect.min) - pass.at.origin) / pass.at.scale;
                 let anchor = layout::Rect::new(pointer.x, pointer.y, 0.0, 0.0);
                 self.picker = Picker::new(pass.state, List::Menu(place), control.clone(), anchor);
                 pass.select = Some(place);
@@ -129,7 +128,7 @@ impl Canvas {
         Some(response)
     }
 
-    fn widget(&mut self, ui: &Ui, pass: &mut Pass<'_>, control: &Control, before: Rect) -> Option<Response> {
+    fn widget(&mut self, ui: &Ui, pass: &mut Pass<'_>, control: &Control) -> Option<Response> {
         let rect = pass.at.rect(control.rect);
         if control.name.is_empty() && !ui.is_rect_visible(rect) && !ui.is_being_dragged(control.id) {
             return None;
@@ -148,7 +147,7 @@ impl Canvas {
             WidgetInfo { current_text_value: control.value.clone(), selected: control.is_on, ..info }
         });
         if !is_covered {
-            marks::control(ui, control, &response, rect, before, pass.inks);
+            marks::control(ui, control, &response, rect, pass.inks);
         }
         if response.has_focus() {
             let keys = EventFilter { horizontal_arrows: control.entry == Entry::Pips, ..EventFilter::default() };
