@@ -189,3 +189,16 @@ fn fill_of(fill: Option<layout::Color>) -> Color32 {
 fn stroke_of(stroke: Option<layout::Stroke>, scale: f32) -> Stroke {
     stroke.map_or(Stroke::NONE, |stroke| Stroke::new(stroke.width * scale, color(stroke.color)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layout::{Path, Point, Segment};
+
+    #[test]
+    fn an_outline_that_ends_a_hair_from_its_start_has_no_extra_corner() {
+        let line = |x, y| Segment::Line(Point::new(x, y));
+        let path = [Segment::Move(Point::default()), line(9.0, 0.0), line(9.0, 9.0), line(0.0, 1e-5), Segment::Close];
+        assert_eq!(corners(&Path(path.into()), Placement { origin: Pos2::ZERO, scale: 1.0 }).len(), 3);
+    }
+}

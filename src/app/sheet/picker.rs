@@ -150,7 +150,8 @@ impl Picker {
     fn rows(&mut self, ui: &mut Ui, id: Id) -> Option<usize> {
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().scroll.fade.strength = 0.0;
-        let height = LINE * self.lines.len().min(MOST_LINES) as f32;
+        // Half a line shows that there are more.
+        let height = LINE * (self.lines.len() as f32).min(MOST_LINES as f32 + 0.5);
         let area = ScrollArea::vertical().id_salt(id).max_height(height).min_scrolled_height(height).animated(false);
         let has_ticks = self.lines.iter().any(|line| line.is_chosen.is_some());
         let mut picked = None;

@@ -123,7 +123,7 @@ impl Draft {
     fn room(&self, ui: &Ui, value: Rect, font: &FontId, align: Align, paper: Rect) -> Rect {
         let value = value.expand2(vec2(3.0, 1.0));
         let wanted = match self.is_long {
-            true => 240.0,
+            true => 160.0,
             false => {
                 let line = ui.painter().layout_no_wrap(self.text.clone(), font.clone(), egui::Color32::PLACEHOLDER);
                 (line.size().x + 16.0).clamp(36.0, 420.0)

@@ -1,6 +1,6 @@
 //! What is drawn over the sheet to show what can be done, what is selected, and where the focus is.
 
-use egui::{CursorIcon, Rect, Response, Stroke, StrokeKind, Ui, vec2};
+use egui::{CursorIcon, Rect, Response, Shape, Stroke, StrokeKind, Ui, vec2};
 
 use crate::app::sheet::{
     SheetMode,
@@ -19,6 +19,22 @@ pub(super) fn selection(ui: &Ui, rect: Rect, inks: Inks, mode: SheetMode) {
     ui.painter().rect(rect.expand(2.0), RADIUS + 1.0, inks.focus.gamma_multiply(fill), stroke, StrokeKind::Outside);
 }
 
+/// The tint of an input. All are painted before any editor, which may reach over its neighbours.
+pub(super) fn well(ui: &Ui, control: &Control, response: &Response, rect: Rect, inks: Inks) -> Option<Shape> {
+    let line = Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range());
+    let strength = match control.look {
+        _ if !ui.is_rect_visible(rect) => return None,
+        Look::Well | Look::Cell if response.hovered() => 0.17,
+        Look::Cell if !ui.rect_contains_pointer(line) => 0.04,
+        Look::Well | Look::Cell => 0.085,
+        _ => return None,
+    };
+    // A small value often has a rounded box of its own, whose corners a square tint would cross.
+    let is_small = control.look == Look::Well && rect.width() < 2.2 * rect.height() && rect.height() < 26.0;
+    let radius = if is_small { rect.height() / 2.0 } else { RADIUS };
+    Some(Shape::rect_filled(rect.expand2(vec2(1.5, -0.5)), radius, inks.well.gamma_multiply(strength)))
+}
+
 pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rect, inks: Inks) {
     if !ui.is_rect_visible(rect) {
         return;
@@ -26,18 +42,6 @@ pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rec
     let (painter, around) = (ui.painter(), rect.expand2(vec2(1.5, 0.0)));
     let is_live = response.hovered() && control.press.is_some();
     match control.look {
-        Look::Well | Look::Cell => {
-            let line = Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range());
-            let strength = match control.look {
-                _ if is_live => 0.17,
-                Look::Cell if !ui.rect_contains_pointer(line) => 0.04,
-                _ => 0.085,
-            };
-            // A small value often has a rounded box of its own, whose corners a square tint would cross.
-            let is_small = control.look == Look::Well && rect.width() < 2.2 * rect.height() && rect.height() < 26.0;
-            let radius = if is_small { rect.height() / 2.0 } else { RADIUS };
-            painter.rect_filled(around.shrink2(vec2(0.0, 0.5)), radius, inks.well.gamma_multiply(strength));
-        }
         Look::Button if is_live => {
             let strength = if response.is_pointer_button_down_on() { 0.26 } else { 0.14 };
             painter.rect_filled(rect.expand(1.5), RADIUS, inks.accent.gamma_multiply(strength));

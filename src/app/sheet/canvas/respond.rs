@@ -1,6 +1,6 @@
 //! Puts a widget on each control, and gathers what the pointer and the keys ask of it.
 
-use egui::{Event, EventFilter, Key, Modifiers, Response, Role, Sense, Ui, WidgetInfo};
+use egui::{Event, EventFilter, Key, Modifiers, Response, Role, Sense, Shape, Ui, WidgetInfo};
 
 use super::{Canvas, Pass, drag, marks, scroll_to};
 use crate::{
@@ -40,10 +40,13 @@ impl Canvas {
             self.focused = None;
         }
 
+        let (under_editors, mut wells) = (ui.painter().add(Shape::Noop), Vec::new());
         for control in &scene.controls {
             let response = match self.drafts.contains_key(&control.id) {
                 true => self.editor(ui, pass, control),
-                false => self.widget(ui, pass, control),
+                false => self.widget(ui, pass, control).inspect(|response| {
+                    wells.extend(marks::well(ui, control, response, pass.at.rect(control.rect), pass.inks));
+                }),
             };
             if let (true, Some(response), Some(place)) = (is_in_use, response, control.place)
                 && response.secondary_clicked()
@@ -55,6 +58,7 @@ impl Canvas {
                 pass.select = Some(place);
             }
         }
+        ui.painter().set(under_editors, wells);
         // Tab moves the focus during the pass, so its new holder is seen to in the next.
         let now = ui.memory(|memory| memory.focused());
         if now != focus {
@@ -134,7 +138,9 @@ impl Canvas {
             return None;
         }
         // An editor may have grown over its neighbours, which come later and would take its clicks.
-        let is_covered = self.editing.is_some_and(|(_, editor)| editor.contains(rect.center()));
+        let is_covered = self.editing.is_some_and(|(_, editor)| {
+            editor.intersects(rect) && (editor.contains(rect.center()) || ui.rect_contains_pointer(editor))
+        });
         let mut sense = if is_covered { Sense::hover() } else { Sense::CLICK };
         sense.set(Sense::FOCUSABLE, control.is_tab_stop);
         sense.set(Sense::DRAG, control.drags.is_some());

@@ -34,6 +34,16 @@ fn a_blank_row_waits_for_its_name() {
 }
 
 #[test]
+fn another_sheet_is_linked_by_its_path() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("odo.json");
+    Sheet::new(json!({"might": 7})).0.into_state().document.save(&path).unwrap();
+    let mut sheet = Sheet::new(json!({}));
+    sheet.click("Add to Party").write(path.to_str().unwrap()).press(Key::Enter);
+    assert_eq!(sheet.value("party.their_might"), "7");
+}
+
+#[test]
 fn cells_are_edited_in_the_table_and_under_it() {
     let mut sheet = packed();
     assert_eq!(sheet.enter("Rope: Qty", "3").value("load"), "17");
