@@ -15,6 +15,7 @@ use crate::{
     engine::{Prop, State},
     layout::{Skin, check_presentation},
     model::{Diagnostic, Library, Location},
+    play::{Proposal, guidance_problems},
 };
 
 #[derive(Default)]
@@ -59,7 +60,7 @@ pub fn check(files: &[PathBuf], options: Options) -> Result<(), Failure> {
 }
 
 /// What the sheet's own rules object to, as warnings about its file.
-pub fn complaints(state: &State, file: &Path) -> Vec<Diagnostic> {
+fn complaints(state: &State, file: &Path) -> Vec<Diagnostic> {
     let at = Location::file(file.display());
     let complaints = state.complaints().into_iter();
     complaints
@@ -87,7 +88,12 @@ impl Findings {
         self.problems.extend(check_presentation(document.state()));
         // A blank sheet is bound to lack what is required.
         if let Some(path) = document.path() {
+            self.problems.extend(guidance_problems(document.state()));
             self.problems.extend(complaints(document.state(), path));
+        } else if !document.state().program().template.behaviour.autofill.is_null() {
+            // Some faults in guidance show only when it is followed.
+            let mut rng = Options { seed: options.seed.or(Some(0)), ..options }.rng();
+            self.problems.extend(Proposal::new(document.state(), &mut rng).problems);
         }
         let open = document.state().choices().into_iter().filter(|choice| !choice.is_complete());
         self.to_do

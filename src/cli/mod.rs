@@ -16,11 +16,14 @@ use clap::{Parser, Subcommand};
 #[cfg(test)]
 pub(crate) use output::value_json;
 use output::{Failure, report};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 
 use crate::{
     bundle::Character,
     document::Document,
     model::{Diagnostic, Location},
+    play::Proposal,
 };
 
 /// A character-sheet and form builder. Without a subcommand, it opens the window.
@@ -48,6 +51,12 @@ struct Options {
     seed: Option<u64>,
 }
 
+impl Options {
+    fn rng(self) -> ChaCha8Rng {
+        ChaCha8Rng::seed_from_u64(self.seed.unwrap_or_else(rand::random))
+    }
+}
+
 #[derive(Subcommand)]
 enum Command {
     /// Make a new character
@@ -60,6 +69,9 @@ enum Command {
         /// Replace the file if it exists
         #[arg(long)]
         force: bool,
+        /// Fill it in at random
+        #[arg(long)]
+        random: bool,
     },
     /// Report every problem in templates, libraries, skins or characters, and run a template's tests
     Check {
@@ -92,7 +104,9 @@ pub(crate) fn run(open_window: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCo
     let Arguments { command, files, options } = Arguments::parse();
     let result = match command {
         None => open_window(files).map_err(|cause| Diagnostic::error(&Location::default(), cause).into()),
-        Some(Command::New { template, output, force }) => new(&template, &output, force),
+        Some(Command::New { template, output, force, random }) => {
+            new(&template, &output, force, random.then(|| options.rng()))
+        }
         Some(Command::Check { files }) => check::check(&files, options),
         Some(Command::Run { file, script }) => script::run(&file, script.as_deref(), options),
         Some(Command::Explain { file, path }) => explain::explain(&file, &path, options),
@@ -117,7 +131,7 @@ fn open(file: &Path) -> Result<Document, Failure> {
     Ok(document)
 }
 
-fn new(template: &Path, output: &Path, force: bool) -> Result<(), Failure> {
+fn new(template: &Path, output: &Path, force: bool, chance: Option<ChaCha8Rng>) -> Result<(), Failure> {
     if Character::is_file(template) && template.exists() {
         let error = Diagnostic::error(&Location::file(template.display()), "this is a file, not a template");
         return Err(error.hint("give a template's id or folder").into());
@@ -126,5 +140,17 @@ fn new(template: &Path, output: &Path, force: bool) -> Result<(), Failure> {
         let error = Diagnostic::error(&Location::file(output.display()), "the file exists already");
         return Err(error.hint("choose another name, or add --force to replace it").into());
     }
-    Ok(open(template)?.save(output)?)
+    let mut document = open(template)?;
+    if let Some(mut rng) = chance {
+        let Proposal { edit, left, problems, .. } = Proposal::new(document.state(), &mut rng);
+        problems.iter().for_each(report);
+        if problems.iter().any(Diagnostic::is_error) {
+            return Err(Failure::Reported);
+        }
+        let at = Location::file(output.display());
+        document.apply(edit).map_err(|refusal| Diagnostic::error(&at, refusal.to_string()))?;
+        let hint = "fill it in, or give the template guidance under `autofill`";
+        left.into_iter().for_each(|left| report(&Diagnostic::warning(&at, left).hint(hint)));
+    }
+    Ok(document.save(output)?)
 }

@@ -34,6 +34,8 @@ pub struct OpenChoice {
     pub count: usize,
     pub picked: Vec<Offer>,
     pub offers: Vec<Offer>,
+    /// The ids on offer are those of fields.
+    pub of_fields: bool,
 }
 
 impl OpenChoice {
@@ -124,6 +126,7 @@ impl State {
                     count,
                     picked: picks.items().iter().filter_map(offer).collect(),
                     offers,
+                    of_fields: choice.chooser.from == ChoiceSource::Fields,
                 });
             }
         }

@@ -64,6 +64,13 @@ impl Program {
         (StepFormula { formula, variables: scope.variables.len(), shape }, faults)
     }
 
+    /// A formula that stands as the field's own would, and has `it` as its one variable.
+    pub fn compile_about(&self, text: &str, field: Option<FieldId>) -> (StepFormula, Vec<Fault>) {
+        let scope = field.map(|field| self.scope_of(field)).unwrap_or_default();
+        let (formula, shape, faults) = self.compile_with_it(text, scope);
+        (StepFormula { formula, variables: 1, shape }, faults)
+    }
+
     /// The fields and columns that `id`, `list.column` or `@tag` names.
     pub fn fields_named(&self, text: &str) -> Outcome<Vec<FieldId>> {
         let named = || {

@@ -1,5 +1,6 @@
 //! The layers of a sheet as plain serde types, just as they stand in their files.
 
+mod autofill;
 mod behaviour;
 mod content;
 mod diagnostic;
@@ -10,6 +11,7 @@ mod rules;
 pub(crate) mod skin;
 mod structure;
 
+pub(crate) use autofill::FillSpec;
 pub(crate) use behaviour::{ActionSpec, Behaviour, Channel, EventSpec, SituationSpec, StepSpec};
 pub(crate) use content::{ConfiguredRow, Content, HouseRules, PackageChoice, SavedSearch};
 pub use diagnostic::Diagnostic;

@@ -1,10 +1,11 @@
-//! Playing from a sheet: actions, the events that start them, and one-time situations.
+//! Playing from a sheet: actions, the events that start them, one-time situations, and auto-fill.
 //!
 //! An action that needs an answer is taken back and asks. With the answer it is run again from its start,
 //! on the same dice. So nothing is ever half done, and to cancel is simply not to try again.
 
 mod action;
 mod attempt;
+mod autofill;
 mod compile;
 mod question;
 mod run;
@@ -12,5 +13,6 @@ mod step;
 
 pub(crate) use action::{Action, Actions, Click, Event};
 pub(crate) use attempt::{Attempt, Done, Progress, Request, Situational};
+pub(crate) use autofill::{PreviewLine, Proposal, guidance_problems};
 pub(crate) use question::{Answer, Question, Wanted};
 pub(crate) use run::Message;

@@ -1,6 +1,7 @@
 //! Tests of everything below the window, driven mostly by the files in `tests/cases`.
 
 mod amending;
+mod autofill;
 mod cases;
 mod dice;
 mod files;

@@ -101,3 +101,26 @@ fn a_wrong_call_exits_with_2() {
         assert_has(&desk().complaints(call, 2), &["error"]);
     }
 }
+
+#[test]
+fn a_random_character_follows_its_seed_and_what_it_lacks_is_a_warning() {
+    let desk = desk();
+    let fields =
+        json!([{"id": "dex"}, {"id": "ac", "kind": "summary"}, {"id": "name", "type": "text", "required": true}]);
+    desk.write("tiny/structure.json", json!({"fields": fields}).to_string());
+    desk.write("tiny/behaviour.json", r#"{"autofill": [{"fill": "dex", "value": "1d1000"}]}"#);
+    let made = |seed| {
+        let said = desk.complaints(&["new", "tiny", "-o", "c.json", "--force", "--random", "--seed", seed], 0);
+        assert_has(&said, &["warning", "name: Required"]);
+        std::fs::read_to_string(desk.path("c.json")).unwrap()
+    };
+    assert_eq!(made("1"), made("1"));
+    assert_ne!(made("1"), made("2"));
+    assert_has(&desk.complaints(&["check", "c.json"], 0), &["warning", "c.json", "name: Required"]);
+    assert_eq!(desk.complaints(&["check", "tiny"], 0), "");
+
+    desk.write("tiny/behaviour.json", r#"{"autofill": [{"fill": "dex", "value": "6 / dex"}]}"#);
+    assert_has(&desk.complaints(&["check", "tiny"], 1), &["behaviour.json:1:", "zero"]);
+    assert_has(&desk.complaints(&["new", "tiny", "-o", "d.json", "--random"], 1), &["behaviour.json:1:"]);
+    assert!(!desk.path("d.json").exists());
+}

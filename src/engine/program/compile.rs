@@ -94,6 +94,13 @@ impl Schema {
             names.iter().map(|(name, shape)| Local { name: name.clone(), shape: *shape, opens_row: false }).collect();
         compiler.whole(text)
     }
+
+    /// The same with a value named `it`.
+    pub fn compile_with_it(&self, text: &str, scope: Scope) -> (Formula, Shape, Vec<Fault>) {
+        let mut compiler = Compiler::new(self, scope);
+        compiler.locals.push(Local { name: Name::new("it"), shape: Shape::Any, opens_row: false });
+        compiler.whole(text)
+    }
 }
 
 impl<'a> Compiler<'a> {

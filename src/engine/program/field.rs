@@ -49,6 +49,16 @@ impl Field {
         self.chooser.as_ref().is_some_and(|chooser| chooser.multiple)
     }
 
+    /// An option whose choices are fields.
+    pub fn chooses_fields(&self) -> bool {
+        self.chooser.as_ref().is_some_and(|chooser| chooser.from == ChoiceSource::Fields)
+    }
+
+    /// An option that applies a list's saved configurations.
+    pub fn chooses_configurations(&self) -> bool {
+        self.chooser.as_ref().is_some_and(|chooser| matches!(chooser.from, ChoiceSource::Configurations(_)))
+    }
+
     /// How many options it lists; none if it chooses among rows.
     pub fn option_count(&self) -> usize {
         self.chooser.as_ref().map_or(0, |chooser| chooser.options.len())
