@@ -11,6 +11,7 @@ mod help;
 mod launch;
 mod modifier_form;
 mod panes;
+mod play;
 mod prompt;
 mod selection;
 mod settings;

@@ -1,6 +1,6 @@
 //! The questions and reports that need an answer before work goes on.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
 use egui::{Frame, Id, Key, Label, Modal, Response, RichText, ScrollArea, TextEdit, Ui, Vec2, vec2};
 
@@ -8,20 +8,18 @@ use super::{
     App,
     files::{AfterSave, Purpose, file_name},
     help,
-    tab::{Refused, TabId},
+    play::Held,
+    tab::TabId,
     theme::tokens,
-    widgets::{self, from_right, primary_button, sentence},
+    widgets::{self, from_right, primary_button},
 };
-use crate::{
-    engine::{Edit, Refusal},
-    model::Diagnostic,
-};
+use crate::model::Diagnostic;
 
 pub enum Prompt {
     Unsaved(TabId, AfterSave),
     /// With a title that says what was being done.
     Problems(String, Vec<Diagnostic>),
-    Refused(TabId, Box<Refused>),
+    Held(TabId, Box<Held>),
     Replace(Purpose, PathBuf),
     /// Stands in for a file dialog: its title, and the path as typed so far.
     TypePath(Purpose, &'static str, String),
@@ -39,12 +37,13 @@ pub enum Verdict {
 impl App {
     pub(super) fn show_prompt(&mut self, ui: &Ui) {
         for tab in &mut self.tabs {
-            self.prompts.extend(tab.refused.drain(..).map(|refused| Prompt::Refused(tab.id, refused.into())));
+            self.prompts.extend(tab.held.drain(..).map(|held| Prompt::Held(tab.id, held.into())));
         }
         let Some(mut prompt) = self.prompts.pop_front() else { return };
         let (name, size) = match prompt {
             Prompt::About => ("about", vec2(560.0, 580.0)),
             Prompt::Shortcuts => ("shortcuts", vec2(620.0, 520.0)),
+            Prompt::Held(..) => ("held", vec2(440.0, 380.0)),
             _ => ("prompt", vec2(440.0, 280.0)),
         };
         match modal(ui, name, size, |ui| self.prompt_contents(ui, &mut prompt)) {
@@ -72,18 +71,7 @@ impl App {
                 });
                 buttons(ui, "OK", &[])
             }
-            Prompt::Refused(_, refused) => match &refused.refusal {
-                Refusal::Invalid(problem) => {
-                    heading(ui, "That change cannot be made");
-                    widgets::problem(ui, problem);
-                    buttons(ui, "OK", &[])
-                }
-                over @ Refusal::OverLimit { .. } => {
-                    heading(ui, "That is over the limit");
-                    body(ui, &format!("{}.", sentence(&over.to_string())));
-                    buttons(ui, "Leave it as it was", &[("Do it anyway", Verdict::No)])
-                }
-            },
+            Prompt::Held(_, held) => held.show(ui),
             Prompt::Replace(_, path) => {
                 heading(ui, &format!("Replace {}?", file_name(path)));
                 body(ui, &format!("There is a file at {} already.", path.display()));
@@ -113,10 +101,13 @@ impl App {
         match (prompt, verdict) {
             (Prompt::Unsaved(tab, then), Verdict::Yes) => self.save(tab, then),
             (Prompt::Unsaved(tab, then), Verdict::No) => self.go_on(tab, then),
-            (Prompt::Refused(tab, refused), Verdict::No) => {
-                let tab = self.tab_mut(tab).filter(|tab| Arc::ptr_eq(tab.document.state().program(), &refused.program));
-                if let Some(tab) = tab {
-                    tab.apply(Edit::Anyway(refused.edit.into()));
+            (Prompt::Held(tab, held), _) => {
+                if let Some(focus) = self.tab_mut(tab).and_then(|tab| tab.resume(*held, verdict)) {
+                    self.ctx.memory_mut(|memory| memory.request_focus(focus));
+                }
+                // Its next question comes before whatever else is waiting.
+                for held in self.tab_mut(tab).map(|tab| std::mem::take(&mut tab.held)).unwrap_or_default() {
+                    self.prompts.push_front(Prompt::Held(tab, held.into()));
                 }
             }
             (Prompt::Replace(purpose, path), Verdict::No) => self.use_path(purpose, &path),
@@ -153,7 +144,7 @@ pub fn body(ui: &mut Ui, text: &str) {
 }
 
 /// The main button, which Enter presses and which never destroys anything, then the others to its left.
-fn buttons(ui: &mut Ui, main: &str, others: &[(&str, Verdict)]) -> Option<Verdict> {
+pub fn buttons(ui: &mut Ui, main: &str, others: &[(&str, Verdict)]) -> Option<Verdict> {
     ui.add_space(16.0);
     let row = |ui: &mut Ui| {
         ui.spacing_mut().button_padding.x = 14.0;

@@ -1,19 +1,19 @@
 //! One open sheet, with all that the window keeps about it.
 
-use std::sync::Arc;
-
 use super::{
     configure::Inspector,
     modifier_form::{ModifierForm, Slot},
     panes::{BottomPage, Output, Problems, SidePage, Tree},
+    play::Held,
     selection::Bookmark,
     sheet::SheetView,
 };
 use crate::{
     bundle::Amendment,
     document::Document,
-    engine::{Edit, Place, Program, Refusal},
+    engine::{Edit, Place},
     formula::Value,
+    play,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,15 +37,9 @@ pub enum Request {
     Roll { label: String, formula: Value },
     EditModifier(Slot),
     Edit(Edit),
+    Play(play::Request),
     Amend(Amendment),
     Console(String),
-}
-
-/// An edit that was not made, with the program that its handles belong to.
-pub struct Refused {
-    pub edit: Edit,
-    pub refusal: Refusal,
-    pub program: Arc<Program>,
 }
 
 pub struct Tab {
@@ -65,8 +59,8 @@ pub struct Tab {
     pub problems: Problems,
     /// The last thing done that left no other trace, and the revision for which it is news.
     status: Option<(String, u64)>,
-    /// For the window to report.
-    pub refused: Vec<Refused>,
+    /// For the window to ask about.
+    pub held: Vec<Held>,
 }
 
 impl Tab {
@@ -87,7 +81,7 @@ impl Tab {
             output: Output::default(),
             problems: Problems::default(),
             status: None,
-            refused: Vec::new(),
+            held: Vec::new(),
         }
     }
 
@@ -103,13 +97,12 @@ impl Tab {
         Some(Bookmark::new(state, list.into()))
     }
 
+    /// Makes an edit as the player's own, so that it starts the actions bound to it.
     pub fn apply(&mut self, edit: Edit) {
-        if let Err(refusal) = self.document.apply(edit.clone()) {
-            self.refused.push(Refused { edit, refusal, program: self.document.state().program().clone() });
-        }
+        self.play(play::Request::Edit(edit));
     }
 
-    /// Applies what is still being typed. False if some of it was refused.
+    /// Applies what is still being typed. False if some of it was refused, or asks a question.
     pub fn settle(&mut self) -> bool {
         if let Some(edit) = self.view.take_pending(self.document.state()) {
             self.apply(edit);
@@ -118,7 +111,7 @@ impl Tab {
         if !amendments.is_empty() {
             self.apply(Edit::Amend(amendments));
         }
-        self.refused.is_empty()
+        self.held.is_empty()
     }
 
     pub fn set_mode(&mut self, mode: Mode) {
@@ -169,6 +162,7 @@ impl Tab {
                 }
                 Request::EditModifier(wanted) => slot = Some(wanted),
                 Request::Edit(edit) => self.apply(edit),
+                Request::Play(request) => drop(self.play(request)),
                 Request::Amend(amendment) => amendments.push(amendment),
                 Request::Console(line) => lines.push(line),
             }

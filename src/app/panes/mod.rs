@@ -7,7 +7,7 @@ mod problems;
 mod tree;
 
 use egui::{Frame, Label, Margin, RichText, ScrollArea, Sense, Stroke, Ui, vec2};
-pub use output::Output;
+pub use output::{Output, show_message};
 pub use own::modifier_line;
 pub use problems::Problems;
 pub use tree::Tree;

@@ -22,13 +22,14 @@ use crate::{
         dice::{Die, Roll},
     },
     model::{Diagnostic, Location},
+    play::Message,
 };
 
 const MOST_ENTRIES: usize = 300;
 const MOST_DICE: usize = 100;
 
 pub struct Output {
-    console: Console,
+    pub console: Console,
     entries: VecDeque<Entry>,
     has_news: bool,
     line: String,
@@ -75,6 +76,15 @@ impl Output {
             Err(fault) => Entry::Reply(label, Err(Diagnostic::from_fault(&Location::default(), &fault))),
         };
         self.push(entry);
+    }
+
+    pub fn tell(&mut self, messages: Vec<Message>) {
+        for message in messages {
+            self.push(match message {
+                Message::Rolled { label, roll } => Entry::Roll(label, roll),
+                Message::Said(_, text) => Entry::Reply(String::new(), Ok(text)),
+            });
+        }
     }
 
     pub fn run(&mut self, document: &mut Document, line: &str) {
@@ -173,6 +183,13 @@ impl Output {
         }
         self.line = self.history.get(self.history.len() - back).unwrap_or(&self.unsent).clone();
         self.recalled = back;
+    }
+}
+
+pub fn show_message(ui: &mut Ui, message: &Message) {
+    match message {
+        Message::Rolled { label, roll } => drop(show_roll(ui, label, roll, false)),
+        Message::Said(_, text) => drop(ui.add(Label::new(text).wrap())),
     }
 }
 
