@@ -36,14 +36,14 @@ pub enum Amendment {
 impl Template {
     /// The template with these changes: in its own folder if it has one, else in the character's house rules.
     pub fn amended(&self, amendments: &[Amendment]) -> Loaded<Self> {
-        let mut below = self.layers.clone();
-        let writable = below.pop_if(|top| matches!(top.origin, Origin::Folder(_) | Origin::Character));
-        let mut top = writable.unwrap_or_else(|| Layer::new(Origin::Character, Files::new()));
-        for amendment in amendments {
-            top.amend(amendment, &below)?;
-        }
-        below.push(top);
-        Self::new(below)
+        let mut layers = self.layers.clone();
+        let index = self.amendable().unwrap_or_else(|| {
+            layers.push(Layer::new(Origin::Character, Files::new()));
+            layers.len() - 1
+        });
+        let (below, above) = layers.split_at_mut(index);
+        amendments.iter().try_for_each(|amendment| above[0].amend(amendment, below))?;
+        Self::new(layers)
     }
 }
 

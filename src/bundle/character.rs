@@ -7,16 +7,17 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use super::{
     Layer, Loaded, Origin, Template, archive,
     disk::{self, folder_of, reference_from},
-    layer::{Files, HEAD, RULES, STRUCTURE},
-    parse_json, read, read_file, write_atomically,
+    layer::{Files, HEAD},
+    parse_json, read, read_file, skins, write_atomically,
 };
-use crate::model::{Content, Diagnostic, Json, Location, Sourced};
+use crate::model::{CarriedSkin, Content, Diagnostic, Json, Location, Sourced};
 
 /// Attached files by name.
 pub type Media = Files;
 
 const CONTENT: &str = "content.json";
 const MEDIA: &str = "media/";
+const SKIN: &str = "skin/";
 const LAYERS: &str = "layers/";
 
 /// All that a character's file stands for.
@@ -79,11 +80,9 @@ impl Character {
         let mut content: Content = read(&json, &mut warnings)?;
 
         let mut media = take_folder(&mut files, MEDIA);
-        for (name, text) in std::mem::take(&mut content.media) {
-            let damaged = |_| Diagnostic::error(&text.at, format!("the attached file `{name}` is not valid base 64"));
-            let bytes = BASE64_STANDARD.decode(text.split_whitespace().collect::<String>()).map_err(damaged)?;
-            media.insert(name, bytes.into());
-        }
+        media.extend(decoded(std::mem::take(&mut content.media))?);
+        let mut skin = take_folder(&mut files, SKIN);
+        skin.extend(decoded(std::mem::take(&mut content.skin_files))?);
         let mut layers = Vec::new();
         loop {
             let inner = format!("{LAYERS}{}/", layers.len() + 1);
@@ -97,13 +96,11 @@ impl Character {
         if layers.is_empty() {
             layers = Layer::chain(&content.template, folder)?;
         }
-        let own = [(STRUCTURE, &content.house_rules.structure), (RULES, &content.house_rules.rules)];
-        let own = own.into_iter().filter(|(_, json)| !json.is_null());
-        let own: Files = own.map(|(file, json)| (file.to_owned(), json.to_text().into_bytes().into())).collect();
-        if !own.is_empty() {
-            layers.push(Layer::new(Origin::Character, own));
-        }
-        Ok(Self { content, template: Template::new(layers)?.into(), media, extras: files, warnings })
+        layers.extend(Layer::of_character(&content.house_rules));
+        let template = Arc::new(Template::new(layers)?);
+        let reference = content.skin.clone().or_else(|| template.head.skin.clone()).filter(|_| !skin.is_empty());
+        content.carried_skin = reference.map(|reference| CarriedSkin { reference, files: skin }.into());
+        Ok(Self { content, template, media, extras: files, warnings })
     }
 
     /// A file that a hand-written character names, from its own folder or one inside it.
@@ -115,20 +112,20 @@ impl Character {
     /// Saves as a `.sheet` if the name ends so, else as JSON. An amended template folder is written too.
     pub fn save(mut self, path: &Path) -> Loaded<()> {
         let is_sheet = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sheet"));
-        let (own, layers) = match self.template.layers.split_last() {
-            Some((own, layers)) if own.origin == Origin::Character => (Some(own), layers),
-            _ => (None, &self.template.layers[..]),
+        let layers = self.template.split_own().1;
+        self.template.write_own(&mut self.content.house_rules)?;
+        let skin = match (self.content.skin.as_ref().or(self.template.head.skin.as_ref()), &self.content.carried_skin) {
+            (Some(reference), Some(carried)) if carried.reference == *reference => carried.files.clone(),
+            (Some(reference), _) if is_sheet => skins::copy(reference, &self.template)?,
+            _ => Files::new(),
         };
-        let own_file =
-            |file| Ok::<_, Diagnostic>(own.map(|own| own.json(file, &mut Vec::new())).transpose()?.flatten());
-        self.content.house_rules.structure = own_file(STRUCTURE)?.unwrap_or_default();
-        self.content.house_rules.rules = own_file(RULES)?.unwrap_or_default();
         self.content.template = reference(&self.content.template, layers, path, is_sheet)?.into();
 
         let bytes = if is_sheet {
             let mut files = self.extras;
             files.insert(CONTENT.to_owned(), Json::of(&self.content).to_text().into_bytes().into());
             files.extend(self.media.into_iter().map(|(name, bytes)| (format!("{MEDIA}{name}"), bytes)));
+            files.extend(skin.into_iter().map(|(name, bytes)| (format!("{SKIN}{name}"), bytes)));
             for (number, layer) in (1..).zip(layers) {
                 files.extend(
                     layer.files.iter().map(|(name, bytes)| (format!("{LAYERS}{number}/{name}"), bytes.clone())),
@@ -138,6 +135,7 @@ impl Character {
         } else {
             let encoded = |(name, bytes)| (name, BASE64_STANDARD.encode(bytes).into());
             self.content.media = self.media.into_iter().map(encoded).collect();
+            self.content.skin_files = skin.into_iter().map(encoded).collect();
             Json::of(&self.content).to_text().into_bytes()
         };
         write_atomically(path, &bytes)
@@ -147,7 +145,7 @@ impl Character {
 impl Template {
     /// Writes what differs from `saved` back to the template's own folder, if it has one.
     pub fn save_amendments(&self, saved: &Self) -> Loaded<()> {
-        let (Some(top), Some(was)) = (self.layers.last(), saved.layers.last()) else { return Ok(()) };
+        let (Some(top), Some(was)) = (self.split_own().1.last(), saved.split_own().1.last()) else { return Ok(()) };
         let Origin::Folder(folder) = &top.origin else { return Ok(()) };
         let mut names: Vec<_> = top.amended.iter().chain(&was.amended).collect();
         names.sort();
@@ -207,6 +205,15 @@ fn unbundle(layers: &[Layer], path: &Path) -> Loaded<String> {
         base = Some(name);
     }
     Ok(format!("./{}", base.unwrap_or_default()))
+}
+
+fn decoded(files: impl IntoIterator<Item = (String, Sourced<String>)>) -> Loaded<Files> {
+    let decode = |(name, text): (String, Sourced<String>)| {
+        let damaged = |_| Diagnostic::error(&text.at, format!("the attached file `{name}` is not valid base 64"));
+        let bytes = BASE64_STANDARD.decode(text.split_whitespace().collect::<String>()).map_err(damaged)?;
+        Ok((name, bytes.into()))
+    };
+    files.into_iter().map(decode).collect()
 }
 
 fn take_folder(files: &mut Files, folder: &str) -> Files {

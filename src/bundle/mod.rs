@@ -6,15 +6,18 @@ mod character;
 mod disk;
 mod layer;
 mod merge;
+mod own;
 mod parse;
 mod read;
 pub(crate) mod shipped;
+pub(crate) mod skins;
 mod template;
 
 pub(crate) use amend::Amendment;
 pub(crate) use character::{Character, Media};
 pub(crate) use disk::{folder_of, read_file, reference_from, write_atomically};
 pub(crate) use layer::{Layer, Origin};
+pub(crate) use own::LibraryFile;
 pub(crate) use parse::{decode, parse_json, parse_source};
 pub(crate) use read::read;
 pub(crate) use template::Template;

@@ -2,6 +2,8 @@
 
 mod actions;
 
+mod lists;
+
 use std::{path::Path, sync::Arc};
 
 use rand::SeedableRng;
@@ -107,11 +109,15 @@ impl Console {
         if line.text().is_empty() || line.text().starts_with('#') {
             return Ok(Reply::Nothing);
         }
+        if let Some(reply) = lists::run(document, line) {
+            return reply;
+        }
         let (verb, rest) = line.split();
         let verbs = USAGES.into_iter().filter_map(|usage| usage.split(' ').next());
         let Some((name, usage)) = verbs.clone().zip(USAGES).find(|(name, _)| name.eq_ignore_ascii_case(verb.text()))
         else {
             let error = Diagnostic::error(&verb.at(), format!("no command is named `{}`", verb.text()));
+            let verbs = verbs.chain(lists::verbs());
             let all = verbs.clone().collect::<Vec<_>>().join(", ");
             return Err(error.hint(format!("the commands are {all}")).maybe_hint(did_you_mean(verb.text(), verbs)));
         };

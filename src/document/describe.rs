@@ -55,6 +55,12 @@ impl Pending {
                 let verb = if text.trim().is_empty() { "Remove the" } else { "Write a" };
                 format!("{verb} note on {}", state.subject_label((*place).into()))
             }
+            Edit::Paste { list, clipping, .. } => match clipping.rows.len() {
+                1 => format!("Paste a row into {}", state.label(*list)),
+                count => format!("Paste {count} rows into {}", state.label(*list)),
+            },
+            Edit::AddLibrary(library) => format!("Load the library {}", library.name),
+            Edit::RemoveLibrary(name) => format!("Remove the library {}", name.trim()),
             Edit::SaveSearch { name, search: Some(_) } => format!("Save the search {}", name.trim()),
             Edit::SaveSearch { name, search: None } => format!("Delete the search {}", name.trim()),
             Edit::SetModifiers { row, .. } => {

@@ -3,6 +3,7 @@
 //! A template compiles into one shared [`Program`]. A [`State`] is one sheet of it: what the player
 //! has stored, and a cache of cells that recompute when read. [`Edit`] is the only way to change it.
 
+mod browse;
 mod collate;
 mod complaint;
 mod edit;
@@ -12,6 +13,7 @@ mod offer;
 mod place;
 mod program;
 mod script;
+mod search;
 mod sheet;
 mod state;
 mod typed;

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     bundle::Media,
     formula::{Fault, Outcome, RowId, Value, did_you_mean, same_text},
-    model::{Content, Diagnostic, FieldKind, ModifierSpec, Sourced},
+    model::{CarriedSkin, Content, Diagnostic, FieldKind, ModifierSpec, Sourced},
 };
 
 /// Reading takes `&self`: the cells behind it are a cache.
@@ -86,6 +86,11 @@ impl State {
     /// The skin chosen for this character, else its template's.
     pub fn skin(&self) -> Option<&str> {
         self.sheet.rest.skin.as_deref().or(self.program().template.head.skin.as_deref())
+    }
+
+    /// The copy of a custom skin that came with the character.
+    pub fn carried_skin(&self) -> Option<&CarriedSkin> {
+        self.sheet.rest.carried_skin.as_deref()
     }
 
     /// The attached file that a media field's value names.

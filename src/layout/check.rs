@@ -13,6 +13,6 @@ pub(crate) fn check_presentation(state: &State) -> Vec<Diagnostic> {
             problems.push(error);
         }
     }
-    Skin::near(&program.template, state.skin(), &mut problems);
+    Skin::of(state, &mut problems);
     problems
 }

@@ -31,7 +31,7 @@ impl Presentation {
         };
         let skin = match skin {
             Some(reference) => Skin::load(reference, &mut problems)?,
-            None => Skin::near(&program.template, state.skin(), &mut problems),
+            None => Skin::of(state, &mut problems),
         };
         Ok(Self::assemble(&program.template, plan, skin, problems))
     }
@@ -39,8 +39,7 @@ impl Presentation {
     /// What the sheet asks for. For what is broken, the derived layout and the default skin stand in.
     pub(crate) fn of(state: &State) -> Self {
         let (program, mut problems) = (state.program(), Vec::new());
-        let (plan, skin) =
-            (preferred_plan(state, &mut problems), Skin::near(&program.template, state.skin(), &mut problems));
+        let (plan, skin) = (preferred_plan(state, &mut problems), Skin::of(state, &mut problems));
         Self::assemble(&program.template, plan, skin, problems)
     }
 

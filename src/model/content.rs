@@ -1,6 +1,6 @@
 //! A character: all that a player has typed, chosen and switched.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -45,6 +45,11 @@ pub struct Content {
     /// Attached files by name, in base 64. A `.sheet` holds them as files instead.
     #[serde(skip_serializing_if = "is_default")]
     pub media: IndexMap<String, Sourced<String>>,
+    /// The same for the files of [`Self::carried_skin`].
+    #[serde(skip_serializing_if = "is_default")]
+    pub skin_files: IndexMap<String, Sourced<String>>,
+    #[serde(skip)]
+    pub carried_skin: Option<Arc<CarriedSkin>>,
     #[serde(rename = "$unknown", skip_serializing_if = "is_default")]
     pub unknown: Json,
 }
@@ -67,9 +72,36 @@ impl Default for Content {
             modifiers: Vec::new(),
             house_rules: HouseRules::default(),
             media: IndexMap::new(),
+            skin_files: IndexMap::new(),
+            carried_skin: None,
             unknown: Json::default(),
         }
     }
+}
+
+/// The copy of a custom skin that came with a character.
+#[derive(Debug, PartialEq)]
+pub struct CarriedSkin {
+    /// What the character or its template calls it.
+    pub reference: String,
+    pub files: BTreeMap<String, Arc<[u8]>>,
+}
+
+/// Rows on their way from one character to another.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Clipping {
+    pub format: u32,
+    /// The ids of the template and the list that they come from.
+    pub template: String,
+    pub list: String,
+    pub rows: Vec<Sourced<RowSpec>>,
+    /// The library entries that they name, by id, for a library that lacks them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub entries: IndexMap<String, RowSpec>,
+    /// Attached files by name, in base 64.
+    #[serde(skip_serializing_if = "is_default")]
+    pub media: IndexMap<String, Sourced<String>>,
 }
 
 /// A row as a saved configuration has it.
@@ -105,6 +137,9 @@ pub struct HouseRules {
     pub structure: Json,
     #[serde(skip_serializing_if = "is_default")]
     pub rules: Json,
+    /// The libraries that were loaded into the character, by name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub libraries: IndexMap<String, Json>,
     #[serde(rename = "$unknown", skip_serializing_if = "is_default")]
     pub unknown: Json,
 }

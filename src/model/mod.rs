@@ -13,7 +13,7 @@ mod structure;
 
 pub(crate) use autofill::FillSpec;
 pub(crate) use behaviour::{ActionSpec, Behaviour, Channel, EventSpec, SituationSpec, StepSpec};
-pub(crate) use content::{ConfiguredRow, Content, HouseRules, PackageChoice, SavedSearch};
+pub(crate) use content::{CarriedSkin, Clipping, ConfiguredRow, Content, HouseRules, PackageChoice, SavedSearch};
 pub use diagnostic::Diagnostic;
 pub(crate) use diagnostic::{Location, Severity, Source};
 pub(crate) use json::{Json, JsonKind, Member, Sourced, UNKNOWN_KEYS, side_channel};

@@ -110,7 +110,7 @@ fn spec_of(state: &State, field: FieldId) -> Option<&FieldSpec> {
 /// Where a change to the template will be saved, in a sentence.
 pub fn where_kept(state: &State) -> String {
     let template = &state.program().template;
-    match template.layers.last().map(|layer| &layer.origin) {
+    match template.amendable().map(|index| &template.layers[index].origin) {
         Some(Origin::Folder(folder)) => {
             format!("Saving writes changes to the template in {}, for every character that uses it.", folder.display())
         }

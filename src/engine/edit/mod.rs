@@ -1,5 +1,7 @@
 //! The one way to change a sheet. An edit is checked, applied whole or not at all, and returns its undoing.
 
+mod clipboard;
+mod libraries;
 mod order;
 mod rows;
 mod saved;
@@ -14,9 +16,9 @@ pub use step::Undo;
 
 use super::{FieldId, ModProp, Name, Place, Program, Prop, State};
 use crate::{
-    bundle::Amendment,
+    bundle::{Amendment, LibraryFile},
     formula::{Fault, Num, RowId, Value},
-    model::{Diagnostic, ModifierSpec, RowSpec, SavedSearch, Sourced},
+    model::{Clipping, Diagnostic, ModifierSpec, RowSpec, SavedSearch, Sourced},
 };
 
 #[derive(Clone, Debug)]
@@ -44,6 +46,12 @@ pub enum Edit {
         list: FieldId,
         parent: Option<RowId>,
         row: Box<Sourced<RowSpec>>,
+    },
+    /// Adds copied rows last in the list or in `parent`; [`State::paste_rows`] makes it from text.
+    Paste {
+        list: FieldId,
+        parent: Option<RowId>,
+        clipping: Box<Clipping>,
     },
     /// With the rows inside it.
     RemoveRow(RowId),
@@ -105,8 +113,12 @@ pub enum Edit {
         layout: Option<String>,
         skin: Option<String>,
     },
-    /// Changes the template. This alone compiles anew, and ends the life of every handle.
+    /// Changes the template. This compiles anew, and ends the life of every handle.
     Amend(Vec<Amendment>),
+    /// Loads a library into the character, in place of any of its name. Like an amendment, it compiles anew.
+    AddLibrary(LibraryFile),
+    /// Rows that were taken from it stay, with their entries written into them.
+    RemoveLibrary(String),
     /// Several edits as one.
     Batch(Vec<Edit>),
     /// An edit that enforced trackers may not refuse.
@@ -233,6 +245,11 @@ impl State {
                 self.take_step(self.plan_move(row, parent, index)?, undo);
                 self.plan_keeping_order(row)
             }
+            Edit::Paste { list, parent, clipping } => {
+                return self.paste(list, parent, &clipping, &mut Vec::new(), undo);
+            }
+            Edit::AddLibrary(library) => Some(self.plan_library(&library)?),
+            Edit::RemoveLibrary(name) => Some(self.plan_without_library(&name)?),
             Edit::PutBefore { row, next } => return Ok(self.put_before(row, next, undo)?),
             Edit::Sort { list, column, direction } => return Ok(self.sort(list, column, direction, undo)?),
             Edit::SaveConfiguration { list, name } => return Ok(self.save_configuration(list, &name, undo)?),

@@ -1,10 +1,12 @@
 //! Checking the edits that add, move and remove rows.
 
+use rustc_hash::FxHashSet;
+
 use super::{Refusal, Step};
 use crate::{
     engine::{
         FieldId, RowOrigin, State,
-        sheet::{DEEPEST_ROW, Own, RowImage},
+        sheet::{DEEPEST_ROW, Own},
     },
     formula::{Fault, Outcome, RowId},
     model::{Diagnostic, FieldKind, ModifierSpec, RowSpec, Sourced},
@@ -53,17 +55,18 @@ impl State {
         parent: Option<RowId>,
         spec: &Sourced<RowSpec>,
     ) -> Result<(RowId, Step), Refusal> {
-        fn height(image: &RowImage) -> usize {
-            1 + image.children.iter().map(height).max().unwrap_or(0)
-        }
         self.check_list(list)?;
         let mut problems = Vec::new();
-        let brought = self.sheet.order(list).iter().copied().filter(|&row| !self.sheet.row(row).placed);
-        let granted = brought.filter(|&row| self.is_present(row)).collect();
-        let image = self.sheet.new_row(list, spec, granted, &mut problems);
+        let image = self.sheet.new_row(list, spec, self.brought_rows(list), &mut problems);
         problems.into_iter().find(Diagnostic::is_error).map_or(Ok(()), Err)?;
-        self.check_parent(list, parent, height(&image))?;
+        self.check_parent(list, parent, image.height())?;
         Ok((image.row, Step::Insert(image.into(), parent, usize::MAX)))
+    }
+
+    /// The granted and derived rows that are there just now, whose ids a new row cannot take.
+    pub(super) fn brought_rows(&self, list: FieldId) -> FxHashSet<RowId> {
+        let rows = self.sheet.order(list).iter().copied();
+        rows.filter(|&row| !self.sheet.row(row).placed && self.is_present(row)).collect()
     }
 
     pub(super) fn plan_move(&self, row: RowId, parent: Option<RowId>, index: usize) -> Outcome<Step> {

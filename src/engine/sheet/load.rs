@@ -66,6 +66,24 @@ impl Sheet {
         (loader.is_new, loader.claimed) = (true, granted);
         loader.image(list, spec, 1)
     }
+
+    /// The same for a row that is written out whole, as in a file: what does not fit is kept, and no rows come along.
+    pub(super) fn written_row(
+        &mut self,
+        list: FieldId,
+        spec: &Sourced<RowSpec>,
+        granted: FxHashSet<RowId>,
+        problems: &mut Vec<Diagnostic>,
+    ) -> RowImage {
+        let mut loader = Loader::new(self, problems);
+        (loader.is_pasted, loader.claimed) = (true, granted);
+        loader.image(list, spec, 1)
+    }
+
+    /// What a row has of its own and stores, if it is written so.
+    pub(super) fn parts_of(&mut self, list: FieldId, spec: &Sourced<RowSpec>) -> (Arc<Own>, Vec<(FieldId, Stored)>) {
+        Loader::new(self, &mut Vec::new()).row_parts(list, spec)
+    }
 }
 
 impl Own {
@@ -97,6 +115,8 @@ struct Loader<'a> {
     problems: &'a mut Vec<Diagnostic>,
     /// The rows are being added now, rather than read back.
     is_new: bool,
+    /// The rows come from elsewhere, so it is no fault that their ids are taken.
+    is_pasted: bool,
     /// Slots promised to rows that are not inserted yet.
     claimed: FxHashSet<RowId>,
     /// The ids written in the file, which a row without one must not take.
@@ -106,7 +126,15 @@ struct Loader<'a> {
 impl<'a> Loader<'a> {
     fn new(sheet: &'a mut Sheet, problems: &'a mut Vec<Diagnostic>) -> Self {
         let program = sheet.program.clone();
-        Self { sheet, program, problems, is_new: false, claimed: FxHashSet::default(), written: FxHashSet::default() }
+        Self {
+            sheet,
+            program,
+            problems,
+            is_new: false,
+            is_pasted: false,
+            claimed: FxHashSet::default(),
+            written: FxHashSet::default(),
+        }
     }
 
     fn kept(&mut self, at: &Location, fault: &Fault) {
@@ -207,7 +235,7 @@ impl<'a> Loader<'a> {
             };
             is_anothers || self.sheet.find_row(list, id).is_some_and(is_used)
         });
-        if id != wanted && spec.id.is_some() && !self.is_new {
+        if id != wanted && spec.id.is_some() && !self.is_new && !self.is_pasted {
             self.problems.push(Diagnostic::warning(
                 &spec.at,
                 format!("the id `{wanted}` is used twice; this row is now `{id}`"),

@@ -5,6 +5,7 @@
 //! the same are the same, whatever edits led there.
 
 mod arrange;
+mod clip;
 mod load;
 mod mount;
 mod rows;
@@ -13,6 +14,7 @@ mod save;
 use std::sync::Arc;
 
 pub(super) use arrange::{Configurations, Nesting};
+pub(super) use clip::written_out;
 use indexmap::IndexMap;
 pub(super) use load::DEEPEST_ROW;
 pub(super) use mount::{Filed, Gate, Home, Instance, Mount, Owner};

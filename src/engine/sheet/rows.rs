@@ -76,6 +76,13 @@ pub struct RowImage {
     pub children: Vec<RowImage>,
 }
 
+impl RowImage {
+    /// 1 for a row with no rows in it.
+    pub fn height(&self) -> usize {
+        1 + self.children.iter().map(Self::height).max().unwrap_or(0)
+    }
+}
+
 impl Sheet {
     pub fn row(&self, row: RowId) -> &Row {
         &self.rows[row.0 as usize]

@@ -75,7 +75,7 @@ impl Sheet {
         self.media.iter().filter(|(name, _)| is_used(name)).map(|(name, bytes)| (name.clone(), bytes.clone())).collect()
     }
 
-    fn value_member(&self, place: Place) -> Option<Member> {
+    pub(super) fn value_member(&self, place: Place) -> Option<Member> {
         let field = &self.program[place.field];
         let json = match self.stored(place).filter(|_| !field.kind.is_computed())? {
             Stored { unread: Some(json), .. } => json.clone(),

@@ -2,27 +2,27 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
-
 use super::{
     Skin,
     resolve::{Fault, choose_from, resolve},
 };
 use crate::{
-    bundle::{Origin, Template, parse_json, read, read_file},
+    bundle::{
+        Template, parse_json, read, read_file,
+        skins::{self, SHIPPED, STYLE_FILE, without_style_file},
+    },
+    engine::State,
     layout::Picture,
-    model::{Diagnostic, Json, Location, skin::SkinFile},
+    model::{CarriedSkin, Diagnostic, Json, Location, skin::SkinFile},
 };
 
-static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/skins");
-
-const STYLE_FILE: &str = "skin.json";
 /// What every skin starts from.
 const BASE: &str = "plain";
 
-enum Folder {
+enum Folder<'a> {
     Shipped(&'static str),
     Disk(PathBuf),
+    Carried(&'a CarriedSkin),
 }
 
 impl Skin {
@@ -31,7 +31,7 @@ impl Skin {
 
     /// The ids of the skins compiled into the program.
     pub fn shipped() -> impl Iterator<Item = &'static str> + Clone {
-        SHIPPED.entries().iter().filter_map(|entry| entry.as_dir()?.path().to_str())
+        skins::shipped()
     }
 
     /// Whether a path is a skin's folder, or its style file.
@@ -41,7 +41,7 @@ impl Skin {
 
     /// Loads a skin by its id or its folder. A faulty key is added to `problems` and left out.
     pub fn load(reference: &str, problems: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
-        Folder::find(reference, Path::new(""))?.load(problems)
+        Folder::find(reference, None)?.load(problems)
     }
 
     /// The same for a folder or its style file, even if a shipped skin has its name.
@@ -49,16 +49,13 @@ impl Skin {
         Folder::Disk(without_style_file(path).to_owned()).load(problems)
     }
 
-    /// A skin that a sheet of this template asks for. If it cannot be loaded, `problems` says why and
-    /// the default stands in.
-    pub(crate) fn near(template: &Template, reference: Option<&str>, problems: &mut Vec<Diagnostic>) -> Self {
-        let Some(reference) = reference else { return Self::default() };
-        let folders = template.layers.iter().rev().filter_map(|layer| match &layer.origin {
-            Origin::Folder(folder) => Some(folder.as_path()),
-            _ => None,
-        });
-        let near = folders.filter_map(|folder| Folder::find(reference, folder).ok()).next();
-        let folder = near.map_or_else(|| Folder::find(reference, Path::new("")), Ok);
+    /// The skin that a sheet asks for. If it cannot be loaded, `problems` says why and the default stands in.
+    pub(crate) fn of(state: &State, problems: &mut Vec<Diagnostic>) -> Self {
+        let Some(reference) = state.skin() else { return Self::default() };
+        let folder = match state.carried_skin().filter(|carried| carried.reference == reference) {
+            Some(carried) => Ok(Folder::Carried(carried)),
+            None => Folder::find(reference, Some(&state.program().template)),
+        };
         folder.and_then(|folder| folder.load(problems)).unwrap_or_else(|error| {
             problems.push(error);
             Self::default()
@@ -72,17 +69,13 @@ impl Default for Skin {
     }
 }
 
-impl Folder {
-    /// An id is looked for among the shipped skins, the user's, and those near `here`.
-    fn find(reference: &str, here: &Path) -> Result<Self, Diagnostic> {
+impl Folder<'_> {
+    /// A shipped skin comes before any other of its name.
+    fn find(reference: &str, template: Option<&Template>) -> Result<Self, Diagnostic> {
         if let Some(id) = Skin::shipped().find(|id| id.eq_ignore_ascii_case(reference)) {
             return Ok(Self::Shipped(id));
         }
-        let path = without_style_file(Path::new(reference));
-        let user = directories::ProjectDirs::from("", "", "sheetwright").map(|dirs| dirs.data_dir().join("skins"));
-        let places = ["", "skins", "../skins", "../../skins"].map(|near| here.join(near)).into_iter().chain(user);
-        let found = places.map(|place| place.join(path)).find(|folder| folder.join(STYLE_FILE).is_file());
-        found.map(Self::Disk).ok_or_else(|| {
+        skins::find(reference, template).map(Self::Disk).ok_or_else(|| {
             let hint = choose_from(reference, Skin::shipped());
             let hint = hint.map(|hint| format!("{hint} (or give a folder that has a {STYLE_FILE})"));
             Diagnostic::error(&Location::default(), format!("there is no skin named `{reference}`")).maybe_hint(hint)
@@ -119,23 +112,19 @@ impl Folder {
         match self {
             Self::Shipped(id) => Path::new(id),
             Self::Disk(folder) => folder,
+            Self::Carried(carried) => without_style_file(Path::new(&carried.reference)),
         }
     }
 
     fn read(&self, name: &str) -> Result<Vec<u8>, Diagnostic> {
         let path = self.path().join(name);
-        match self {
-            Self::Disk(_) => read_file(&path),
-            Self::Shipped(_) => SHIPPED
-                .get_file(&path)
-                .map(|file| file.contents().to_vec())
-                .ok_or_else(|| Diagnostic::error(&Location::file(path.display()), "there is no such file")),
-        }
+        let bytes = match self {
+            Self::Disk(_) => return read_file(&path),
+            Self::Shipped(_) => SHIPPED.get_file(&path).map(|file| file.contents().to_vec()),
+            Self::Carried(carried) => carried.files.get(&skins::picture_name(name)).map(|bytes| bytes.to_vec()),
+        };
+        bytes.ok_or_else(|| Diagnostic::error(&Location::file(path.display()), "there is no such file"))
     }
-}
-
-fn without_style_file(path: &Path) -> &Path {
-    path.parent().filter(|_| path.ends_with(STYLE_FILE)).unwrap_or(path)
 }
 
 /// Points at the value at fault, or at the key if its value is a whole rule.

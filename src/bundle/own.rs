@@ -1,0 +1,109 @@
+//! What one character lays over its template: its house rules, and the libraries that were loaded into it.
+
+use std::sync::Arc;
+
+use super::{
+    Layer, Loaded, Origin, Template,
+    layer::{Files, RULES, STRUCTURE},
+    parse_json,
+};
+use crate::{
+    formula::{same_text, slug},
+    model::{Diagnostic, HouseRules, Json, Location},
+};
+
+const LIBRARIES: &str = "libraries";
+
+/// A library as a user's file holds it.
+#[derive(Clone, Debug)]
+pub struct LibraryFile {
+    /// What the character will call it: the file's own name, without its folder and ending.
+    pub name: String,
+    pub json: Json,
+    bytes: Arc<[u8]>,
+}
+
+impl LibraryFile {
+    /// `file` is what messages call it.
+    pub fn new(file: &str, bytes: impl Into<Arc<[u8]>>) -> Loaded<Self> {
+        let bytes = bytes.into();
+        let json = parse_json(file, &bytes, &mut Vec::new())?;
+        if json.get("packages").is_none() && json.get("rows").is_none() {
+            let error = Diagnostic::error(&Location::file(file), "this is no library: it has no `rows` or `packages`");
+            return Err(error.hint(r#"a library starts like {"rows": {"gear": [{"name": "Rope"}]}}"#));
+        }
+        let name = file.rsplit(['/', '\\']).next().unwrap_or_default();
+        let name = name.rsplit_once('.').map_or(name, |(stem, _)| stem).trim();
+        let name = if slug(name).is_empty() { "library" } else { name };
+        Ok(Self { name: name.to_owned(), json, bytes })
+    }
+}
+
+fn library_file(name: &str) -> String {
+    format!("{LIBRARIES}/{name}.json")
+}
+
+impl Layer {
+    pub(super) fn of_character(rules: &HouseRules) -> Option<Self> {
+        let own = [(STRUCTURE.to_owned(), &rules.structure), (RULES.to_owned(), &rules.rules)];
+        let own = own.into_iter().chain(rules.libraries.iter().map(|(name, json)| (library_file(name), json)));
+        let own = own.filter(|(_, json)| !json.is_null());
+        let files: Files = own.map(|(file, json)| (file, json.to_text().into_bytes().into())).collect();
+        (!files.is_empty()).then(|| Self::new(Origin::Character, files))
+    }
+
+    fn libraries(&self) -> impl Iterator<Item = &str> {
+        self.files_in(LIBRARIES).filter_map(|file| file[LIBRARIES.len() + 1..].strip_suffix(".json"))
+    }
+}
+
+impl Template {
+    /// The character's own layer, if it has one, and those of its template.
+    pub(super) fn split_own(&self) -> (Option<&Layer>, &[Layer]) {
+        match self.layers.split_last() {
+            Some((own, layers)) if own.origin == Origin::Character => (Some(own), layers),
+            _ => (None, &self.layers),
+        }
+    }
+
+    /// The index of the layer that takes amendments, if there is one yet. Loading a library does not change which.
+    pub fn amendable(&self) -> Option<usize> {
+        let (own, layers) = self.split_own();
+        let has_rules = own.is_some_and(|own| [STRUCTURE, RULES].iter().any(|file| own.files.contains_key(*file)));
+        match layers.last().map(|top| &top.origin) {
+            Some(Origin::Folder(_)) if !has_rules => Some(layers.len() - 1),
+            _ => own.map(|_| layers.len()),
+        }
+    }
+
+    /// Writes the character's own layer as its file holds it.
+    pub(super) fn write_own(&self, rules: &mut HouseRules) -> Loaded<()> {
+        let own = self.split_own().0;
+        let json = |file: &str| -> Loaded<Json> {
+            Ok(own.map(|own| own.json(file, &mut Vec::new())).transpose()?.flatten().unwrap_or_default())
+        };
+        (rules.structure, rules.rules) = (json(STRUCTURE)?, json(RULES)?);
+        let library = |name: &str| Ok((name.to_owned(), json(&library_file(name))?));
+        rules.libraries = self.own_libraries().map(library).collect::<Loaded<_>>()?;
+        Ok(())
+    }
+
+    /// The names of the libraries loaded into the character, in the order in which they count.
+    pub fn own_libraries(&self) -> impl Iterator<Item = &str> {
+        self.split_own().0.into_iter().flat_map(Layer::libraries)
+    }
+
+    /// What messages call one of those.
+    pub fn own_library_file(name: &str) -> String {
+        Layer::new(Origin::Character, Files::new()).file_name(&library_file(name))
+    }
+
+    /// The template without the character's library of this name, and with `new` if that is given.
+    pub fn with_library(&self, name: &str, new: Option<&LibraryFile>) -> Loaded<Self> {
+        let (own, layers) = self.split_own();
+        let mut own = own.cloned().unwrap_or_else(|| Layer::new(Origin::Character, Files::new()));
+        own.files.retain(|file, _| !same_text(file, &library_file(name)));
+        own.files.extend(new.map(|new| (library_file(&new.name), new.bytes.clone())));
+        Self::new(layers.iter().cloned().chain((!own.files.is_empty()).then_some(own)).collect())
+    }
+}

@@ -1,0 +1,161 @@
+//! Looking through the libraries: what is on offer for a list or a field, and what each thing does.
+
+use std::sync::Arc;
+
+use super::{
+    Entry, FieldId, Name, Place, Prop, Requirement, State,
+    collate::plain,
+    program::{Kit, Modifier, label_from},
+    search::Terms,
+};
+use crate::{
+    formula::{Value, format_value},
+    model::{FieldKind, Operation},
+};
+
+/// A library entry, a package or an option, as a line to pick.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Listing {
+    /// What [`super::Edit::add_entry`] or [`super::Edit::set`] takes.
+    pub id: Arc<str>,
+    pub name: String,
+    pub tags: Vec<Name>,
+    /// Its values and what it does, in one line: "Weight 4 · Armour class +2 (shield)".
+    pub digest: String,
+    pub requirements: Vec<Requirement>,
+}
+
+const BETWEEN: &str = " · ";
+
+impl State {
+    /// What is on offer for a list, or in a package or option field, and matches every word and `@tag`.
+    ///
+    /// Matches by name come first, then those by tag, then those by value; the library's order holds within each.
+    pub fn browse(&self, place: impl Into<Place>, words: &str) -> Vec<Listing> {
+        let (place, _) = self.behind(place.into(), Prop::Value);
+        let (program, terms) = (self.program(), Terms::new(words));
+        let mut found = Vec::new();
+        if program[place.field].kind == FieldKind::List {
+            for entry in self.offered_entries(place.field) {
+                let parts = self.entry_parts(place.field, entry);
+                if let Some(rank) = rank(&terms, &entry.name, &entry.tags, &parts) {
+                    let (id, name, tags) = (entry.id.clone(), entry.name.to_string(), entry.tags.clone());
+                    let requirements = self.entry_requirements(entry);
+                    found.push((rank, Listing { id, name, tags, digest: digest(&parts), requirements }));
+                }
+            }
+        } else {
+            let logic = program.logic(place.field);
+            for offer in self.offers(place) {
+                let packages = logic.packages.iter().filter(|package| package.id == offer.id);
+                let options = logic.options.iter().filter(|option| option.id == offer.id).map(|option| &option.kit);
+                let kits = packages.flat_map(|package| &package.parts).map(|(_, kit)| kit).chain(options);
+                let parts: Vec<String> = kits.flat_map(|kit| self.kit_parts(kit, program[place.field].list)).collect();
+                if let Some(rank) = rank(&terms, &offer.label, &[], &parts) {
+                    let (id, name, requirements) = (offer.id, offer.label, offer.requirements);
+                    found.push((rank, Listing { id, name, tags: Vec::new(), digest: digest(&parts), requirements }));
+                }
+            }
+        }
+        found.sort_by_key(|(rank, _)| *rank);
+        found.into_iter().map(|(_, listing)| listing).collect()
+    }
+
+    fn entry_parts(&self, list: FieldId, entry: &Entry) -> Vec<String> {
+        let program = self.program();
+        let part = |column: FieldId| {
+            let (field, (_, value)) = (&program[column], entry.values.iter().find(|(known, _)| *known == column)?);
+            let word = |item: &Value| match field.chooser.as_ref().and_then(|chooser| chooser.find(&item.to_string())) {
+                Some(option) => option.label.to_string(),
+                None => format_value(item, &field.format),
+            };
+            match value {
+                Value::Bool(true) => Some(field.label.to_string()),
+                value if value.truthy() || matches!(value, Value::Number(_)) => {
+                    Some(format!("{} {}", field.label, value.items().iter().map(word).collect::<Vec<_>>().join(", ")))
+                }
+                _ => None,
+            }
+        };
+        let columns = program.columns(list).into_iter().filter(|&column| column != program.name_column(list));
+        columns.filter_map(part).chain(self.kit_parts(&entry.kit, Some(list))).collect()
+    }
+
+    fn kit_parts(&self, kit: &Kit, list: Option<FieldId>) -> Vec<String> {
+        let mut parts: Vec<String> = kit.modifiers.iter().map(|modifier| self.modifier_part(modifier, list)).collect();
+        let granted = kit.grants.iter().filter_map(|grant| self.program().entries(grant.list).get(grant.entry));
+        let granted: Vec<&str> = granted.map(|entry| &*entry.name).collect();
+        parts.extend((!granted.is_empty()).then(|| format!("Grants {}", granted.join(", "))));
+        parts.extend(kit.choices.iter().map(|choice| format!("Choice: {}", choice.label)));
+        parts
+    }
+
+    fn modifier_part(&self, modifier: &Modifier, list: Option<FieldId>) -> String {
+        let (program, spec) = (self.program(), &modifier.spec);
+        let target = match program.cell_path(&spec.target, list, None) {
+            Ok(cell) if cell.prop == Prop::Value => program[cell.field].label.to_string(),
+            Ok(cell) => {
+                format!("{} ({})", program[cell.field].label, program.property_name(cell.prop).replace('_', " "))
+            }
+            Err(_) => label_from(spec.target.trim_start_matches(['=', '@', '#'])).to_string(),
+        };
+        let amount = spec.amount.as_text().map_or_else(|| spec.amount.to_string(), |text| text.replace('\'', ""));
+        let effect = match spec.op.unwrap_or(Operation::Add) {
+            Operation::Add | Operation::Set if amount == "true" => String::new(),
+            Operation::Add if amount.starts_with('-') => amount,
+            Operation::Add | Operation::Append => format!("+{amount}"),
+            Operation::Multiply => format!("×{amount}"),
+            Operation::Set => format!("= {amount}"),
+            Operation::AtLeast => format!("at least {amount}"),
+            Operation::AtMost => format!("at most {amount}"),
+            Operation::Remove => format!("without {amount}"),
+        };
+        let kind =
+            spec.stacking_type.as_ref().filter(|kind| !kind.starts_with('=')).map(|kind| format!("({})", **kind));
+        let when = spec.when.as_ref().and_then(|when| when.as_text()).map(|when| format!("if {when}"));
+        let words = [target, effect].into_iter().chain(kind).chain(when).filter(|word| !word.is_empty());
+        words.collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// Long values are cut short, so that one of them cannot push the others off the line.
+fn digest(parts: &[String]) -> String {
+    const LONGEST: usize = 60;
+    let short = |part: &String| {
+        let line = part.split_whitespace().collect::<Vec<_>>().join(" ");
+        match line.char_indices().nth(LONGEST) {
+            Some((end, _)) => format!("{}…", line[..end].trim_end()),
+            None => line,
+        }
+    };
+    parts.iter().map(short).collect::<Vec<_>>().join(BETWEEN)
+}
+
+/// How well something matches, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    WholeName,
+    StartOfName,
+    StartsOfWords,
+    InName,
+    InTags,
+    InValues,
+}
+
+fn rank(terms: &Terms, name: &str, tags: &[Name], parts: &[String]) -> Option<Rank> {
+    if !terms.are_tags_among(tags.iter()) {
+        return None;
+    }
+    let (name, phrase) = (plain(name), terms.words.join(" "));
+    let starts_a_word = |word: &String| name.split(|c: char| !c.is_alphanumeric()).any(|own| own.starts_with(word));
+    let with_tags = || tags.iter().fold(name.clone(), |text, tag| text + "\n" + &plain(tag));
+    Some(match () {
+        () if name == phrase => Rank::WholeName,
+        () if name.starts_with(&phrase) => Rank::StartOfName,
+        () if terms.words.iter().all(starts_a_word) => Rank::StartsOfWords,
+        () if terms.are_words_in(&name) => Rank::InName,
+        () if terms.are_words_in(&with_tags()) => Rank::InTags,
+        () if terms.are_words_in(&(with_tags() + "\n" + &plain(&parts.join("\n")))) => Rank::InValues,
+        () => return None,
+    })
+}
