@@ -90,7 +90,7 @@ fn apply(document: &mut Document, edit: Edit, mut problems: Vec<Diagnostic>, wor
 
 fn read(state: &State, verb: &str, words: Words) -> Loaded<Line> {
     let (first, rest) = words.split();
-    let (second, third) = rest.split();
+    let (second, third) = split_name(rest);
     let (word, has_rest, has_third) =
         (first.text().to_ascii_lowercase(), !rest.text().is_empty(), !third.text().is_empty());
     Ok(match (verb, &*word) {
@@ -142,6 +142,17 @@ fn read(state: &State, verb: &str, words: Words) -> Loaded<Line> {
         }
         _ => Line::Miswritten,
     })
+}
+
+/// The first word, or the words in the quotes that it opens, and the rest.
+fn split_name(words: Words) -> (Words, Words) {
+    match words.text().strip_prefix('"').and_then(|inner| inner.find('"')) {
+        Some(length) => {
+            let end = words.start + length + 2;
+            (Words { end, ..words }, Words { start: end, ..words }.trimmed())
+        }
+        None => words.split(),
+    }
 }
 
 fn unquoted(words: Words) -> String {

@@ -1,7 +1,6 @@
 //! Console lines, the same in `run`, in a template's tests and in the window.
 
 mod actions;
-
 mod lists;
 
 use std::{path::Path, sync::Arc};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     Entry, FieldId, Name, Place, Prop, Requirement, State,
     collate::plain,
-    program::{Kit, Modifier, label_from},
+    program::{Kit, Modifier, Path, label_from},
     search::Terms,
 };
 use crate::{
@@ -92,7 +92,7 @@ impl State {
 
     fn modifier_part(&self, modifier: &Modifier, list: Option<FieldId>) -> String {
         let (program, spec) = (self.program(), &modifier.spec);
-        let target = match program.cell_path(&spec.target, list, None) {
+        let target = match Path::parse(&spec.target).and_then(|path| program.cell(&path, list)) {
             Ok(cell) if cell.prop == Prop::Value => program[cell.field].label.to_string(),
             Ok(cell) => {
                 format!("{} ({})", program[cell.field].label, program.property_name(cell.prop).replace('_', " "))

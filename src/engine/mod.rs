@@ -3,6 +3,7 @@
 //! A template compiles into one shared [`Program`]. A [`State`] is one sheet of it: what the player
 //! has stored, and a cache of cells that recompute when read. [`Edit`] is the only way to change it.
 
+mod address;
 mod browse;
 mod collate;
 mod complaint;
@@ -18,8 +19,10 @@ mod sheet;
 mod state;
 mod typed;
 
+pub(crate) use address::Address;
+pub(crate) use browse::Listing;
 pub(crate) use complaint::{Complaint, ComplaintKind, Requirement};
-pub(crate) use edit::{Direction, Edit, Refusal, Undo};
+pub(crate) use edit::{Direction, Edit, Paste, Refusal, Undo};
 pub(crate) use eval::Status;
 pub(crate) use explain::{BaseKind, ExplainedModifier, Explanation, Feed, ModifierHome};
 pub(crate) use offer::{Offer, OpenChoice};
@@ -27,4 +30,5 @@ pub(crate) use place::{FieldId, ModProp, ModifierId, Name, Place, Prop, Subject}
 pub(crate) use program::{Entry, Field, Program};
 pub(crate) use program::{Shape, accept_as, label_from, not_among};
 pub(crate) use script::{Bindings, StepFormula, StepScope};
-pub(crate) use state::{Address, RowInfo, RowOrigin, State};
+pub(crate) use search::Matches;
+pub(crate) use state::{RowInfo, RowOrigin, State};

@@ -2,6 +2,7 @@
 //!
 //! - a console line;
 //! - `[formula, value]`, where `{"error": [words]}` stands for an error that has those words;
+//! - `{"ask": line, "is": value}`, for a line that prints a value;
 //! - `{"refused": line, "says": [words]}`, or `{"plays": line, "says": [each message]}`;
 //! - `{"explain": path, "is": {id: status}}` or `{"todo": [choice ids]}`;
 //! - `{"complaints": ["path: message"]}`, of the sheet or, with `"at": path`, of one place or row;
@@ -111,6 +112,13 @@ fn step_fault(document: &mut Document, step: &Plain) -> Option<String> {
         };
         return (said != step["says"]).then(|| format!("{line} said {said}, not {}", step["says"]));
     }
+    if let Some(line) = step["ask"].as_str() {
+        let said = match console.line(document, line) {
+            Ok(Reply::Value(value)) => value_json(document.state(), &value),
+            other => json!(format!("{other:?}")),
+        };
+        return (said != step["is"]).then(|| format!("{line} gave {said}, not {}", step["is"]));
+    }
     if let Some(path) = step["explain"].as_str() {
         return explanation_fault(document, path, &step["is"]);
     }
@@ -138,7 +146,7 @@ fn faults(case: &Plain) -> Vec<String> {
         write_template(&folder, "house", &case["house_rules"], Some("../game"));
     }
     let mut content = json!({"format": 1, "template": if has_house_rules { "./house" } else { "./game" }});
-    for key in ["values", "modifiers", "overrides", "switches", "row_changes"] {
+    for key in ["values", "modifiers", "overrides", "switches", "row_changes", "order", "configurations", "notes"] {
         content[key] = case[key].clone();
     }
     folder.write("character.json", format!("{content:#}"));
@@ -191,6 +199,11 @@ fn rules() {
 #[test]
 fn formulas() {
     check("formulas.json");
+}
+
+#[test]
+fn lists() {
+    check("lists.json");
 }
 
 #[test]

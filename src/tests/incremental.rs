@@ -9,7 +9,7 @@ use proptest::{
 
 use super::{assert_same_sheet, content_text, repository};
 use crate::{
-    bundle::{parse_json, read},
+    bundle::{LibraryFile, parse_json, read},
     console::Console,
     document::Document,
     engine::{Edit, State},
@@ -33,6 +33,12 @@ const LINES: &[&str] = &[
     "set gear[{gear}].name Thing N", "set attacks[{attacks}].extra N", "set attacks[{attacks}].weight N",
     "set attacks[{attacks}].active B", r#"add attacks {"id": "bow", "values": {"weight": N}}"#, "remove attacks[{attacks}]",
     "add powers rage", "remove powers[{powers}]", "set powers[{powers}].uses N", "set powers[{powers}].active B",
+    "sort gear weight", "sort gear name down", "sort attacks hit down", "sort powers name down", "sort heavy weight",
+    "move gear[{gear}] last", "move gear[{gear}] before axe", "move powers[{powers}] last", "move attacks[{attacks}] last",
+    "configuration save gear A", "configuration save gear A", "configuration apply gear A", "set kit A",
+    "configuration delete gear A", "configuration save powers A", "configuration apply powers A",
+    "note gear[{gear}] N", "note attacks[{attacks}].weight N", "note powers[{powers}].uses N", "note race N", "note race null",
+    "search save N @magic", "paste", "paste", "library", "library remove extra", "add gear wand",
     "move", "move", "undo", "undo", "redo",
 ];
 
@@ -47,6 +53,19 @@ fn step(document: &mut Document, line: &str, number: usize, which: usize) -> boo
         let parent = row("gear", which / 7).filter(|_| number % 2 == 0);
         return row("gear", which)
             .is_some_and(|row| document.apply(Edit::MoveRow { row, parent, index: number / 2 }).is_ok());
+    }
+    if line == "paste" {
+        let lists = ["gear", "attacks", "powers"];
+        let copied = row(lists[number % 3], which).map(|row| state.copy_rows(&[row]).unwrap());
+        let gear = state.program().find("gear").unwrap();
+        let paste = copied.map(|text| state.paste_rows(gear, None, &text).unwrap());
+        // What does not fit is kept with a warning, and a reload here must have none.
+        return paste.filter(|paste| paste.problems.is_empty()).is_some_and(|paste| document.apply(paste.edit).is_ok());
+    }
+    if line == "library" {
+        let wand = format!(r#"{{"id": "wand", "modifiers": [{{"target": "mana", "value": {number}}}]}}"#);
+        let library = LibraryFile::new("extra.json", format!(r#"{{"rows": {{"gear": [{wand}]}}}}"#).into_bytes());
+        return document.apply(Edit::AddLibrary(library.unwrap())).is_ok();
     }
     let mut line = line.replace('N', &number.to_string()).replace('B', ["true", "false"][number % 2]);
     for list in ["gear", "classes", "attacks", "powers"] {
@@ -66,7 +85,7 @@ fn reloaded(state: &State) -> State {
 
 #[test]
 fn edits_equal_a_fresh_load_and_undo_restores_the_start() {
-    let open = || Document::open(&repository("tests/fixtures/everything")).unwrap();
+    let open = || Document::open(&repository("tests/fixtures/everything-later")).unwrap();
     assert_eq!(open().file_problems().map(ToString::to_string).collect::<Vec<_>>(), [""; 0]);
     let cases = std::env::var("PROPTEST_CASES").map_or(40, |cases| cases.parse().unwrap());
     let config = Config { cases, failure_persistence: None, ..Config::default() };

@@ -6,6 +6,7 @@ mod cases;
 mod dice;
 mod files;
 mod incremental;
+mod lists;
 mod playing;
 mod rooms;
 mod scale;
@@ -76,6 +77,7 @@ fn content_text(state: &State) -> String {
 fn everything(state: &State) -> Vec<String> {
     let mut lines = Vec::new();
     for place in state.places() {
+        lines.extend(state.note(place).map(|note| format!("{}: {note}", state.path(place, Prop::Value))));
         for (_, prop) in state.program().properties() {
             lines.push(format!("{} = {}", state.path(place, prop), state.format(&state.property(place, prop), "")));
         }

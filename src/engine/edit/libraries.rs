@@ -25,12 +25,13 @@ impl State {
         let (program, json) = (self.program(), &library.json);
         let lists = json.get("rows").map_or(&[][..], Json::members);
         let has_packages = json.get("packages").is_some_and(|packages| !packages.items().is_empty());
-        match lists.iter().map(|list| program.list(&list.key).err().map(|fault| (list, fault))).collect() {
-            Some::<Vec<_>>(faults) if !has_packages && let Some((list, fault)) = faults.first() => {
+        let fits = has_packages || lists.iter().any(|list| program.list(&list.key).is_ok());
+        match lists.first().filter(|_| !fits).and_then(|list| Some((list, program.list(&list.key).err()?))) {
+            Some((list, fault)) => {
                 let cause = format!("this library is not for {}: {}", program.template.head.name, fault.message());
-                Err(Diagnostic { message: cause, ..Diagnostic::from_fault(&list.key.at, fault) })
+                Err(Diagnostic { message: cause, ..Diagnostic::from_fault(&list.key.at, &fault) })
             }
-            _ => Ok(step),
+            None => Ok(step),
         }
     }
 

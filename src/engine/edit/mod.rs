@@ -10,6 +10,7 @@ mod values;
 
 use std::{fmt, sync::Arc};
 
+pub use clipboard::Paste;
 pub use order::Direction;
 use step::Step;
 pub use step::Undo;
