@@ -54,7 +54,10 @@ pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rec
         _ => {}
     }
     if response.has_focus() {
-        painter.rect_stroke(around.expand(0.5), RADIUS, Stroke::new(2.0, inks.focus), StrokeKind::Outside);
+        // The pale edge keeps the ring visible on a dark title band.
+        for stroke in [Stroke::new(3.0, inks.field), Stroke::new(2.0, inks.focus)] {
+            painter.rect_stroke(around.expand(0.5), RADIUS, stroke, StrokeKind::Outside);
+        }
     }
     if is_live {
         ui.set_cursor_icon(if control.entry == Entry::Input { CursorIcon::Text } else { CursorIcon::PointingHand });
