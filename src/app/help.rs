@@ -16,10 +16,11 @@ const WHITE_PAPER: &str = "The layer and modifier model follows the white paper 
     commercial use.";
 const ANNOUNCEMENT: &str = "enworld.org/threads/generic-character-sheet-tool-ideas.245954";
 
-const NOTICES: [(&str, &str); 3] = [
+const NOTICES: [(&str, &str); 4] = [
     ("Inter", include_str!("../../notices/fonts/Inter.txt")),
     ("Libertinus", include_str!("../../notices/fonts/Libertinus.txt")),
     ("DejaVu", include_str!("../../notices/fonts/DejaVu.txt")),
+    ("Lucide", include_str!("../../notices/fonts/Lucide.txt")),
 ];
 
 pub fn shortcuts(ui: &mut Ui) {
@@ -66,6 +67,5 @@ pub fn about(ui: &mut Ui, tabs: &[Tab], start: &StartPage) {
                 ui.add(Label::new(RichText::new(notice).small().color(tokens(ui).text_soft)).wrap());
             });
         }
-        body(ui, "The icons are Lucide's, under the ISC licence.");
     });
 }

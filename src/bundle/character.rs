@@ -5,12 +5,13 @@ use std::{fs, path::Path, sync::Arc};
 use base64::{Engine, prelude::BASE64_STANDARD};
 
 use super::{
-    Layer, Loaded, Origin, Template, archive,
+    Layer, Loaded, Origin, Template, archive, decode,
     disk::{self, folder_of, reference_from},
     layer::{Files, HEAD},
-    parse_json, read, read_file, skins, write_atomically,
+    parse::check_format,
+    parse_json, parse_source, read, read_file, skins, write_atomically,
 };
-use crate::model::{CarriedSkin, Content, Diagnostic, Json, Location, Sourced};
+use crate::model::{CarriedSkin, Content, Diagnostic, Json, Location, Source, Sourced};
 
 /// Attached files by name.
 pub type Media = Files;
@@ -34,12 +35,15 @@ impl Character {
     /// A blank character of the template with this id, or in this folder.
     pub fn blank(template: &Path) -> Loaded<Self> {
         let folder = if template.ends_with(HEAD) { folder_of(template) } else { template };
-        let layers = match folder.is_dir() && (folder.join(HEAD).exists() || folder.components().count() > 1) {
+        let is_path = folder.is_dir() && (folder.join(HEAD).exists() || folder.components().count() > 1);
+        let layers = match is_path {
             true => Layer::from_folder(folder)?.with_bases()?,
             false => Layer::chain(&folder.to_string_lossy().into_owned().into(), None)?,
         };
         let reference = match layers.last().map(|top| &top.origin) {
             Some(Origin::Shipped(id)) => id.clone(),
+            // The way to a folder is written on saving, when it is known from where.
+            _ if is_path => String::new(),
             _ => folder.to_string_lossy().into_owned(),
         };
         let content = Content { template: reference.into(), ..Content::default() };
@@ -111,6 +115,7 @@ impl Character {
 
     /// Saves as a `.sheet` if the name ends so, else as JSON. An amended template folder is written too.
     pub fn save(mut self, path: &Path) -> Loaded<()> {
+        check_replaceable(path)?;
         let is_sheet = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sheet"));
         let layers = self.template.split_own().1;
         self.template.write_own(&mut self.content.house_rules)?;
@@ -166,6 +171,20 @@ impl Template {
         }
         Ok(())
     }
+}
+
+/// A character may replace any file but one of a newer program, or a part of a template.
+fn check_replaceable(path: &Path) -> Loaded<()> {
+    let Some(bytes) = path.is_file().then(|| fs::read(path).ok()).flatten() else { return Ok(()) };
+    let name = path.display().to_string();
+    if Layer::holding(path).is_some() {
+        return Err(
+            Diagnostic::error(&Location::file(name), "this file is a part of a template").hint("choose another name")
+        );
+    }
+    let content = archive::unpack(&name, &bytes).ok().and_then(|files| unwrapped(files).remove(CONTENT));
+    let source = Arc::new(Source::new(name, decode(content.as_deref().unwrap_or(&bytes))));
+    parse_source(&source, &mut Vec::new()).map_or(Ok(()), |json| check_format(&json))
 }
 
 /// How a file at `path` names its template.

@@ -128,6 +128,17 @@ impl Layer {
         Ok(Self::new(Origin::Folder(folder.to_owned()), files))
     }
 
+    /// The folder of the template that this file is a part of.
+    pub fn holding(file: &Path) -> Option<&Path> {
+        let folder = file.parent().filter(|_| file.is_file())?;
+        let root = match (folder.file_name().and_then(|name| name.to_str()), file.file_name()?.to_str()?) {
+            (_, HEAD | STRUCTURE | RULES | BEHAVIOUR) => folder,
+            (Some(inner), _) if FOLDERS.contains(&inner) => folder.parent()?,
+            _ => return None,
+        };
+        root.join(HEAD).is_file().then_some(if root.as_os_str().is_empty() { Path::new(".") } else { root })
+    }
+
     pub(super) fn is_at(&self, origin: &Origin) -> bool {
         match (&self.origin, origin) {
             (Origin::Folder(a), Origin::Folder(b)) => fs::canonicalize(a).ok() == fs::canonicalize(b).ok(),

@@ -45,6 +45,10 @@ pub fn parse_json(name: &str, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> L
             Diagnostic::error(&json.at, "expected an object").hint("the file starts with `{` and ends with `}`")
         );
     }
+    check_format(&json).map(|()| json)
+}
+
+pub(super) fn check_format(json: &Json) -> Loaded<()> {
     if let Some(format) = json.get("format")
         && let Some(number) = format.to_value().and_then(|value| value.number().ok())
         && number > i64::from(FORMAT).into()
@@ -54,7 +58,7 @@ pub fn parse_json(name: &str, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> L
             Diagnostic::error(&format.at, cause).hint("open it with a newer Sheetwright; it was left untouched")
         );
     }
-    Ok(json)
+    Ok(())
 }
 
 /// Reads any JSON value.
@@ -63,6 +67,8 @@ pub fn parse_source(source: &Arc<Source>, warnings: &mut Vec<Diagnostic>) -> Loa
         let at = Location::new(source, error.range().start..error.range().end);
         let hint = match source.text.get(error.range().start..).and_then(|rest| rest.chars().next()) {
             Some('“' | '”' | '‘' | '’') => "use straight quotes (\"); a word processor has curled these",
+            Some('`') => "take away the ``` lines around it",
+            Some('N' | 'I') => "a number is written in digits, and text in quotes",
             _ => "look for a missing comma, quote or bracket here or just before",
         };
         Diagnostic::error(&at, format!("this is not valid JSON: {}", error.kind().to_string().to_lowercase()))

@@ -9,7 +9,7 @@ use super::{
     output::{Failure, report, say},
 };
 use crate::{
-    bundle::{Character, Loaded, parse_json, read, read_file},
+    bundle::{Character, Layer, Loaded, parse_json, read, read_file},
     console::{Console, split_lines},
     document::Document,
     engine::{Prop, State},
@@ -79,7 +79,7 @@ impl Findings {
             return Skin::from_folder(file, &mut self.problems).map(drop);
         }
         // One file of a template means something only with the others.
-        let file = template_around(file).unwrap_or(file);
+        let file = Layer::holding(file).unwrap_or(file);
         if Character::is_file(file) && self.examine_library(file)? {
             return Ok(());
         }
@@ -124,14 +124,4 @@ impl Findings {
         self.problems.append(&mut warnings);
         read::<Library>(&json, &mut self.problems).map(|_| true)
     }
-}
-
-fn template_around(file: &Path) -> Option<&Path> {
-    let folder = file.parent().filter(|_| file.is_file())?;
-    let root = match (folder.file_name().and_then(|name| name.to_str()), file.file_name()?.to_str()?) {
-        (_, "structure.json" | "rules.json" | "behaviour.json") => folder,
-        (Some("libraries" | "layouts" | "tests"), _) => folder.parent()?,
-        _ => return None,
-    };
-    root.join("template.json").is_file().then_some(if root.as_os_str().is_empty() { Path::new(".") } else { root })
 }

@@ -136,7 +136,7 @@ fn new(template: &Path, output: &Path, force: bool, chance: Option<ChaCha8Rng>) 
         let error = Diagnostic::error(&Location::file(template.display()), "this is a file, not a template");
         return Err(error.hint("give a template's id or folder").into());
     }
-    if output.metadata().is_ok_and(|file| file.len() > 0) && !force {
+    if output.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && !force {
         let error = Diagnostic::error(&Location::file(output.display()), "the file exists already");
         return Err(error.hint("choose another name, or add --force to replace it").into());
     }

@@ -98,7 +98,7 @@ impl State {
         self.graph.borrow().computations
     }
 
-    pub(super) fn ask<'s, T>(&'s self, mut question: impl FnMut(&mut Eval<'_>) -> Flow<T>) -> Outcome<T> {
+    pub(super) fn ask<T>(&self, mut question: impl FnMut(&mut Eval<'_>) -> Flow<T>) -> Outcome<T> {
         Eval::run(&self.sheet, &mut self.graph.borrow_mut(), |eval| question(eval))
     }
 

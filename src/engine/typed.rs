@@ -43,9 +43,7 @@ impl State {
             Some(ValueType::Number | ValueType::Integer) => number(),
             // A summary without a type is overridden in the kind of value that it yields.
             None if field.kind.is_computed() => match self.property(place, Prop::Base) {
-                Value::Number(_) => {
-                    number().and_then(|value| if value.is_dice() { Ok(trimmed.into()) } else { Ok(value) })
-                }
+                Value::Number(_) => number().map(|value| if value.is_dice() { trimmed.into() } else { value }),
                 Value::Bool(_) => super::program::accept_as(ValueType::Bool, trimmed.into()),
                 Value::Date(_) => super::program::accept_as(ValueType::Date, trimmed.into()),
                 _ => Ok(written_number(trimmed).map_or_else(|_| text.into(), Value::from)),

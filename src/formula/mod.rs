@@ -25,6 +25,5 @@ pub(crate) use operator::{BinaryOp, Sum, UnaryOp, compare};
 pub(crate) use parser::parse;
 pub(crate) use syntax::{Node, Syntax, Word};
 pub(crate) use table::Table;
-pub(crate) use value::parse_date;
 pub use value::{RowId, Value};
 pub(crate) use word::{check_id, fold, is_word_char, same_text, slug};

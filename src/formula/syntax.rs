@@ -36,6 +36,21 @@ pub enum Node {
 }
 
 impl Syntax {
+    /// Whether this name stands anywhere in it.
+    pub fn names(&self, word: &str) -> bool {
+        let names = |inner: &Self| inner.names(word);
+        match &self.node {
+            Node::Name(name) => name.eq_ignore_ascii_case(word),
+            Node::Literal(_) | Node::Modifier(_) | Node::Tag(_) => false,
+            Node::Member(inner, _) | Node::Select(inner, _) | Node::Unary(_, inner) | Node::Label(inner, _) => {
+                names(inner)
+            }
+            Node::Call(_, args) => args.iter().any(names),
+            Node::Chain(first, rest) => names(first) || rest.iter().any(|(_, next)| names(next)),
+            Node::Dice(term) => term.numbers().any(names),
+        }
+    }
+
     /// Whether it is dice and numbers alone, such as `2d6+3`.
     pub fn is_bare_dice(&self) -> bool {
         let is_number = |syntax: &Self| matches!(syntax.node, Node::Literal(Value::Number(_)));

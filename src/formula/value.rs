@@ -128,7 +128,7 @@ impl Value {
 }
 
 /// Reads a date that starts with its year, the only order that means the same in every country.
-pub fn parse_date(text: &str) -> Option<Date> {
+fn parse_date(text: &str) -> Option<Date> {
     let text = text.trim();
     let day = text.split_once(['T', ' ']).map_or(text, |(day, _)| day);
     let [year, month, day] = day.split(['-', '/', '.']).collect::<Vec<_>>()[..] else { return None };

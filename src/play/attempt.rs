@@ -93,7 +93,7 @@ impl Attempt {
         };
         state.revert(undo);
         match halt {
-            Halt::Asks(question) => Ok((Progress::Asks(question, messages), Undo::default())),
+            Halt::Asks(question) => Ok((Progress::Asks(*question, messages), Undo::default())),
             Halt::Refused(refusal) => Err(refusal),
             Halt::Fault(fault) => Err(fault.into()),
         }

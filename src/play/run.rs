@@ -33,7 +33,7 @@ impl std::fmt::Display for Message {
 
 /// Why an action does not go on.
 pub enum Halt {
-    Asks(Question),
+    Asks(Box<Question>),
     Refused(Refusal),
     /// A formula failed; the step adds where.
     Fault(Fault),
@@ -342,7 +342,7 @@ impl Run<'_> {
         question.default = default.filter(|default| question.read(default).is_ok());
         match self.answers.next() {
             Some(answer) => Ok(question.read(answer)?),
-            None => Err(Halt::Asks(question)),
+            None => Err(Halt::Asks(question.into())),
         }
     }
 

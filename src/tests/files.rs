@@ -184,6 +184,19 @@ fn a_failed_save_leaves_the_old_file_and_the_work() {
 }
 
 #[test]
+fn a_newer_file_and_a_templates_own_are_never_saved_over() {
+    let folder = game();
+    let newer = r#"{"format": 2}"#;
+    folder.write("newer.json", newer);
+    let mut document = folder.open("game");
+    assert!(document.save(&folder.path("newer.json")).unwrap_err().to_string().contains("format 2"));
+    assert!(document.save(&folder.path("game/rules.json")).unwrap_err().to_string().contains("part of a template"));
+    assert_eq!((&*folder.read("newer.json"), get(&folder.open("c.json"), "twice")), (newer, "0.2".to_owned()));
+    save(&mut document, &folder, "c.json");
+    assert!(folder.read("c.json").contains(r#""template": "./game""#));
+}
+
+#[test]
 fn the_change_log_tells_what_was_done() {
     let mut document = game().open("c.json");
     for line in [

@@ -50,7 +50,7 @@ fn step(document: &mut Document, line: &str, number: usize, which: usize) -> boo
         rows.get(which % rows.len().max(1)).copied()
     };
     if line == "move" {
-        let parent = row("gear", which / 7).filter(|_| number % 2 == 0);
+        let parent = row("gear", which / 7).filter(|_| number.is_multiple_of(2));
         return row("gear", which)
             .is_some_and(|row| document.apply(Edit::MoveRow { row, parent, index: number / 2 }).is_ok());
     }

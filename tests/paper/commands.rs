@@ -26,7 +26,7 @@ fn a_new_character_is_changed_and_saved_only_by_save() {
     assert_eq!(printed[..4], [json!(20), json!(0.25), json!("1d4+20"), Value::Null]);
     assert_has(printed[4]["error"].as_str().unwrap(), &["did you mean `dex`"]);
 
-    desk.write("keep.txt", "get ac\r\nset dex 3\r\nsave c.sheet\r\n");
+    desk.write("keep.txt", "get ac\r\nset dex 3\rsave c.sheet\r\n");
     assert_eq!(desk.printed(&["run", "c.sheet", "keep.txt"]), "17\n");
     assert_has(&desk.complaints(&["new", "tiny", "-o", "c.sheet"], 1), &["exists already", "--force"]);
     assert_eq!(desk.printed(&["roll", "ac", "--sheet", "c.sheet"]), "18\n");

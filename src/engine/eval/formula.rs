@@ -213,7 +213,7 @@ impl Eval<'_> {
         match prop {
             Prop::Value if inside => self.seen_inside(place),
             Prop::Value => self.seen(place),
-            Prop::Choice if !(inside && place.row.is_some()) && !self.is_active(place)? => Ok(Value::Blank),
+            Prop::Choice if (!inside || place.row.is_none()) && !self.is_active(place)? => Ok(Value::Blank),
             _ => self.shown(place, prop),
         }
     }

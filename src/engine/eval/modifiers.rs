@@ -216,6 +216,8 @@ impl<'a> Eval<'a> {
         let mut aims = smallvec![Aim::Cell(place, prop)];
         let row_tags = place.row.into_iter().flat_map(|row| sheet.row_tags(row));
         if sheet.is_row(place) {
+            self.depend(Input::Field(place.field));
+            aims.push(Aim::EveryRow(place.field, prop));
             aims.extend(row_tags.map(|tag| Aim::Tagged(tag.clone(), prop)));
         } else {
             aims.extend(field.tags.iter().map(|tag| Aim::Tagged(tag.clone(), prop)));

@@ -55,6 +55,13 @@ impl Schema {
             }
             (_, Some(value_type), value) => accept_as(value_type, value),
             (_, None, value) if field.kind == FieldKind::Package => Ok(value.to_string().trim().into()),
+            // A third has no JSON number, so it is typed and saved as text.
+            (_, None, Value::Text(text))
+                if text.contains('/')
+                    && let Some(number) = Num::parse(&text) =>
+            {
+                Ok(number.into())
+            }
             (_, None, value) => Ok(value),
         }
     }

@@ -31,18 +31,34 @@ impl Schema {
         compiler.faults.into_iter().next().map_or(aiming, Err).map_err(|fault| fault.in_formula(&text.into()))
     }
 
+    /// `gear.active` is the list's own property, unless the modifier asks about `target`: then it is each row's.
+    pub(super) fn row_by_row<'f>(&self, aiming: &mut Aiming, formulas: impl Iterator<Item = &'f str> + Clone) {
+        let Aiming::Fixed(targets) = aiming else { return };
+        for target in targets.iter_mut().filter(|target| target.row == RowPick::Any) {
+            if let Aim::Cell(place, prop) = target.aim
+                && self[place.field].kind == FieldKind::List
+                && formulas.clone().any(|text| parse(text).is_ok_and(|syntax| syntax.names("target")))
+            {
+                target.aim = Aim::EveryRow(place.field, prop);
+            }
+        }
+    }
+
     /// Which row `target` stands for in the modifier's formulas.
     pub(super) fn target_scope(&self, aiming: &Aiming) -> TargetScope {
         let list = |target: &Target| match (&target.row, &target.aim) {
             (RowPick::Id(list, _), _) => Some(*list),
             (RowPick::Own, Aim::Cell(place, _)) if self[place.field].kind == FieldKind::List => Some(place.field),
+            (_, Aim::EveryRow(list, _)) => Some(*list),
             (_, Aim::Cell(place, _)) => self[place.field].list,
             (_, Aim::TaggedRows(_, column, _)) => self[*column].list,
             _ => None,
         };
+        let is_field = |target: &Target| matches!(target.aim, Aim::Cell(..)) && list(target).is_none();
         let targets = aiming.possible();
         match targets.first().and_then(list) {
             Some(first) if targets.iter().all(|target| list(target) == Some(first)) => TargetScope::RowOf(first),
+            None if !targets.is_empty() && targets.iter().all(is_field) => TargetScope::Field,
             _ => TargetScope::Anything,
         }
     }

@@ -57,7 +57,8 @@ impl Builder<'_> {
     pub fn modifier(&mut self, spec: &Sourced<ModifierSpec>, scope: Scope) -> Arc<Modifier> {
         let path = || spec.id.as_ref().map_or_else(|| format!("a modifier on {}", *spec.target), |id| format!("#{id}"));
         let aiming = self.schema.aiming(&spec.target, scope).map_err(|fault| fault.arose_in(path));
-        let aiming = self.report(&spec.target.at, aiming).unwrap_or(Aiming::Fixed(Vec::new()));
+        let mut aiming = self.report(&spec.target.at, aiming).unwrap_or(Aiming::Fixed(Vec::new()));
+        self.schema.row_by_row(&mut aiming, spec.when.iter().chain([&spec.amount]).filter_map(Json::as_text));
         let scope = Scope { target: self.schema.target_scope(&aiming), ..scope };
         let gives_target =
             aiming.possible().iter().any(|target| matches!(target.aim, Aim::Modifiers(_, ModProp::Target)));

@@ -166,11 +166,9 @@ impl Compiler<'_> {
             meaning => self.value(meaning, first.span).map(|(list, shape)| (list, shape, None))?,
         };
         let item = if let Shape::Rows(list) = shape { Shape::Row(list) } else { Shape::Any };
-        if item == Shape::Any
-            && !rest.is_empty()
-            && !only_separator
-            && !(shape == Shape::Values && rest.iter().any(speaks_of_it))
-        {
+        let speaks_of_items = shape == Shape::Values && rest.iter().any(|arg| arg.names("it"));
+        let walks_list = item != Shape::Any || rest.is_empty() || only_separator || speaks_of_items;
+        if !walks_list {
             return self.of_arguments(aggregate, list, shape, rest);
         }
         check_arity(usage, &(1..=4), args.len())?;
@@ -228,18 +226,5 @@ impl Compiler<'_> {
             _ => return Err(Fault::new(format!("`{}` starts with a list", aggregate.name())).at(first.span)),
         };
         Ok((op, Shape::Any))
-    }
-}
-
-fn speaks_of_it(syntax: &Syntax) -> bool {
-    match &syntax.node {
-        Node::Name(name) => name.eq_ignore_ascii_case("it"),
-        Node::Literal(_) | Node::Modifier(_) | Node::Tag(_) => false,
-        Node::Member(inner, _) | Node::Select(inner, _) | Node::Unary(_, inner) | Node::Label(inner, _) => {
-            speaks_of_it(inner)
-        }
-        Node::Call(_, args) => args.iter().any(speaks_of_it),
-        Node::Chain(first, rest) => speaks_of_it(first) || rest.iter().any(|(_, next)| speaks_of_it(next)),
-        Node::Dice(term) => term.numbers().any(speaks_of_it),
     }
 }

@@ -33,6 +33,8 @@ pub enum TargetScope {
     #[default]
     None,
     Anything,
+    /// A field, which has properties but no row.
+    Field,
     RowOf(FieldId),
 }
 
@@ -379,7 +381,9 @@ impl<'a> Compiler<'a> {
                 self.member(value(Op::TargetRow, Shape::Row(list)), member, span)
             }
             (_, Some(prop)) => Ok(value(Op::TargetProp(prop), Shape::Any)),
-            _ if schema.ids().any(is_column) => Ok(value(Op::TargetColumn(Name::new(&member.text)), Shape::Any)),
+            (TargetScope::Anything, _) if schema.ids().any(is_column) => {
+                Ok(value(Op::TargetColumn(Name::new(&member.text)), Shape::Any))
+            }
             _ => Err(Fault::new(format!("the target has no column or property named `{}`", member.text))
                 .maybe_hint(did_you_mean(&member.text, schema.properties().map(|(name, _)| name)))),
         }

@@ -17,6 +17,8 @@ use crate::{
 pub enum Aim {
     /// For a column without a row, that cell in every row.
     Cell(Place, Prop),
+    /// A property of each row of a list.
+    EveryRow(FieldId, Prop),
     /// Every field and row with the tag.
     Tagged(Name, Prop),
     /// One column in every row with the tag.

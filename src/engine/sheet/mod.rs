@@ -209,6 +209,7 @@ impl Sheet {
         let program = &self.program;
         match aim {
             Aim::Cell(place, prop) => self.path(*place, *prop),
+            Aim::EveryRow(list, prop) => program.formula_path(*list, *prop),
             Aim::Tagged(tag, Prop::Value) => format!("@{tag}"),
             Aim::Tagged(tag, prop) => format!("@{tag}.{}", program.property_name(*prop)),
             Aim::TaggedRows(tag, column, prop) => {

@@ -230,6 +230,7 @@ impl Sheet {
     fn touch_aim(&mut self, aim: &Aim) {
         self.touched.push(match aim {
             Aim::Cell(place, _) => (*place).into(),
+            Aim::EveryRow(list, _) => Input::Field(*list),
             Aim::Tagged(tag, _) | Aim::TaggedRows(tag, ..) => Input::Tag(tag.clone()),
             Aim::Modifiers(group, _) => Input::Group(group.clone()),
         });
