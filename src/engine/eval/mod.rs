@@ -10,6 +10,8 @@ mod cells;
 mod formula;
 mod graph;
 mod modifiers;
+mod owners;
+mod paths;
 mod stacking;
 
 pub(super) use cells::Base;

@@ -10,6 +10,7 @@ mod expr;
 mod field;
 mod kit;
 mod linker;
+mod members;
 mod path;
 mod schema;
 
