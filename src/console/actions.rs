@@ -100,8 +100,19 @@ impl Console {
             };
             let is_name =
                 matches!(question.wanted, Wanted::OneOf(_) | Wanted::Value { value_type: ValueType::Date, .. });
-            let given = answers
-                .take(if is_name { usize::MAX } else { 1 }, |answer| question.read(answer).map(|_| answer.to_owned()));
+            // An empty pair of quotes leaves a question to its default.
+            let is_skipped = question.default.is_some() && answers.0.first().is_some_and(String::is_empty);
+            answers.0.drain(..usize::from(is_skipped));
+            let given = answers.take(
+                if is_skipped {
+                    0
+                } else if is_name {
+                    usize::MAX
+                } else {
+                    1
+                },
+                |answer| question.read(answer).map(|_| answer.to_owned()),
+            );
             let unanswered = || Err(Fault::new("no answer is given").hint("answers follow the action's name"));
             let answer = given.or(question.default.clone().map(Ok)).unwrap_or_else(unanswered);
             attempt.answers.push(words.blame(answer.map_err(|fault| fault.arose_in(|| question.prompt.clone())))?);

@@ -145,7 +145,12 @@ impl BinaryOp {
     }
 
     fn unrolled(self, left: Value, right: Value) -> Outcome {
+        let is_dated =
+            |side: &Value| matches!(side, Value::Date(_)) || matches!(side, Value::Dice(dice) if dice.is_date());
         match self {
+            Self::Add | Self::Subtract if is_dated(&left) || is_dated(&right) => {
+                Dice::of(Chance::Binary(self, left, right))
+            }
             Self::Add | Self::Subtract => {
                 let mut sum = Sum::default();
                 sum.push(Self::Add, left)?;

@@ -138,7 +138,16 @@ impl Eval<'_> {
             Op::Related(relation, of) => self.related(*relation, of, frame),
             Op::HasRow(parts) => self.has_row(parts, frame),
             Op::Tagged(parts) => self.is_tagged(parts, frame),
-            Op::List(items) => items.iter().map(|item| self.eval(item, frame)).collect(),
+            Op::List(parts) => {
+                let mut items = Vec::new();
+                for part in parts {
+                    match (self.eval(part, frame)?, &part.op) {
+                        (column, Op::Map(_)) => items.extend_from_slice(column.items()),
+                        (value, _) => items.push(value),
+                    }
+                }
+                Ok(Value::List(items.into()))
+            }
             Op::Map(parts) => {
                 let list = self.eval(&parts[0], frame)?;
                 list.items()

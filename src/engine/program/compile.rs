@@ -144,7 +144,9 @@ impl<'a> Compiler<'a> {
         let op = match &syntax.node {
             Node::Name(name) => return self.name(name, span).map_err(|fault| fault.at(span)),
             Node::Modifier(id) => return Ok(Meaning::Modifier(Name::new(id))),
-            Node::Tag(tag) => return self.schema.tagged(tag).map(Meaning::Fields).map_err(|fault| fault.at(span)),
+            Node::Tag(tag) => {
+                return self.schema.tagged_anywhere(tag).map(Meaning::Fields).map_err(|fault| fault.at(span));
+            }
             Node::Member(inner, member) => return self.path(inner, member, span),
             Node::Select(inner, row) => return self.select(inner, row, span),
             Node::Call(name, args) => return self.call(name, args, span),
@@ -270,10 +272,7 @@ impl<'a> Compiler<'a> {
             Meaning::Column(rows, field, prop) => {
                 (Op::Map([rows, self.column_of_item(field, prop, span)].into()), Shape::Values)
             }
-            Meaning::Fields(fields) => {
-                let read = |field| Expr { op: Op::Read(CellRef { field, row: None }, Prop::Value), span };
-                (Op::List(fields.into_iter().map(read).collect()), Shape::Values)
-            }
+            Meaning::Fields(fields) => (self.read_all(&fields, Prop::Value, span), Shape::Values),
             Meaning::Choice(choice, chooser) => {
                 (Op::Choice { holder: None, choice, ids: false }, shape_of(&chooser, false))
             }
@@ -285,6 +284,17 @@ impl<'a> Compiler<'a> {
             },
         };
         Ok((Expr { op, span }, shape))
+    }
+
+    /// One list of what these fields hold, and these columns in every active row.
+    pub fn read_all(&self, fields: &[FieldId], prop: Prop, span: Span) -> Op {
+        let read = |&field: &FieldId| match self.schema[field].list {
+            Some(list) => {
+                Op::Map([Expr { op: Op::Rows(list), span }, self.column_of_item(field, Some(prop), span)].into())
+            }
+            None => Op::Read(CellRef { field, row: None }, prop),
+        };
+        Op::List(fields.iter().map(read).map(|op| Expr { op, span }).collect())
     }
 
     /// Reads a column of the row in the next free slot.

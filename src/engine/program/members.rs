@@ -39,10 +39,7 @@ impl Compiler<'_> {
             }
             Meaning::Target => self.target_member(member, span),
             Meaning::Fields(fields) => {
-                let read = |&field| {
-                    Ok(Expr { op: Op::Read(CellRef { field, row: None }, schema.member_prop(field, member)?), span })
-                };
-                value(Op::List(fields.iter().map(read).collect::<Outcome<_>>()?), Shape::Values)
+                value(self.read_all(&fields, schema.member_prop(fields[0], member)?, span), Shape::Values)
             }
             Meaning::Choice(choice, chooser) if !matches!(chooser.from, ChoiceSource::Rows(_)) || word == "choice" => {
                 let ids = Expr { op: Op::Choice { holder: None, choice, ids: true }, span };

@@ -115,6 +115,11 @@ impl Dice {
         self.0.open.is_some()
     }
 
+    /// Whether it is a date and some rolled days, which no [`Chance::Sum`] could hold.
+    pub(crate) fn is_date(&self) -> bool {
+        matches!(self.chance(), Chance::Binary(BinaryOp::Add | BinaryOp::Subtract, ..))
+    }
+
     pub(crate) fn is_whole(&self) -> bool {
         match self.chance() {
             Chance::Term(_) | Chance::Call(Function::Floor | Function::Ceil | Function::Trunc, _) => true,

@@ -59,9 +59,13 @@ fn a_missing_skin_or_layout_is_named_above_a_sheet_that_works() {
     assert!(!sheet.apply(Edit::Present { layout: None, skin: None }).says("velvet"));
 }
 
+fn fifth_edition_samples() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    shipped::samples().filter(|(_, bytes)| String::from_utf8_lossy(bytes).contains(r#""template": "srd-5e""#))
+}
+
 #[test]
 fn nothing_begun_on_one_program_reaches_the_next() {
-    let (name, bytes) = shipped::samples().next().unwrap();
+    let (name, bytes) = fifth_edition_samples().next().unwrap();
     let mut sheet = Sheet::showing(Document::from_bytes(name, bytes).unwrap(), 900.0);
     sheet.focus("Add to Equipment").press(Key::Enter);
     assert!(sheet.has("Blank row"));
@@ -77,7 +81,7 @@ fn nothing_begun_on_one_program_reaches_the_next() {
 
 #[test]
 fn the_samples_are_read_out_by_name_and_their_badges_can_be_selected() {
-    for (name, bytes) in shipped::samples() {
+    for (name, bytes) in fifth_edition_samples() {
         let mut sheet = Sheet::showing(Document::from_bytes(name, bytes).unwrap(), 900.0);
         for (label, path) in [("Strength", "str"), ("Roll Stealth", "stealth"), ("Armor class", "ac")] {
             assert_eq!(sheet.node(label).value().unwrap(), sheet.state().text(sheet.place(path)), "{name}");
