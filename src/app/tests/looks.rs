@@ -97,7 +97,9 @@ fn panes_collapse_and_settings_are_remembered() {
 fn about_gives_the_credits() {
     let mut window = Window::with_hero(json!({}));
     window.menu("Help", "About Sheetwright").expect("a Flexible Form Framework").expect("permission before commercial");
-    window.expect("Rules by the Tinkers' Guild.").click("Inter").expect("SIL OPEN FONT LICENSE");
+    // The fonts are below the fold, where a pointer would not reach.
+    window.expect("Rules by the Tinkers' Guild.").node("Inter").click_accesskit();
+    window.run().expect("SIL OPEN FONT LICENSE");
 }
 
 #[test]
