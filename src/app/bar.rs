@@ -58,7 +58,7 @@ impl Bar<'_> {
             ui.separator();
             self.items(ui, &[Save, SaveAs]);
             ui.separator();
-            self.items(ui, &[ExportPdf]);
+            self.items(ui, &[ExportPdf, ExportPng, ExportCsv]);
             submenu(ui, "Paper", |ui| self.items(ui, &self::Paper::ALL.map(Command::Paper)));
             ui.separator();
             self.items(ui, &[CloseTab, Quit]);

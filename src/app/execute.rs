@@ -14,7 +14,7 @@ use super::{
     selection::Bookmark,
     tab::{Mode, Tab, TabId},
 };
-use crate::engine::Edit;
+use crate::{engine::Edit, export::Format};
 
 /// What a bar or a page asks of the window as a whole.
 pub enum Wish {
@@ -98,7 +98,9 @@ impl App {
             (Command::OpenTemplate, _) => self.ask(Purpose::OpenTemplate),
             (Command::Save, Some(tab)) => self.save(tab, AfterSave::Stay),
             (Command::SaveAs, Some(tab)) => self.ask(Purpose::Save(tab, AfterSave::Stay)),
-            (Command::ExportPdf, Some(tab)) => self.ask(Purpose::Export(tab)),
+            (Command::ExportPdf, Some(tab)) => self.ask(Purpose::Export(tab, Format::PDF)),
+            (Command::ExportPng, Some(tab)) => self.ask(Purpose::Export(tab, Format::PNG)),
+            (Command::ExportCsv, Some(tab)) => self.ask(Purpose::Export(tab, Format::Csv)),
             (Command::LinkCharacter, Some(tab)) => {
                 if let Some(list) = self.tab(tab).and_then(Tab::linked_list) {
                     self.ask(Purpose::Attach(tab, list));

@@ -14,10 +14,10 @@ use super::{
     tab::{Tab, TabId},
 };
 use crate::{
-    bundle::{Loaded, read_file, write_atomically},
+    bundle::{Loaded, read_file},
     document::Document,
     engine::Edit,
-    export,
+    export::{self, Format},
     layout::{Layouter, Paper, Presentation},
     model::{Diagnostic, Location, RowSpec},
 };
@@ -29,6 +29,8 @@ const CHARACTERS: Filters = &[("Characters", &["sheet", "json"]), ANY];
 const PICTURES: Filters = &[("Pictures", &["png", "jpg", "jpeg", "gif", "webp", "bmp"]), ANY];
 const SAVED: Filters = &[("Sheet, with its template (.sheet)", &["sheet"]), ("Plain JSON (.json)", &["json"])];
 const PDF: Filters = &[("PDF", &["pdf"])];
+const PNG: Filters = &[("PNG picture", &["png"])];
+const CSV: Filters = &[("CSV table", &["csv"])];
 
 /// Why a file's name is wanted.
 #[derive(Clone)]
@@ -36,7 +38,7 @@ pub enum Purpose {
     Open,
     OpenTemplate,
     Save(TabId, AfterSave),
-    Export(TabId),
+    Export(TabId, Format),
     Attach(TabId, Bookmark),
 }
 
@@ -143,7 +145,14 @@ impl App {
             Purpose::Open => ("Open a character", Wanted::Files, CHARACTERS),
             Purpose::OpenTemplate => ("Open a template's folder", Wanted::Folder, &[] as Filters),
             Purpose::Save(..) => ("Save the character", Wanted::NewFile(format!("{stem}.sheet")), SAVED),
-            Purpose::Export(_) => ("Export a PDF", Wanted::NewFile(format!("{stem}.pdf")), PDF),
+            Purpose::Export(_, format) => {
+                let name = Wanted::NewFile(format!("{stem}.{}", format.extension()));
+                match *format {
+                    Format::PDF => ("Export a PDF", name, PDF),
+                    Format::PNG => ("Export a picture", name, PNG),
+                    Format::Csv => ("Export a table", name, CSV),
+                }
+            }
             Purpose::Attach(_, place) => {
                 let state = document.map(Document::state);
                 match state.and_then(|state| Some(state.program()[place.find(state)?.field].linked)) {
@@ -176,7 +185,7 @@ impl App {
     pub(super) fn take_path(&mut self, purpose: Purpose, mut path: PathBuf, mut has_asked: bool) {
         let extensions: &[&str] = match purpose {
             Purpose::Save(..) => &["sheet", "json"],
-            Purpose::Export(_) => &["pdf"],
+            Purpose::Export(_, format) => &[format.extension()],
             _ => return self.use_path(purpose, &path),
         };
         if !path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known))) {
@@ -198,9 +207,9 @@ impl App {
                 Ok(false) => {}
                 Err(problem) => self.fail(format!("{name} could not be saved"), problem),
             },
-            Purpose::Export(id) => {
+            Purpose::Export(id, format) => {
                 let paper = self.settings.paper();
-                match self.tab_mut(id).map(|tab| export_pdf(tab, path, paper)) {
+                match self.tab_mut(id).map(|tab| export_tab(tab, format, path, paper)) {
                     Some(Err(problem)) => self.fail(format!("{name} could not be exported"), problem),
                     Some(Ok(warnings)) if !warnings.is_empty() => {
                         self.prompts.push_back(Prompt::Problems(format!("{name} was exported, with flaws"), warnings));
@@ -233,14 +242,17 @@ impl App {
 }
 
 /// Returns what could not be printed as it should.
-fn export_pdf(tab: &mut Tab, path: &Path, paper: Paper) -> Loaded<Vec<Diagnostic>> {
+fn export_tab(tab: &mut Tab, format: Format, path: &Path, paper: Paper) -> Loaded<Vec<Diagnostic>> {
     tab.settle();
     let state = tab.document.state();
+    let Format::Pages(format) = format else {
+        let flaws = export::write_values(&[state], path)?;
+        tab.report(format!("Exported {}", file_name(path)));
+        return Ok(flaws);
+    };
     let presentation = Presentation::of(state);
     let pages = Layouter::default().pages(state, &presentation, paper);
-    let bytes = export::pdf(std::slice::from_ref(&pages))
-        .map_err(|cause| Diagnostic::error(&Location::file(path.display()), cause.to_string()))?;
-    write_atomically(path, &bytes)?;
+    let flaws = export::write_pages(std::slice::from_ref(&pages), format, path)?;
     let count = pages.frames.len();
     tab.report(format!(
         "Exported {}: {count} {} page{}",
@@ -249,7 +261,7 @@ fn export_pdf(tab: &mut Tab, path: &Path, paper: Paper) -> Loaded<Vec<Diagnostic
         if count == 1 { "" } else { "s" }
     ));
     let warnings = pages.warnings.iter().map(|warning| Diagnostic::warning(&Location::default(), warning));
-    Ok(presentation.problems().iter().cloned().chain(warnings).collect())
+    Ok(presentation.problems().iter().cloned().chain(warnings).chain(flaws).collect())
 }
 
 /// Keeps a file in a media field, or adds a row for it to a list of linked sheets.

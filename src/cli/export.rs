@@ -1,4 +1,4 @@
-//! `export`: sheets as PDF.
+//! `export`: sheets as PDF, PNG or CSV.
 
 use std::{
     fs,
@@ -9,9 +9,9 @@ use rustc_hash::FxHashSet;
 
 use super::output::{Failure, report};
 use crate::{
-    bundle::{Loaded, write_atomically},
+    bundle::Loaded,
     document::Document,
-    export,
+    export::{self, Format, PageFormat},
     layout::{Layouter, Pages, Paper, Presentation},
     model::{Diagnostic, Location},
 };
@@ -20,7 +20,7 @@ use crate::{
 pub struct ExportArguments {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// A .pdf for all the files, or a folder for one PDF each
+    /// A .pdf, .png or .csv for all the files, or a folder for one PDF each
     #[arg(short, long, value_name = "OUT", value_parser = destination)]
     output: Destination,
     /// letter or a4
@@ -36,7 +36,7 @@ pub struct ExportArguments {
 
 #[derive(Clone)]
 enum Destination {
-    Pdf(PathBuf),
+    File(Format, PathBuf),
     Folder(PathBuf),
 }
 
@@ -45,9 +45,14 @@ fn destination(text: &str) -> Result<Destination, String> {
     match path.extension() {
         _ if path.is_dir() || text.ends_with(is_separator) => Ok(Destination::Folder(path)),
         None => Ok(Destination::Folder(path)),
-        Some(extension) if extension.eq_ignore_ascii_case("pdf") => Ok(Destination::Pdf(path)),
         Some(extension) => {
-            Err(format!("a .{} cannot be exported; name a .pdf, or a folder ending in /", extension.display()))
+            match Format::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension())) {
+                Some(format) => Ok(Destination::File(format, path)),
+                None => Err(format!(
+                    "a .{} cannot be exported; name a .pdf, .png or .csv, or a folder ending in /",
+                    extension.display()
+                )),
+            }
         }
     }
 }
@@ -61,11 +66,21 @@ pub fn export(arguments: &ExportArguments) -> Result<(), Failure> {
         failed = true;
     };
     match &arguments.output {
-        Destination::Pdf(path) => {
+        Destination::File(Format::Csv, path) => {
+            let documents: Vec<_> =
+                arguments.files.iter().flat_map(|file| Document::open(file).map_err(&mut note)).collect();
+            documents.iter().flat_map(Document::file_problems).for_each(report);
+            if documents.len() == arguments.files.len() {
+                export::write_values(&Vec::from_iter(documents.iter().map(Document::state)), path)?
+                    .iter()
+                    .for_each(report);
+            }
+        }
+        Destination::File(Format::Pages(format), path) => {
             let sheets = arguments.files.iter().map(|file| lay_out(file, arguments, &mut layouter).map_err(&mut note));
             let sheets: Vec<_> = sheets.flatten().collect();
             if sheets.len() == arguments.files.len() {
-                write(&sheets, path)?;
+                write(&sheets, *format, path)?;
             }
         }
         Destination::Folder(folder) => {
@@ -79,7 +94,7 @@ pub fn export(arguments: &ExportArguments) -> Result<(), Failure> {
                             format!("the folder cannot be made: {cause}"),
                         )
                     })?;
-                    write(&[pages], &path)
+                    write(&[pages], PageFormat::Pdf, &path)
                 });
                 written.unwrap_or_else(&mut note);
             }
@@ -99,10 +114,8 @@ fn lay_out(file: &Path, arguments: &ExportArguments, layouter: &mut Layouter) ->
     Ok(pages)
 }
 
-fn write(sheets: &[Pages], path: &Path) -> Loaded<()> {
-    let bytes =
-        export::pdf(sheets).map_err(|cause| Diagnostic::error(&Location::file(path.display()), cause.to_string()))?;
-    write_atomically(path, &bytes)
+fn write(sheets: &[Pages], format: PageFormat, path: &Path) -> Loaded<()> {
+    export::write_pages(sheets, format, path).map(|warnings| warnings.iter().for_each(report))
 }
 
 /// `mira.pdf`, or `mira-2.pdf` for a second file called that.

@@ -86,7 +86,7 @@ enum Command {
         /// Such as `ac`, `hp.max` or `gear[ring].weight`
         path: String,
     },
-    /// Print sheets to PDF
+    /// Print sheets to PDF or PNG, or write their values as CSV
     Export(export::ExportArguments),
     /// Roll a formula
     Roll {

@@ -1,5 +1,65 @@
-//! Laid-out pages as files.
+//! Sheets as files for other programs: pages as a PDF or a picture, and values as a table.
 
+mod csv;
 mod pdf;
+mod png;
 
-pub use pdf::pdf;
+use std::path::Path;
+
+pub use png::bezier;
+
+use crate::{
+    bundle::{Loaded, write_atomically},
+    engine::State,
+    layout::Pages,
+    model::{Diagnostic, Location},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Pages(PageFormat),
+    Csv,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PageFormat {
+    Pdf,
+    Png,
+}
+
+impl Format {
+    pub const PDF: Self = Self::Pages(PageFormat::Pdf);
+    pub const PNG: Self = Self::Pages(PageFormat::Png);
+    pub const ALL: [Self; 3] = [Self::PDF, Self::PNG, Self::Csv];
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::PDF => "pdf",
+            Self::PNG => "png",
+            Self::Csv => "csv",
+        }
+    }
+}
+
+/// Writes the pages of every sheet to one file, and returns its flaws.
+pub fn write_pages(sheets: &[Pages], format: PageFormat, path: &Path) -> Loaded<Vec<Diagnostic>> {
+    let mut warnings = Vec::new();
+    let bytes = match format {
+        PageFormat::Pdf => pdf::pdf(sheets).map_err(|cause| cause.to_string()),
+        PageFormat::Png => png::png(sheets, &mut warnings).map_err(|cause| cause.to_string()),
+    };
+    write(path, bytes, warnings)
+}
+
+/// Writes a row for each sheet, and returns the values that are in error.
+pub fn write_values(sheets: &[&State], path: &Path) -> Loaded<Vec<Diagnostic>> {
+    let mut warnings = Vec::new();
+    let bytes = csv::csv(sheets, &mut warnings).map_err(|cause| cause.to_string());
+    write(path, bytes, warnings)
+}
+
+fn write(path: &Path, bytes: Result<Vec<u8>, String>, warnings: Vec<String>) -> Loaded<Vec<Diagnostic>> {
+    let at = Location::file(path.display());
+    write_atomically(path, &bytes.map_err(|cause| Diagnostic::error(&at, cause))?)?;
+    Ok(warnings.into_iter().map(|warning| Diagnostic::warning(&at, warning)).collect())
+}

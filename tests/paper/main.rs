@@ -3,6 +3,7 @@
 mod commands;
 mod content;
 mod faults;
+mod formats;
 mod pages;
 mod shipped;
 mod support;

@@ -2,9 +2,12 @@
 
 use egui::{Color32, ColorImage, Context, Rect, TextureHandle, TextureId, TextureOptions, Vec2, pos2, vec2};
 use rustc_hash::FxHashMap;
-use vello_cpu::kurbo::{Affine, BezPath, Shape as _};
+use vello_cpu::kurbo::{Affine, Shape as _};
 
-use crate::layout::{Face, Path, Point, Segment};
+use crate::{
+    export::bezier,
+    layout::{Face, Path},
+};
 
 const SIDE: usize = 1024;
 /// With more textures than this, most of what they hold is from sizes no longer shown.
@@ -82,16 +85,7 @@ impl Atlas {
 
 /// White ink on nothing, to be tinted, and where it lies from the origin.
 fn rasterise(outline: &Path, shift: f64) -> Option<(ColorImage, Vec2)> {
-    let at = |point: Point| (f64::from(point.x) + shift, f64::from(point.y));
-    let mut path = BezPath::new();
-    for segment in &outline.0 {
-        match *segment {
-            Segment::Move(to) => path.move_to(at(to)),
-            Segment::Line(to) => path.line_to(at(to)),
-            Segment::Curve(a, b, to) => path.curve_to(at(a), at(b), at(to)),
-            Segment::Close => path.close_path(),
-        }
-    }
+    let path = Affine::translate((shift, 0.0)) * bezier(outline);
     let bounds = path.bounding_box().expand();
     let fits = |length: f64| (1.0..=SIDE as f64).contains(&length).then_some(length as u16);
     let (width, height) = (fits(bounds.width())?, fits(bounds.height())?);

@@ -160,3 +160,13 @@ fn a_character_is_linked_by_a_path_that_moves_with_its_folder() {
     assert_eq!(window.saved("hero.json", "allies[birch].power"), "3");
     assert!(window.text_of("hero.json").contains(r#""sheet": "birch.json""#));
 }
+
+#[test]
+fn the_file_menu_exports_a_picture_and_a_table() {
+    let mut window = Window::with_hero(json!({"name": "Ash", "might": 3}));
+    window.will_pick("ash").menu("File", "Export PNG…").expect("Exported ash.png: 1 Letter page");
+    assert_eq!(window.last_wanted(), Wanted::NewFile("hero.png".into()));
+    assert_eq!(image::image_dimensions(window.path("ash.png")).unwrap(), (1224, 1584));
+    window.will_pick("ash").menu("File", "Export CSV…").expect("Exported ash.csv");
+    assert!(window.text_of("ash.csv").lines().nth(1).unwrap().starts_with("Ash,3,15,"));
+}
