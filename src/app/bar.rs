@@ -69,7 +69,10 @@ impl Bar<'_> {
             self.items(ui, &[FindField]);
         });
         menu(ui, "View", |ui| {
+            self.items(ui, &[Palette]);
+            ui.separator();
             self.items(ui, &self::Mode::ALL.map(Command::Mode));
+            self.items(ui, &[RawView, ShowParty]);
             ui.separator();
             self.items(ui, &[ZoomIn, ZoomOut, ZoomReset]);
             ui.separator();
@@ -100,7 +103,7 @@ impl Bar<'_> {
 
     fn items(&mut self, ui: &mut Ui, commands: &[Command]) {
         for &command in commands {
-            let keys = command.shortcuts().first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default();
+            let keys = self.app.settings.keymap.text(ui.ctx(), command);
             let draw = |ui: &mut Ui| item(ui, &self.name(command), &keys, self.app.is_checked(command));
             if ui.add_enabled_ui(self.app.is_enabled(command), draw).inner.clicked() {
                 self.wishes.push(Wish::Command(command));
@@ -140,7 +143,7 @@ impl Bar<'_> {
 
     fn tools(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let groups: [&[_]; 3] = [
+        let groups: [&[_]; 4] = [
             &[
                 (Command::ToggleSide, Icon::PanelRight),
                 (Command::ToggleBottom, Icon::PanelBottom),
@@ -148,15 +151,18 @@ impl Bar<'_> {
             ],
             &[(Command::ExportPdf, Icon::FileDown), (Command::Save, Icon::Save)],
             &[(Command::Redo, Icon::Redo2), (Command::Undo, Icon::Undo2)],
+            &[(Command::Palette, Icon::Search)],
         ];
         for group in groups {
             for &(command, icon) in group {
                 let name = format!("{} (toolbar)", command.label().trim_end_matches('…'));
                 let color = if self.app.is_checked(command) { tokens(ui).accent } else { tokens(ui).text_soft };
                 let draw = |ui: &mut Ui| glyph_button(ui, icon, &name, 28.0, color);
-                let keys = command.shortcuts().first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default();
+                let keys = self.app.settings.keymap.text(ui.ctx(), command);
                 let button = ui.add_enabled_ui(self.app.is_enabled(command), draw).inner;
-                if button.on_hover_text(format!("{}  ({keys})", self.name(command))).clicked() {
+                let tip =
+                    if keys.is_empty() { self.name(command) } else { format!("{}  ({keys})", self.name(command)) };
+                if button.on_hover_text(tip).clicked() {
                     self.wishes.push(Wish::Command(command));
                 }
             }
@@ -169,8 +175,14 @@ impl Bar<'_> {
         ScrollArea::horizontal().auto_shrink([false, true]).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
-                let start = tab_face(ui, "Start", "Start page", self.app.active.is_none(), 0.0);
+                let on_party = self.app.party.is_shown;
+                let start = tab_face(ui, "Start", "Start page", self.app.active.is_none() && !on_party, 0.0);
                 self.wishes.extend(start.clicked().then_some(Wish::Activate(None)));
+                if (on_party || self.app.tabs.len() > 1)
+                    && ui.push_id("party", |ui| tab_face(ui, "Party", "Party page", on_party, 0.0)).inner.clicked()
+                {
+                    self.wishes.push(Wish::Command(Command::ShowParty));
+                }
                 for tab in &self.app.tabs {
                     ui.push_id(tab.id, |ui| self.tab(ui, tab));
                 }

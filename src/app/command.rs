@@ -1,6 +1,6 @@
 //! Everything that a menu, a button or a shortcut can ask for, each with its name and keys.
 
-use egui::{InputState, Key, KeyboardShortcut, Modifiers, ThemePreference};
+use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
 
 use super::tab::Mode;
 use crate::layout::Paper;
@@ -36,19 +36,28 @@ pub enum Command {
     ShowChoices,
     ShowProblems,
     Console,
+    RawView,
+    ShowParty,
+    NextTurn,
+    PreviousTurn,
+    Palette,
     Shortcuts,
     About,
 }
 
 impl Command {
-    /// Those with a shortcut, in the order in which Help lists them.
-    pub const KEYED: [Self; 25] = [
+    /// In the order in which the palette and the shortcuts dialog list them.
+    pub const ALL: &[Self] = &[
         Self::StartPage,
         Self::Open,
         Self::OpenTemplate,
         Self::Save,
         Self::SaveAs,
         Self::ExportPdf,
+        Self::ExportPng,
+        Self::ExportCsv,
+        Self::Paper(Paper::Letter),
+        Self::Paper(Paper::A4),
         Self::CloseTab,
         Self::Quit,
         Self::Undo,
@@ -67,7 +76,19 @@ impl Command {
         Self::FindField,
         Self::AddModifier,
         Self::Console,
+        Self::LinkCharacter,
+        Self::ShowChoices,
+        Self::ShowProblems,
+        Self::RawView,
+        Self::ShowParty,
+        Self::NextTurn,
+        Self::PreviousTurn,
+        Self::Theme(ThemePreference::System),
+        Self::Theme(ThemePreference::Light),
+        Self::Theme(ThemePreference::Dark),
+        Self::Palette,
         Self::Shortcuts,
+        Self::About,
     ];
 
     pub fn label(self) -> &'static str {
@@ -105,12 +126,28 @@ impl Command {
             Self::ShowChoices => "Show choices",
             Self::ShowProblems => "Show problems",
             Self::Console => "Go to the console",
+            Self::RawView => "Raw view",
+            Self::ShowParty => "Party",
+            Self::NextTurn => "Next turn",
+            Self::PreviousTurn => "Previous turn",
+            Self::Palette => "Command palette…",
             Self::Shortcuts => "Keyboard shortcuts",
             Self::About => "About Sheetwright",
         }
     }
 
-    /// The first is the one that menus show.
+    /// Its name where no menu gives it a context.
+    pub fn full_name(self) -> String {
+        let context = match self {
+            Self::Paper(_) => "Paper: ",
+            Self::Mode(_) => "Mode: ",
+            Self::Theme(_) => "Theme: ",
+            _ => "",
+        };
+        format!("{context}{}", self.label().trim_end_matches('…'))
+    }
+
+    /// The usual ones. The [`Keymap`](super::keymap::Keymap) has those in force.
     pub fn shortcuts(self) -> Vec<KeyboardShortcut> {
         let command = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
         let shifted = |key| KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key);
@@ -139,18 +176,13 @@ impl Command {
             Self::FindField => vec![command(Key::F)],
             Self::AddModifier => vec![command(Key::M)],
             Self::Console => vec![command(Key::L)],
+            Self::RawView => vec![command(Key::R)],
+            Self::ShowParty => vec![command(Key::G)],
+            Self::NextTurn => vec![command(Key::Period)],
+            Self::PreviousTurn => vec![command(Key::Comma)],
+            Self::Palette => vec![command(Key::K), shifted(Key::P)],
             Self::Shortcuts => vec![KeyboardShortcut::new(Modifiers::NONE, Key::F1)],
             _ => Vec::new(),
         }
-    }
-
-    /// Takes the keys of a command out of the input. While `typing`, Undo and Redo are left to the text.
-    pub fn pressed(input: &mut InputState, typing: bool) -> Option<Self> {
-        let offered = Self::KEYED.into_iter().filter(|command| !(typing && matches!(command, Self::Undo | Self::Redo)));
-        let mut keys: Vec<_> =
-            offered.flat_map(|command| command.shortcuts().into_iter().map(move |keys| (command, keys))).collect();
-        // egui lets Ctrl+Shift+S pass for Ctrl+S, so the longer one must be asked first.
-        keys.sort_by_key(|(_, keys)| !keys.modifiers.shift);
-        keys.into_iter().find(|(_, keys)| input.consume_shortcut(keys)).map(|(command, _)| command)
     }
 }

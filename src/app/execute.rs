@@ -20,6 +20,8 @@ use crate::{engine::Edit, export::Format};
 pub enum Wish {
     Command(Command),
     Activate(Option<TabId>),
+    /// Brings a sheet to the front, and selects a field of it.
+    Reveal(TabId, Bookmark),
     Close(TabId),
     Open(PathBuf),
     Forget(PathBuf),
@@ -35,6 +37,7 @@ impl App {
         match wish {
             Wish::Command(command) => self.execute(command),
             Wish::Activate(tab) => self.activate(tab),
+            Wish::Reveal(tab, place) => self.reveal(tab, place),
             Wish::Close(tab) => self.close(tab),
             Wish::Open(path) => self.open(&path),
             Wish::Forget(path) => self.settings.forget(&path),
@@ -44,6 +47,15 @@ impl App {
             Wish::Layout(layout) => self.present(Some(layout), None),
             Wish::Skin(skin) => self.present(None, Some(skin)),
         }
+    }
+
+    fn reveal(&mut self, id: TabId, place: Bookmark) {
+        let Some(tab) = self.tab_mut(id) else { return };
+        if tab.mode == Mode::Print {
+            tab.set_mode(Mode::Use);
+        }
+        tab.selection = Some(place);
+        self.activate(Some(id));
     }
 
     /// Changes the layout or the skin, and keeps the other.
@@ -65,12 +77,14 @@ impl App {
         let tab = self.current();
         match command {
             StartPage | Open | OpenTemplate | Paper(_) | Quit | Theme(_) | Shortcuts | About => true,
+            Palette | ShowParty => true,
+            NextTurn | PreviousTurn => self.party.has_order(),
             NextTab | PreviousTab => !self.tabs.is_empty(),
             Undo => tab.is_some_and(|tab| tab.document.next_undo().is_some()),
             Redo => tab.is_some_and(|tab| tab.document.next_redo().is_some()),
             LinkCharacter => tab.is_some_and(|tab| tab.linked_list().is_some()),
             ToggleOutline => tab.is_some_and(|tab| tab.mode == super::tab::Mode::Configure),
-            ToggleSide | ToggleBottom => tab.is_some_and(|tab| tab.mode != super::tab::Mode::Print),
+            ToggleSide | ToggleBottom | RawView => tab.is_some_and(|tab| tab.mode != super::tab::Mode::Print),
             _ => tab.is_some(),
         }
     }
@@ -82,6 +96,8 @@ impl App {
             Command::Theme(theme) => self.settings.theme == theme,
             Command::Mode(mode) => self.current().is_some_and(|tab| tab.mode == mode),
             Command::ToggleOutline => self.settings.is_outline_open(&self.ctx),
+            Command::RawView => self.current().is_some_and(|tab| tab.raw.is_shown),
+            Command::ShowParty => self.party.is_shown,
             Command::ToggleSide => self.settings.side_open,
             Command::ToggleBottom => self.settings.bottom_open,
             _ => false,
@@ -118,7 +134,11 @@ impl App {
             }
             (Command::NextTab, _) => self.turn_tabs(1),
             (Command::PreviousTab, _) => self.turn_tabs(self.tabs.len()),
-            (Command::Shortcuts, _) => self.prompts.push_back(Prompt::Shortcuts),
+            (Command::ShowParty, _) => _ = self.show_party(),
+            (Command::NextTurn, _) => self.show_party().next_turn(),
+            (Command::PreviousTurn, _) => self.show_party().previous_turn(),
+            (Command::Palette, _) => self.open_palette(),
+            (Command::Shortcuts, _) => self.shortcuts = Some(Default::default()),
             (Command::About, _) => self.prompts.push_back(Prompt::About),
             _ => self.execute_in_tab(command),
         }
@@ -134,6 +154,7 @@ impl App {
             Command::Undo => tab.undo(),
             Command::Redo => tab.redo(),
             Command::Mode(mode) => tab.set_mode(mode),
+            Command::RawView => tab.raw.is_shown ^= true,
             Command::ZoomIn => tab.view.zoom_in(),
             Command::ZoomOut => tab.view.zoom_out(),
             Command::ZoomReset => tab.view.zoom_reset(),

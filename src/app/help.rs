@@ -1,14 +1,13 @@
-//! What the Help menu shows: the shortcuts, and the credits.
+//! What About shows: the credits.
 
 use egui::{CollapsingHeader, Label, RichText, ScrollArea, Ui};
 
 use super::{
-    command::Command,
     prompt::{body, heading},
     start::StartPage,
     tab::Tab,
     theme::{strong_font, tokens},
-    widgets::{from_right, section},
+    widgets::section,
 };
 
 const WHITE_PAPER: &str = "The layer and modifier model follows the white paper “a Flexible Form Framework for \
@@ -22,24 +21,6 @@ const NOTICES: [(&str, &str); 4] = [
     ("DejaVu", include_str!("../../notices/fonts/DejaVu.txt")),
     ("Lucide", include_str!("../../notices/fonts/Lucide.txt")),
 ];
-
-pub fn shortcuts(ui: &mut Ui) {
-    heading(ui, "Keyboard shortcuts");
-    ui.spacing_mut().item_spacing = egui::vec2(32.0, 0.0);
-    ui.columns(2, |columns| {
-        for (ui, commands) in columns.iter_mut().zip(Command::KEYED.chunks(Command::KEYED.len().div_ceil(2))) {
-            for command in commands {
-                let keys = command.shortcuts().first().map(|keys| ui.ctx().format_shortcut(keys));
-                ui.horizontal(|ui| {
-                    ui.label(command.label().trim_end_matches('…'));
-                    from_right(ui, |ui| ui.weak(keys.unwrap_or_default()));
-                });
-            }
-        }
-    });
-    ui.add_space(12.0);
-    body(ui, "Tab and Shift+Tab move between controls; Space or Enter presses one; Escape drops what is being typed.");
-}
 
 pub fn about(ui: &mut Ui, tabs: &[Tab], start: &StartPage) {
     heading(ui, concat!("Sheetwright ", env!("CARGO_PKG_VERSION")));

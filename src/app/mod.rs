@@ -7,15 +7,22 @@ mod dialogs;
 mod execute;
 mod files;
 mod formula_box;
+mod fuzzy;
 mod help;
+mod keymap;
 mod launch;
 mod modifier_form;
+mod palette;
 mod panes;
+mod party;
 mod play;
 mod prompt;
+mod raw;
+mod reading;
 mod selection;
 mod settings;
 mod sheet;
+mod shortcuts;
 mod start;
 mod tab;
 #[cfg(test)]
@@ -32,8 +39,11 @@ pub(crate) use launch::open_window;
 use command::Command;
 use dialogs::Dialogs;
 use files::OpenDialog;
+use palette::Palette;
+use party::Party;
 use prompt::Prompt;
 use settings::Settings;
+use shortcuts::ShortcutsDialog;
 use start::StartPage;
 use tab::{Tab, TabId};
 
@@ -41,10 +51,13 @@ struct App {
     ctx: Context,
     settings: Settings,
     tabs: Vec<Tab>,
-    /// `None` is the start page.
+    /// `None` is the start page, or the party.
     active: Option<TabId>,
     tabs_opened: u64,
     start: StartPage,
+    party: Party,
+    palette: Option<Palette>,
+    shortcuts: Option<ShortcutsDialog>,
     /// The first is shown, and the rest wait for it.
     prompts: VecDeque<Prompt>,
     dialogs: Box<dyn Dialogs>,
@@ -72,6 +85,9 @@ impl App {
             active: None,
             tabs_opened: 0,
             start: StartPage::default(),
+            party: Party::default(),
+            palette: None,
+            shortcuts: None,
             prompts: VecDeque::new(),
             dialogs,
             dialog: None,
@@ -98,10 +114,17 @@ impl App {
     }
 
     fn activate(&mut self, tab: Option<TabId>) {
+        self.party.is_shown = false;
         if tab != self.active {
             self.current_mut().map(Tab::settle);
             self.active = tab;
         }
+    }
+
+    fn show_party(&mut self) -> &mut Party {
+        self.activate(None);
+        self.party.is_shown = true;
+        &mut self.party
     }
 
     fn shortcut(&mut self) -> Option<Command> {
@@ -120,7 +143,10 @@ impl App {
             }
         }
         let is_asking = !self.prompts.is_empty() || self.current().is_some_and(|tab| tab.modifier_form.is_some());
-        if is_asking { None } else { self.ctx.input_mut(|input| Command::pressed(input, self.typing_in.is_some())) }
+        if is_asking || self.palette.is_some() || self.shortcuts.is_some() {
+            return None;
+        }
+        self.ctx.input_mut(|input| self.settings.keymap.pressed(input, self.typing_in.is_some()))
     }
 
     fn take_drops(&mut self, ui: &Ui) {
@@ -168,7 +194,13 @@ impl eframe::App for App {
         bar::show(ui, self, &mut wishes);
         match self.tabs.iter_mut().find(|tab| Some(tab.id) == self.active) {
             Some(tab) => workspace::show(ui, tab, &mut self.settings, &mut wishes),
+            None if self.party.is_shown => self.party.show(ui, &mut self.tabs, &mut self.settings, &mut wishes),
             None => self.start.show(ui, &self.settings.recent, &mut wishes),
+        }
+        // Before the wishes, so that the key that opens one of these does not act in it as well.
+        self.show_palette(ui);
+        if self.shortcuts.take_if(|dialog| !dialog.show(ui, &mut self.settings.keymap)).is_some() {
+            self.ctx.request_repaint();
         }
         for wish in wishes {
             self.grant(wish);

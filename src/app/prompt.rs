@@ -23,7 +23,6 @@ pub enum Prompt {
     Replace(Purpose, PathBuf),
     /// Stands in for a file dialog: its title, and the path as typed so far.
     TypePath(Purpose, &'static str, String),
-    Shortcuts,
     About,
 }
 
@@ -42,7 +41,6 @@ impl App {
         let Some(mut prompt) = self.prompts.pop_front() else { return };
         let (name, size) = match prompt {
             Prompt::About => ("about", vec2(560.0, 580.0)),
-            Prompt::Shortcuts => ("shortcuts", vec2(620.0, 520.0)),
             Prompt::Held(..) => ("held", vec2(440.0, 380.0)),
             _ => ("prompt", vec2(440.0, 280.0)),
         };
@@ -85,10 +83,6 @@ impl App {
                 let entered = input.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
                 focus_first(ui, &input);
                 buttons(ui, "OK", &[("Cancel", Verdict::Cancel)]).or(entered.then_some(Verdict::Yes))
-            }
-            Prompt::Shortcuts => {
-                help::shortcuts(ui);
-                buttons(ui, "Close", &[])
             }
             Prompt::About => {
                 help::about(ui, &self.tabs, &self.start);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::ThemePreference;
 use serde::{Deserialize, Serialize};
 
+use super::keymap::Keymap;
 use crate::layout::Paper;
 
 const KEY: &str = "settings";
@@ -21,12 +22,24 @@ pub struct Settings {
     pub side_open: bool,
     pub bottom_open: bool,
     paper: String,
+    pub keymap: Keymap,
+    /// The ids or formulas that the party view shows.
+    pub party_columns: Vec<String>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         let (recent, theme, paper) = (Vec::new(), ThemePreference::System, String::new());
-        Self { recent, theme, outline_open: None, side_open: true, bottom_open: true, paper }
+        Self {
+            recent,
+            theme,
+            outline_open: None,
+            side_open: true,
+            bottom_open: true,
+            paper,
+            keymap: Keymap::default(),
+            party_columns: Vec::new(),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use super::{
     modifier_form::{ModifierForm, Slot},
     panes::{BottomPage, Output, Problems, SidePage, Tree},
     play::Held,
+    raw::RawView,
     selection::Bookmark,
     sheet::SheetView,
 };
@@ -49,6 +50,7 @@ pub struct Tab {
     pub sample: Option<&'static str>,
     pub mode: Mode,
     pub view: SheetView,
+    pub raw: RawView,
     pub selection: Option<Bookmark>,
     pub side_page: SidePage,
     pub bottom_page: BottomPage,
@@ -72,6 +74,7 @@ impl Tab {
             sample: None,
             mode: Mode::Use,
             view: SheetView::default(),
+            raw: RawView::default(),
             selection: None,
             side_page: SidePage::Modifiers,
             bottom_page: if has_errors { BottomPage::Problems } else { BottomPage::Output },

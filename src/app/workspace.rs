@@ -56,6 +56,10 @@ pub fn show(ui: &mut Ui, tab: &mut Tab, settings: &mut Settings, wishes: &mut Ve
     };
     CentralPanel::no_frame().frame(Frame::new().fill(tokens(ui).backdrop)).show(ui, |ui| {
         let selected = tab.selected();
+        if tab.raw.is_shown && tab.mode != Mode::Print {
+            let chosen = ui.push_id(tab.id, |ui| tab.raw.show(ui, tab.document.state(), selected)).inner;
+            return requests.extend(chosen.map(Request::Select));
+        }
         let events = ui.push_id(tab.id, |ui| tab.view.show(ui, tab.document.state(), mode, selected)).inner;
         // What was being typed on the sheet came before whatever was clicked beside it.
         requests.splice(0..0, events.into_iter().map(request));

@@ -149,7 +149,7 @@ fn concerns(state: &State, rule: &ModifierSpec, field: FieldId) -> bool {
     names_it(&rule.target) || rule.source.as_ref().is_some_and(|source| names_it(source))
 }
 
-fn kind_of(field: &Field) -> (Icon, &'static str) {
+pub(super) fn kind_of(field: &Field) -> (Icon, &'static str) {
     match field.kind {
         FieldKind::Basic => (Icon::TextCursorInput, "typed in"),
         FieldKind::Summary => (Icon::Sigma, "computed"),

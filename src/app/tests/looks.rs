@@ -48,11 +48,12 @@ fn the_embedded_fonts_cover_other_scripts_and_signs() {
 #[test]
 fn no_two_commands_share_keys_and_the_manual_lists_them() {
     let (manual, mut seen) = (include_str!("../../../docs/window.md"), Vec::new());
-    for keys in Command::KEYED.into_iter().flat_map(Command::shortcuts) {
+    for keys in Command::ALL.iter().flat_map(|command| command.shortcuts()) {
         assert!(!seen.contains(&keys), "{keys:?}");
         seen.push(keys);
     }
-    for keys in Command::KEYED.map(|command| command.shortcuts()[0].format(&egui::ModifierNames::NAMES, false)) {
+    for keys in Command::ALL.iter().filter_map(|command| command.shortcuts().first().copied()) {
+        let keys = keys.format(&egui::ModifierNames::NAMES, false);
         assert!(manual.contains(&format!("`{keys}`")), "{keys}");
     }
 }
@@ -68,27 +69,10 @@ fn the_theme_and_the_skin_are_chosen_in_the_view_menu() {
 
 #[test]
 fn panes_collapse_and_settings_are_remembered() {
-    #[derive(Default)]
-    struct Memory(std::collections::HashMap<String, String>);
-    impl eframe::Storage for Memory {
-        fn get_string(&self, key: &str) -> Option<String> {
-            self.0.get(key).cloned()
-        }
-        fn set_string(&mut self, key: &str, value: String) {
-            self.0.insert(key.to_owned(), value);
-        }
-        fn remove_string(&mut self, key: &str) {
-            self.0.remove(key);
-        }
-        fn flush(&mut self) {}
-    }
-
     let mut window = Window::with_hero(json!({}));
     window.command(Key::B).click("Collapse the bottom pane").click("File").click("Paper").click("A4");
     assert!(!window.has("Modifiers") && !window.has("Console line"));
-    let mut memory = Memory::default();
-    eframe::App::save(window.harness.state_mut(), &mut memory);
-    let settings = Settings::load(Some(&memory));
+    let settings = window.stored_settings();
     assert_eq!((settings.side_open, settings.bottom_open, settings.paper()), (false, false, Paper::A4));
     assert_eq!(settings.recent, [window.path("hero.json")]);
 }

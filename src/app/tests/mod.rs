@@ -3,7 +3,9 @@
 mod configure;
 mod files;
 mod looks;
+mod palette;
 mod panes;
+mod party;
 mod walk;
 
 use std::{
@@ -70,6 +72,22 @@ impl Dialogs for Script {
         reply.send(answers.pop_front().unwrap_or_else(|| panic!("no dialog was expected: {question:?}")));
         questions.push(question);
     }
+}
+
+#[derive(Default)]
+struct Memory(std::collections::HashMap<String, String>);
+
+impl eframe::Storage for Memory {
+    fn get_string(&self, key: &str) -> Option<String> {
+        self.0.get(key).cloned()
+    }
+    fn set_string(&mut self, key: &str, value: String) {
+        self.0.insert(key.to_owned(), value);
+    }
+    fn remove_string(&mut self, key: &str) {
+        self.0.remove(key);
+    }
+    fn flush(&mut self) {}
 }
 
 #[derive(Debug)]
@@ -139,6 +157,13 @@ impl Window {
             }
         }
         panic!("the window keeps drawing: {:?}", self.harness.ctx.repaint_causes());
+    }
+
+    /// The settings as the next run will find them.
+    fn stored_settings(&mut self) -> Settings {
+        let mut memory = Memory::default();
+        eframe::App::save(self.harness.state_mut(), &mut memory);
+        Settings::load(Some(&memory))
     }
 
     fn app(&self) -> &App {
