@@ -87,6 +87,10 @@ impl Bar<'_> {
             self.items(ui, &[NextTab, PreviousTab]);
         });
         menu(ui, "Sheet", |ui| self.items(ui, &[AddModifier, LinkCharacter, ShowChoices, ShowProblems, Console]));
+        menu(ui, "Actions", |ui| {
+            let picked = super::play::menu(ui, self.app.current(), |ui, name| item(ui, name, "", false));
+            self.wishes.extend(picked.map(Wish::Play));
+        });
         menu(ui, "Help", |ui| self.items(ui, &[Shortcuts, About]));
     }
 

@@ -14,7 +14,7 @@ use super::{
     selection::Bookmark,
     tab::{Mode, Tab, TabId},
 };
-use crate::{engine::Edit, export::Format};
+use crate::{engine::Edit, export::Format, model::Channel, play};
 
 /// What a bar or a page asks of the window as a whole.
 pub enum Wish {
@@ -30,6 +30,8 @@ pub enum Wish {
     PickFile(TabId, Bookmark),
     Layout(String),
     Skin(String),
+    Play(play::Request),
+    SaveTranscript(Channel),
 }
 
 impl App {
@@ -44,6 +46,14 @@ impl App {
             Wish::OpenSample(name, bytes) => self.open_sample(name, bytes),
             Wish::NewCharacter(template) => self.new_character(template),
             Wish::PickFile(tab, place) => self.ask(Purpose::Attach(tab, place)),
+            Wish::Play(request) => {
+                if let Some(tab) = self.current_mut()
+                    && tab.settle_sheet()
+                {
+                    tab.play(request);
+                }
+            }
+            Wish::SaveTranscript(channel) => self.ask(Purpose::Transcript(channel)),
             Wish::Layout(layout) => self.present(Some(layout), None),
             Wish::Skin(skin) => self.present(None, Some(skin)),
         }

@@ -14,12 +14,12 @@ use super::{
     tab::{Tab, TabId},
 };
 use crate::{
-    bundle::{Loaded, read_file},
+    bundle::{Loaded, read_file, write_atomically},
     document::Document,
     engine::Edit,
     export::{self, Format},
     layout::{Layouter, Paper, Presentation},
-    model::{Diagnostic, Location, RowSpec},
+    model::{Channel, Diagnostic, Location, RowSpec},
 };
 
 type Filters = &'static [(&'static str, &'static [&'static str])];
@@ -28,6 +28,7 @@ const ANY: (&str, &[&str]) = ("All files", &["*"]);
 const CHARACTERS: Filters = &[("Characters", &["sheet", "json"]), ANY];
 const PICTURES: Filters = &[("Pictures", &["png", "jpg", "jpeg", "gif", "webp", "bmp"]), ANY];
 const SAVED: Filters = &[("Sheet, with its template (.sheet)", &["sheet"]), ("Plain JSON (.json)", &["json"])];
+const TEXT: Filters = &[("Text", &["txt"])];
 const PDF: Filters = &[("PDF", &["pdf"])];
 const PNG: Filters = &[("PNG picture", &["png"])];
 const CSV: Filters = &[("CSV table", &["csv"])];
@@ -40,6 +41,7 @@ pub enum Purpose {
     Save(TabId, AfterSave),
     Export(TabId, Format),
     Attach(TabId, Bookmark),
+    Transcript(Channel),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -153,6 +155,8 @@ impl App {
                     Format::Csv => ("Export a table", name, CSV),
                 }
             }
+            Purpose::Transcript(Channel::Output) => ("Save the output", Wanted::NewFile("Output.txt".into()), TEXT),
+            Purpose::Transcript(Channel::Chat) => ("Save the chat", Wanted::NewFile("Chat.txt".into()), TEXT),
             Purpose::Attach(_, place) => {
                 let state = document.map(Document::state);
                 match state.and_then(|state| Some(state.program()[place.find(state)?.field].linked)) {
@@ -186,6 +190,7 @@ impl App {
         let extensions: &[&str] = match purpose {
             Purpose::Save(..) => &["sheet", "json"],
             Purpose::Export(_, format) => &[format.extension()],
+            Purpose::Transcript(_) => &["txt"],
             _ => return self.use_path(purpose, &path),
         };
         if !path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known))) {
@@ -215,6 +220,12 @@ impl App {
                         self.prompts.push_back(Prompt::Problems(format!("{name} was exported, with flaws"), warnings));
                     }
                     _ => {}
+                }
+            }
+            Purpose::Transcript(channel) => {
+                match write_atomically(path, self.transcripts.of(channel).text().as_bytes()) {
+                    Ok(()) => self.current_mut().into_iter().for_each(|tab| tab.report(format!("Saved {name}"))),
+                    Err(problem) => self.fail(format!("{name} could not be saved"), problem),
                 }
             }
             Purpose::Attach(id, place) => {

@@ -12,6 +12,7 @@ mod help;
 mod keymap;
 mod launch;
 mod modifier_form;
+mod odds;
 mod palette;
 mod panes;
 mod party;
@@ -58,8 +59,11 @@ struct App {
     party: Party,
     palette: Option<Palette>,
     shortcuts: Option<ShortcutsDialog>,
+    transcripts: panes::Transcripts,
     /// The first is shown, and the rest wait for it.
     prompts: VecDeque<Prompt>,
+    /// What gets the keyboard once the prompts are answered.
+    refocus: Option<Id>,
     dialogs: Box<dyn Dialogs>,
     dialog: Option<OpenDialog>,
     /// The text box that has been typed in since it got the focus.
@@ -88,7 +92,9 @@ impl App {
             party: Party::default(),
             palette: None,
             shortcuts: None,
+            transcripts: panes::Transcripts::default(),
             prompts: VecDeque::new(),
+            refocus: None,
             dialogs,
             dialog: None,
             typing_in: None,
@@ -193,7 +199,7 @@ impl eframe::App for App {
         let mut wishes = Vec::from_iter(self.shortcut().map(execute::Wish::Command));
         bar::show(ui, self, &mut wishes);
         match self.tabs.iter_mut().find(|tab| Some(tab.id) == self.active) {
-            Some(tab) => workspace::show(ui, tab, &mut self.settings, &mut wishes),
+            Some(tab) => workspace::show(ui, tab, &mut self.transcripts, &mut self.settings, &mut wishes),
             None if self.party.is_shown => self.party.show(ui, &mut self.tabs, &mut self.settings, &mut wishes),
             None => self.start.show(ui, &self.settings.recent, &mut wishes),
         }
@@ -207,6 +213,7 @@ impl eframe::App for App {
             self.ctx.request_repaint();
         }
         self.show_prompt(ui);
+        self.gather_news();
         self.name_window();
     }
 

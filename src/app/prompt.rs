@@ -38,7 +38,7 @@ impl App {
         for tab in &mut self.tabs {
             self.prompts.extend(tab.held.drain(..).map(|held| Prompt::Held(tab.id, held.into())));
         }
-        let Some(mut prompt) = self.prompts.pop_front() else { return };
+        let Some(mut prompt) = self.prompts.pop_front() else { return self.give_focus_back() };
         let (name, size) = match prompt {
             Prompt::About => ("about", vec2(560.0, 580.0)),
             Prompt::Held(..) => ("held", vec2(440.0, 380.0)),
@@ -50,6 +50,16 @@ impl App {
                 self.ctx.request_repaint();
             }
             None => self.prompts.push_front(prompt),
+        }
+    }
+
+    /// A prompt keeps the keyboard from the rest of the window for a frame after it has gone.
+    fn give_focus_back(&mut self) {
+        let Some(id) = self.refocus else { return };
+        self.ctx.request_repaint();
+        if self.ctx.memory(|memory| memory.top_modal_layer().is_none()) {
+            self.ctx.memory_mut(|memory| memory.request_focus(id));
+            self.refocus = None;
         }
     }
 
@@ -69,7 +79,7 @@ impl App {
                 });
                 buttons(ui, "OK", &[])
             }
-            Prompt::Held(_, held) => held.show(ui),
+            Prompt::Held(tab, held) => self.tab(*tab).map_or(Some(Verdict::Cancel), |tab| held.show(ui, &tab.document)),
             Prompt::Replace(_, path) => {
                 heading(ui, &format!("Replace {}?", file_name(path)));
                 body(ui, &format!("There is a file at {} already.", path.display()));
@@ -96,9 +106,7 @@ impl App {
             (Prompt::Unsaved(tab, then), Verdict::Yes) => self.save(tab, then),
             (Prompt::Unsaved(tab, then), Verdict::No) => self.go_on(tab, then),
             (Prompt::Held(tab, held), _) => {
-                if let Some(focus) = self.tab_mut(tab).and_then(|tab| tab.resume(*held, verdict)) {
-                    self.ctx.memory_mut(|memory| memory.request_focus(focus));
-                }
+                self.refocus = self.tab_mut(tab).and_then(|tab| tab.resume(*held, verdict));
                 // Its next question comes before whatever else is waiting.
                 for held in self.tab_mut(tab).map(|tab| std::mem::take(&mut tab.held)).unwrap_or_default() {
                     self.prompts.push_front(Prompt::Held(tab, held.into()));

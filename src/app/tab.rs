@@ -35,7 +35,13 @@ impl Mode {
 pub enum Request {
     Select(Place),
     PickFile(Place),
-    Roll { label: String, formula: Value },
+    /// Dice that are no field's own, and so start no action.
+    Roll {
+        label: String,
+        formula: Value,
+    },
+    /// Ask what holds for this click only, and then make it.
+    Situation(Place, play::Click),
     EditModifier(Slot),
     Edit(Edit),
     Play(play::Request),
@@ -117,6 +123,12 @@ impl Tab {
         self.held.is_empty()
     }
 
+    /// The same, and false too if that has changed the template, and so ended every handle.
+    pub fn settle_sheet(&mut self) -> bool {
+        let program = self.document.state().program().clone();
+        self.settle() && std::sync::Arc::ptr_eq(&program, self.document.state().program())
+    }
+
     pub fn set_mode(&mut self, mode: Mode) {
         if mode != self.mode {
             self.side_page = if mode == Mode::Configure { SidePage::Field } else { SidePage::Modifiers };
@@ -159,10 +171,8 @@ impl Tab {
             match request {
                 Request::Select(place) => self.selection = Some(Bookmark::new(state, place)),
                 Request::PickFile(place) => picked = Some(Bookmark::new(state, place)),
-                Request::Roll { label, formula } => {
-                    self.output.roll(label, &formula);
-                    self.bottom_page = BottomPage::Output;
-                }
+                Request::Roll { label, formula } => self.output.roll(label, &formula),
+                Request::Situation(place, click) => self.ask_situation(place, click),
                 Request::EditModifier(wanted) => slot = Some(wanted),
                 Request::Edit(edit) => self.apply(edit),
                 Request::Play(request) => drop(self.play(request)),

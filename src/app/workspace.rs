@@ -14,7 +14,13 @@ use super::{
 };
 use crate::layout::Paper;
 
-pub fn show(ui: &mut Ui, tab: &mut Tab, settings: &mut Settings, wishes: &mut Vec<Wish>) {
+pub fn show(
+    ui: &mut Ui,
+    tab: &mut Tab,
+    transcripts: &mut panes::Transcripts,
+    settings: &mut Settings,
+    wishes: &mut Vec<Wish>,
+) {
     let mut requests = Vec::new();
     let pane = Frame::new().fill(tokens(ui).surface);
     let (width, height) = (ui.available_width(), ui.available_height());
@@ -45,7 +51,9 @@ pub fn show(ui: &mut Ui, tab: &mut Tab, settings: &mut Settings, wishes: &mut Ve
             false => Panel::bottom("bottom strip"),
         };
         bottom.frame(pane).show(ui, |ui| {
-            ui.push_id(tab.id, |ui| panes::bottom(ui, tab, &mut settings.bottom_open, &mut requests));
+            ui.push_id(tab.id, |ui| {
+                panes::bottom(ui, tab, transcripts, &mut settings.bottom_open, &mut requests, wishes)
+            });
         });
     }
 
@@ -60,7 +68,9 @@ pub fn show(ui: &mut Ui, tab: &mut Tab, settings: &mut Settings, wishes: &mut Ve
             let chosen = ui.push_id(tab.id, |ui| tab.raw.show(ui, tab.document.state(), selected)).inner;
             return requests.extend(chosen.map(Request::Select));
         }
-        let events = ui.push_id(tab.id, |ui| tab.view.show(ui, tab.document.state(), mode, selected)).inner;
+        let events = ui
+            .push_id(tab.id, |ui| tab.view.show(ui, tab.document.state(), tab.document.actions(), mode, selected))
+            .inner;
         // What was being typed on the sheet came before whatever was clicked beside it.
         requests.splice(0..0, events.into_iter().map(request));
     });
@@ -71,7 +81,6 @@ pub fn show(ui: &mut Ui, tab: &mut Tab, settings: &mut Settings, wishes: &mut Ve
         tab.modifier_form = None;
     }
     if !requests.is_empty() {
-        settings.bottom_open |= requests.iter().any(|request| matches!(request, Request::Roll { .. }));
         wishes.extend(tab.carry_out(requests).map(|place| Wish::PickFile(tab.id, place)));
         ui.ctx().request_repaint();
     }
@@ -81,7 +90,8 @@ fn request(event: SheetEvent) -> Request {
     match event {
         SheetEvent::Edit(edit) => Request::Edit(edit),
         SheetEvent::Select(place) => Request::Select(place),
-        SheetEvent::Roll { label, formula } => Request::Roll { label, formula },
+        SheetEvent::Play(request) => Request::Play(request),
+        SheetEvent::Situation(place, click) => Request::Situation(place, click),
         SheetEvent::PickFile(place) => Request::PickFile(place),
     }
 }

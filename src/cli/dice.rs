@@ -46,10 +46,8 @@ pub fn roll(arguments: &FormulaArguments, times: u64, options: Options) -> Resul
 pub fn odds(arguments: &FormulaArguments, options: Options) -> Result<(), Failure> {
     let (state, formula) = arguments.evaluate()?;
     let odds = Odds::of(&formula)?;
-    let mean = odds.mean().ok();
-    let [min, max] =
-        [odds.outcomes.first(), odds.outcomes.last()].map(|end| end.filter(|_| mean.is_some()).map(|(value, _)| value));
     if options.json {
+        let (mean, [min, max]) = figures(&odds);
         let number = |value: &Value| value_json(&state, value);
         let key =
             |value: &Value| if let Value::Number(_) = value { number(value).to_string() } else { value.to_string() };
@@ -57,7 +55,18 @@ pub fn odds(arguments: &FormulaArguments, options: Options) -> Result<(), Failur
             odds.outcomes.iter().map(|(value, chance)| (key(value), json!(chance))).collect();
         return say(json!({ "mean": mean, "min": min.map(number), "max": max.map(number), "p": chances }));
     }
+    chart(&odds)
+}
+
+/// The mean, and the least and greatest outcome, if all are numbers.
+fn figures(odds: &Odds) -> (Option<f64>, [Option<&Value>; 2]) {
+    let (mean, ends) = (odds.mean().ok(), [odds.outcomes.first(), odds.outcomes.last()]);
+    (mean, ends.map(|end| end.filter(|_| mean.is_some()).map(|(value, _)| value)))
+}
+
+pub fn chart(odds: &Odds) -> Result<(), Failure> {
     const BAR: f64 = 50.0;
+    let (mean, [min, max]) = figures(odds);
     let width = odds.outcomes.iter().map(|(value, _)| value.to_string().chars().count()).max().unwrap_or(0);
     let likeliest = odds.outcomes.iter().map(|(_, chance)| *chance).fold(0.0, f64::max);
     for (value, chance) in &odds.outcomes {

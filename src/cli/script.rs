@@ -12,6 +12,7 @@ use super::{
 use crate::{
     bundle::read_file,
     console::{Console, Reply, show, split_lines},
+    formula::dice::Odds,
     model::{Diagnostic, Location},
 };
 
@@ -32,6 +33,17 @@ pub fn run(file: &Path, script: Option<&Path>, options: Options) -> Result<(), F
             Ok(Reply::Value(value)) => say(show(state, &value))?,
             Ok(Reply::Roll(roll)) if options.json => say(roll_json(state, &roll))?,
             Ok(Reply::Roll(roll)) => say(roll)?,
+            Ok(Reply::Odds(formula)) => match Odds::of(&formula) {
+                Ok(_) if options.json => {}
+                Ok(odds) => super::dice::chart(&odds)?,
+                Err(fault) => {
+                    let problem = Diagnostic::from_fault(&Location::file(format!("{name}:{number}")), &fault);
+                    if !is_typed {
+                        return Err(problem.into());
+                    }
+                    (failed, ()) = (true, report(&problem));
+                }
+            },
             Ok(Reply::Played(messages)) if !options.json => messages.iter().try_for_each(say)?,
             Ok(Reply::Done(what)) if is_typed && !options.json => say(what)?,
             Ok(Reply::Done(_) | Reply::Played(_) | Reply::Nothing) => {}

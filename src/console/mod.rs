@@ -17,12 +17,13 @@ use crate::{
     play::{Message, Request},
 };
 
-const USAGES: [&str; 11] = [
+const USAGES: [&str; 12] = [
     "set PATH VALUE",
     "get FORMULA",
     "add LIST ENTRY",
     "remove LIST[ROW]",
     "roll FORMULA",
+    "odds FORMULA",
     "expect FORMULA",
     "undo",
     "redo",
@@ -45,6 +46,8 @@ pub(crate) enum Reply {
     /// It may be an error, which does not stop a script.
     Value(Value),
     Roll(Roll),
+    /// The formula whose odds are wanted. They may take a while, so whoever shows them works them out.
+    Odds(Value),
     /// What an action rolled and said.
     Played(Vec<Message>),
 }
@@ -139,6 +142,7 @@ impl Console {
                     .blame(state.rollable(rest.text()).and_then(|formula| self.roll(&formula)))
                     .map(Reply::Roll);
             }
+            "odds" => return rest.blame(state.rollable(rest.text())).map(Reply::Odds),
             "expect" => return expect(state, rest),
             "undo" => return document.undo().map(|what| Reply::Done(format!("Undo: {what}"))).ok_or_else(nothing_to),
             "redo" => return document.redo().map(|what| Reply::Done(format!("Redo: {what}"))).ok_or_else(nothing_to),

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     engine::{Bindings, Edit, FieldId, Place, Prop, Refusal, State, Undo},
-    formula::{BinaryOp, RowId, Value},
+    formula::{BinaryOp, Outcome, RowId, Value},
     model::{Json, ModifierSpec, Operation},
 };
 
@@ -32,6 +32,16 @@ pub struct Situational {
     pub chosen: Vec<String>,
     /// A formula to add to the roll, or nothing.
     pub bonus: String,
+}
+
+impl Situational {
+    /// The bonus as a number or as dice.
+    pub fn amount(&self, state: &State, place: Place) -> Outcome {
+        match self.bonus.trim() {
+            "" => Ok(Value::from(0)),
+            text => state.as_amount(state.evaluate_for(text, place).checked()?),
+        }
+    }
 }
 
 /// Try it again with each answer added; the seed keeps its dice the same.
@@ -201,10 +211,7 @@ impl Run<'_> {
     /// The edit that makes a situation hold, and those that end it.
     fn situation_edits(&self, place: Place, situation: &Situational) -> Flow<(Edit, Vec<Edit>)> {
         let (state, mut set_up, mut take_down) = (&*self.state, Vec::new(), Vec::new());
-        let mut bonus = match situation.bonus.trim() {
-            "" => Value::from(0),
-            text => state.as_amount(state.evaluate_for(text, place).checked()?)?,
-        };
+        let mut bonus = situation.amount(state, place)?;
         let bindings = Bindings { target: Some(place), ..Bindings::default() };
         for chosen in self.actions.situations.iter().filter(|known| situation.chosen.contains(&known.id)) {
             for (prop, value) in &chosen.set {

@@ -7,17 +7,19 @@ mod problems;
 mod tree;
 
 use egui::{Frame, Label, Margin, RichText, ScrollArea, Sense, Stroke, Ui, vec2};
-pub use output::{Output, show_message};
+pub use output::{Output, Transcripts, show_message};
 pub use own::modifier_line;
 pub use problems::Problems;
 pub use tree::Tree;
 
 use super::{
+    execute::Wish,
+    odds,
     tab::{Mode, Request, Tab},
     theme::{Icon, tokens},
     widgets::{empty, from_right, icon_button, page_tab},
 };
-use crate::document::Change;
+use crate::{document::Change, model::Channel};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SidePage {
@@ -29,6 +31,7 @@ pub enum SidePage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BottomPage {
     Output,
+    Chat,
     Changes,
     Problems,
 }
@@ -51,32 +54,56 @@ pub fn side(ui: &mut Ui, tab: &mut Tab, requests: &mut Vec<Request>) {
         SidePage::Field => tab.inspector.show(ui, state, selected, requests),
         SidePage::Modifiers => {
             tab.tree.show(ui, state, selected, tab.mode == Mode::Configure, requests);
+            odds::pane(ui, state, selected);
             own::show(ui, state, selected, requests);
         }
         SidePage::Choices => choices::show(ui, &choices, requests),
     });
 }
 
-pub fn bottom(ui: &mut Ui, tab: &mut Tab, open: &mut bool, requests: &mut Vec<Request>) {
+pub fn bottom(
+    ui: &mut Ui,
+    tab: &mut Tab,
+    transcripts: &mut Transcripts,
+    open: &mut bool,
+    requests: &mut Vec<Request>,
+    wishes: &mut Vec<Wish>,
+) {
+    let channel = |tab: &Tab| match tab.bottom_page {
+        BottomPage::Output => Some(Channel::Output),
+        BottomPage::Chat => Some(Channel::Chat),
+        _ => None,
+    };
     tab.problems.refresh(&tab.document);
     let is_open = *open;
     header(ui, |ui| {
         let badge = if tab.problems.has_errors() { tokens(ui).error } else { tokens(ui).warning };
         for (page, name, count) in [
-            (BottomPage::Output, "Output", 0),
+            (BottomPage::Output, "Output", transcripts.of(Channel::Output).unseen()),
+            (BottomPage::Chat, "Chat", transcripts.of(Channel::Chat).unseen()),
             (BottomPage::Changes, "Changes", 0),
             (BottomPage::Problems, "Problems", tab.problems.count()),
         ] {
-            if page_tab(ui, name, count, badge, is_open && tab.bottom_page == page).clicked() {
+            let is_shown = is_open && tab.bottom_page == page;
+            let (count, badge) = match page {
+                BottomPage::Problems => (count, badge),
+                _ => (if is_shown { 0 } else { count }, tokens(ui).accent),
+            };
+            if page_tab(ui, name, count, badge, is_shown).clicked() {
                 (tab.bottom_page, *open) = (page, true);
             }
         }
         from_right(ui, |ui| {
             let (icon, name) = if is_open { (Icon::ChevronDown, "Collapse") } else { (Icon::ChevronUp, "Expand") };
             *open ^= icon_button(ui, icon, &format!("{name} the bottom pane")).clicked();
-            let can_clear = is_open && tab.bottom_page == BottomPage::Output && !tab.output.is_empty();
-            if can_clear && icon_button(ui, Icon::Eraser, "Clear the output").clicked() {
-                tab.output.clear();
+            if let Some(channel) = channel(tab).filter(|&channel| is_open && !transcripts.of(channel).is_empty()) {
+                let name = if channel == Channel::Chat { "chat" } else { "output" };
+                if icon_button(ui, Icon::Eraser, &format!("Clear the {name}")).clicked() {
+                    transcripts.of(channel).clear();
+                }
+                if icon_button(ui, Icon::Download, &format!("Save the {name} to a file")).clicked() {
+                    wishes.push(Wish::SaveTranscript(channel));
+                }
             }
             if let Some(status) = tab.status() {
                 ui.add_space(8.0);
@@ -86,7 +113,10 @@ pub fn bottom(ui: &mut Ui, tab: &mut Tab, open: &mut bool, requests: &mut Vec<Re
     });
     match tab.bottom_page {
         _ if !is_open => {}
-        BottomPage::Output => tab.output.show(ui, requests),
+        BottomPage::Output | BottomPage::Chat => {
+            let channel = channel(tab).unwrap_or_default();
+            tab.output.show(ui, tab.document.state(), (channel, transcripts.of(channel)), requests);
+        }
         BottomPage::Changes => changes(ui, tab.document.changes()),
         BottomPage::Problems => tab.problems.show(ui, tab.document.state(), requests),
     }
@@ -103,6 +133,10 @@ fn header(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ui.spacing_mut().item_spacing = gap;
 }
 
+fn local_time(at: jiff::Timestamp) -> String {
+    jiff::ZonedDateTime::new(at, jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
+}
+
 /// The latest first.
 fn changes(ui: &mut Ui, log: &[Change]) {
     const LINE: f32 = 20.0;
@@ -113,11 +147,9 @@ fn changes(ui: &mut Ui, log: &[Change]) {
     }
     ui.spacing_mut().interact_size.y = LINE;
     area.show_rows(ui, LINE, log.len(), |ui, shown| {
-        let zone = jiff::tz::TimeZone::system();
         for change in log.iter().rev().skip(shown.start).take(shown.len()) {
             ui.horizontal(|ui| {
-                let time = jiff::ZonedDateTime::new(change.at, zone.clone()).strftime("%H:%M:%S").to_string();
-                ui.label(RichText::new(time).monospace().size(11.0).weak());
+                ui.label(RichText::new(local_time(change.at)).monospace().size(11.0).weak());
                 ui.add(Label::new(&change.text).truncate());
             });
         }

@@ -1,6 +1,8 @@
 //! Carrying out what the player asks of a sheet, and the dialogs in which that waits for them.
 
 mod asking;
+mod menu;
+mod situation;
 
 use std::sync::Arc;
 
@@ -14,10 +16,13 @@ use super::{
     widgets::{self, sentence},
 };
 use crate::{
-    engine::{Program, Refusal},
-    play::{Attempt, Done, Message, Progress, Request},
+    document::Document,
+    engine::{Place, Program, Refusal},
+    play::{Attempt, Click, Done, Message, Progress, Request},
 };
 use asking::Asking;
+pub use menu::menu;
+use situation::SituationForm;
 
 /// A request that has changed nothing yet, and waits for the player.
 pub struct Held {
@@ -32,6 +37,7 @@ pub struct Held {
 enum Stage {
     /// With the rolls and words that led up to the question.
     Asks(Asking, Vec<Message>),
+    Situation(SituationForm),
     Refused(Refusal),
 }
 
@@ -42,6 +48,12 @@ impl Tab {
     pub fn play(&mut self, request: Request) -> Option<Done> {
         let attempt = self.output.console.attempt(request);
         self.attempt(attempt, None)
+    }
+
+    pub fn ask_situation(&mut self, place: Place, click: Click) {
+        let form = SituationForm::new(&self.document, place, click);
+        let attempt = self.output.console.attempt(form.request());
+        self.hold(attempt, Stage::Situation(form), None);
     }
 
     fn attempt(&mut self, attempt: Attempt, focus: Option<Id>) -> Option<Done> {
@@ -70,6 +82,7 @@ impl Tab {
         match (stage, verdict) {
             _ if !Arc::ptr_eq(&program, self.document.state().program()) => return None,
             (Stage::Asks(asking, _), Verdict::Yes) => attempt.answers.push(asking.into_answer()),
+            (Stage::Situation(form), Verdict::Yes) => attempt.request = form.request(),
             (Stage::Refused(Refusal::OverLimit { .. }), Verdict::No) => attempt.anyway = true,
             _ => return focus,
         }
@@ -78,7 +91,7 @@ impl Tab {
 }
 
 impl Held {
-    pub fn show(&mut self, ui: &mut Ui) -> Option<Verdict> {
+    pub fn show(&mut self, ui: &mut Ui, document: &Document) -> Option<Verdict> {
         if self.focus.is_none() {
             let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
             self.focus = focused.filter(|focused| focused.layer_id != ui.layer_id()).map(|focused| focused.id);
@@ -89,6 +102,7 @@ impl Held {
                 lead_up(ui, messages);
                 ui.push_id(self.attempt.answers.len(), |ui| asking.show(ui)).inner
             }
+            Stage::Situation(form) => form.show(ui, document),
             Stage::Refused(Refusal::Invalid(problem)) => {
                 let is_edit = matches!(self.attempt.request, Request::Edit(_));
                 heading(ui, if is_edit { "That change cannot be made" } else { "That cannot be done" });

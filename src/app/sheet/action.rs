@@ -5,6 +5,7 @@ use crate::{
     engine::{Edit, FieldId, Place, Prop, Refusal, State, Status},
     formula::{BinaryOp, Fault, Outcome, RowId, Value, same_text},
     model::RowSpec,
+    play::{Click, Request},
 };
 
 /// Those that depend on a value are worked out late, after text still being typed has been taken in.
@@ -17,7 +18,10 @@ pub(super) enum Action {
     Activate(Place, bool),
     /// Chooses an option or, among several, drops it again.
     Pick(Place, String),
-    Roll(Place),
+    Click(Place, Click),
+    /// The same, after asking what holds for it.
+    Situation(Place, Click),
+    Play(Request),
     PickFile(Place),
     /// Opens the editor of the control that asks.
     Type,
@@ -82,12 +86,6 @@ pub(super) fn pick(state: &State, place: Place, id: &str) -> Outcome<Edit> {
 
 pub(super) fn named_row(list: FieldId, name: &str) -> Edit {
     Edit::add_row(list, RowSpec { name: Some(name.to_owned()).filter(|name| !name.is_empty()), ..RowSpec::default() })
-}
-
-/// "Stealth"; in a row, "Longsword: Damage".
-pub(super) fn roll(state: &State, place: Place) -> Outcome<Option<(String, Value)>> {
-    let formula = state.roll_of(place).map(Value::checked).transpose()?;
-    Ok(formula.map(|formula| (state.subject_label(place.into()), formula)))
 }
 
 fn decided_elsewhere(state: &State, place: Place) -> Fault {

@@ -1,13 +1,15 @@
 //! The tooltip of a value: its base, what counts, and what does not and why.
 
 use crate::app::{
+    odds,
     theme::{strong_font, tokens},
     widgets::sentence,
 };
-use egui::{Align, Frame, Grid, Label, Layout, Margin, Response, RichText, TextFormat, Ui, text::LayoutJob};
+use egui::{Align, Frame, Grid, Label, Layout, Margin, Modifiers, Response, RichText, TextFormat, Ui, text::LayoutJob};
 
 use super::{
     action::Action,
+    bound::Deed,
     cell::Cell,
     control::{Control, Entry, Tip},
 };
@@ -15,9 +17,12 @@ use crate::{
     engine::{BaseKind, ExplainedModifier, Explanation, Place, Prop, RowOrigin, State, Status, Subject},
     formula::{Fault, Value, fold},
     model::FieldKind,
+    play::Request,
 };
 
 const WIDTH: f32 = 340.0;
+const CHART_WIDTH: f32 = 280.0;
+const COMMAND_KEY: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
 /// The modifier tree has the rest.
 const MOST_LINES: usize = 10;
 
@@ -26,12 +31,34 @@ pub(super) fn offer(response: &Response, state: &State, control: &Control, insis
     if !response.hovered() && !insists {
         return;
     }
+    let is_click = matches!(control.press, Some(Action::Click(..)));
+    let rolled = control.place.filter(|place| state.is_active(*place)).and_then(|place| state.roll_of(place));
+    let dice = rolled.filter(|formula| formula.is_dice() && (is_click || control.tip == Tip::Breakdown(Prop::Value)));
+    let odds = |ui: &mut Ui| {
+        if let Some(formula) = &dice {
+            ui.add_space(4.0);
+            ui.allocate_ui(egui::vec2(CHART_WIDTH, 0.0), |ui| odds::brief(ui, formula));
+        }
+    };
     match (control.tip, control.place) {
-        (Tip::Name, _) => drop(response.clone().on_hover_text(&control.name)),
-        (Tip::Help, Some(place)) => {
+        (Tip::Name, _) if !is_click => drop(response.clone().on_hover_text(&control.name)),
+        (Tip::Deed, _) => drop(response.clone().on_hover_ui(|ui| {
+            ui.label(&control.name);
+            let is_it = |deed: &&Deed| match (&deed.action, &control.press) {
+                (Action::Play(Request::Do { action, .. }), Some(Action::Play(Request::Do { action: own, .. }))) => {
+                    action == own
+                }
+                _ => false,
+            };
+            footnotes(ui, &Vec::from_iter(control.deeds.iter().find(is_it).and_then(help)));
+        })),
+        (Tip::Help | Tip::Name, Some(place)) => {
             let notes = notes(state, control, place);
             if !notes.is_empty() {
-                response.clone().on_hover_ui(|ui| footnotes(ui, &notes));
+                response.clone().on_hover_ui(|ui| {
+                    odds(ui);
+                    footnotes(ui, &notes);
+                });
             }
         }
         (Tip::Breakdown(prop), Some(place)) => {
@@ -48,6 +75,7 @@ pub(super) fn offer(response: &Response, state: &State, control: &Control, insis
                         sum(ui, state, place, prop, &explained);
                     }
                     fault.iter().for_each(|fault| error(ui, fault));
+                    odds(ui);
                     footnotes(ui, &notes);
                 });
             };
@@ -155,11 +183,15 @@ fn notes(state: &State, control: &Control, place: Place) -> Vec<String> {
         RowOrigin::Derived(source) => Some(format!("Follows its row in {}.", state.label(state.row(source).list))),
     });
     let usage = match (&control.press, cell.kind) {
-        (Some(Action::Roll(_)), _) => state.roll_of(place).map(|formula| format!("Click to roll {formula}.")),
+        (Some(Action::Click(..)), _) => control.deeds.first().map(|deed| match state.roll_of(place) {
+            Some(formula) if deed.label == "Roll" => format!("Click to roll {formula}."),
+            Some(formula) => format!("Click: {} ({formula}). {}", deed.label, deed.help),
+            None => format!("Click: {}. {}", deed.label, deed.help),
+        }),
         (Some(Action::PickFile(_)), _) => Some("Click to choose a picture.".into()),
         (Some(Action::Activate(..)), _) => Some("A row counts only while it is switched on.".into()),
         (Some(Action::Type), FieldKind::Counter) => Some("Type a number, or -7 or +5 to adjust it.".into()),
-        (None, FieldKind::Button) if !cell.rolls() => Some("This button has nothing to roll.".into()),
+        (None, FieldKind::Button) => Some("This button has nothing to do just now.".into()),
         _ if control.entry == Entry::Override && state.is_overridden(place) => {
             Some("Right-click to use the formula again.".into())
         }
@@ -174,7 +206,17 @@ fn notes(state: &State, control: &Control, place: Place) -> Vec<String> {
         cell.is_locked.then(|| "Locked.".into()),
         usage,
     ];
-    notes.into_iter().flatten().collect()
+    let modified = control.deeds.iter().filter_map(|deed| match deed.held? {
+        Modifiers::SHIFT => Some("Shift-click for a one-time bonus or situation.".to_owned()),
+        Modifiers::ALT => Some(format!("Alt-click: {}. {}", deed.label, deed.help)),
+        Modifiers::COMMAND => Some(format!("{COMMAND_KEY}-click: {}. {}", deed.label, deed.help)),
+        _ => None,
+    });
+    notes.into_iter().flatten().chain(modified).map(|note| note.trim_end().to_owned()).collect()
+}
+
+fn help(deed: &Deed) -> Option<String> {
+    Some(deed.help.clone()).filter(|help| !help.is_empty())
 }
 
 fn footnotes(ui: &mut Ui, notes: &[String]) {

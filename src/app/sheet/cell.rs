@@ -4,6 +4,7 @@ use egui::Role;
 
 use super::{
     action::Action,
+    bound,
     control::{Control, Entry, Look, Roster, Tip, union},
     lists::List,
 };
@@ -12,6 +13,7 @@ use crate::{
     formula::Value,
     layout::{Part, Spot},
     model::FieldKind,
+    play::{Actions, Click},
 };
 
 /// A field or a cell, as far as its controls care.
@@ -21,21 +23,28 @@ pub(super) struct Cell<'a> {
     /// For an alias, that of what it stands for.
     pub kind: FieldKind,
     pub is_locked: bool,
+    /// Whether a plain click on it starts an action.
+    is_bound: bool,
 }
 
 impl<'a> Cell<'a> {
     pub fn new(state: &'a State, place: Place) -> Self {
         let (behind, prop) = state.behind(place, Prop::Value);
         let kind = if prop == Prop::Value { state.program()[behind.field].kind } else { FieldKind::Basic };
-        Self { state, place, kind, is_locked: is_locked(state, place) || is_locked(state, behind) }
+        Self { state, place, kind, is_locked: is_locked(state, place) || is_locked(state, behind), is_bound: false }
+    }
+
+    pub fn bound(self, actions: &Actions) -> Self {
+        Self { is_bound: bound::is_clickable(self.state, actions, self.place), ..self }
     }
 
     pub fn is_input(&self) -> bool {
         self.kind.has_value() && !self.kind.is_computed() && !self.is_locked
     }
 
-    pub fn rolls(&self) -> bool {
-        self.state.is_active(self.place) && self.state.roll_of(self.place).is_some()
+    /// Whether a click does anything: a roll, or an action in its place.
+    fn rolls(&self) -> bool {
+        self.state.is_active(self.place) && (self.is_bound || self.state.roll_of(self.place).is_some())
     }
 
     /// "Strength", or in a row "Rope: Weight".
@@ -60,6 +69,10 @@ impl<'a> Cell<'a> {
             Part::Label if self.kind.has_value() && !self.is_input() && self.rolls() => {
                 let (role, name, value) = (Role::Status, self.name(), self.shown());
                 roster.add("label", Control { role, name, value, ..explained });
+            }
+            Part::Label if self.lacks_die() => {
+                let press = Some(Action::Click(place, Click::Plain));
+                roster.add("label", Control { tip: Tip::Help, look: Look::Button, press, ..explained });
             }
             Part::Label => roster.add("label", Control { tip: Tip::Help, ..explained }),
             Part::Bar => roster.add("bar", explained),
@@ -90,7 +103,7 @@ impl<'a> Cell<'a> {
                 roster.add("value", Control { press, value: self.shown(), tip: Tip::Help, ..button });
             }
             Part::Button => {
-                let button = Control::button(spot, self.name(), Action::Roll(place));
+                let button = Control::button(spot, self.name(), Action::Click(place, Click::Plain));
                 let press = button.press.clone().filter(|_| self.rolls());
                 roster.add("value", Control { press, tip: Tip::Help, ..button });
             }
@@ -109,8 +122,14 @@ impl<'a> Cell<'a> {
         self.kind.is_computed() && !self.is_locked
     }
 
+    /// An input that starts an action but has no roll, so that layout gives it no die to click.
+    fn lacks_die(&self) -> bool {
+        self.is_input() && self.rolls() && self.state.roll_of(self.place).is_none()
+    }
+
     fn roll_button(&self, spot: &Spot) -> Control {
-        let (name, press) = (format!("Roll {}", self.name()), Some(Action::Roll(self.place)));
+        let verb = if self.state.roll_of(self.place).is_some() { "Roll" } else { "Use" };
+        let (name, press) = (format!("{verb} {}", self.name()), Some(Action::Click(self.place, Click::Plain)));
         Control { role: Role::Button, name, press, look: Look::Button, ..self.readout(spot) }
     }
 
@@ -139,6 +158,11 @@ impl<'a> Cell<'a> {
             }
         };
         roster.add("value", Control { look, ..input });
+        if self.lacks_die() && spot.part == Part::Value {
+            let rect = bound::chip_in(spot);
+            let (look, tip, entry) = (Look::Chip, Tip::Name, Entry::Never);
+            roster.add("die", Control { rect, look, tip, entry, value: None, ..self.roll_button(spot) });
+        }
     }
 
     /// All the pips of a counter are one stop for the keyboard.

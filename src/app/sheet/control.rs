@@ -1,15 +1,22 @@
 //! What each spot of a frame is to a player: its name, and what a click or a key does there.
 
-use std::hash::Hash;
+use std::{hash::Hash, rc::Rc};
 
 use egui::{Id, Role};
 use rustc_hash::FxHashSet;
 
-use super::{action::Action, cell::Cell, lists::List, rows::is_movable};
+use super::{
+    action::Action,
+    bound::{self, Deed},
+    cell::Cell,
+    lists::List,
+    rows::is_movable,
+};
 use crate::{
     engine::{Place, Prop, State},
     formula::RowId,
     layout::{Frame, Item, Lettering, Part, Rect, Spot},
+    play::Actions,
 };
 
 #[derive(Clone)]
@@ -25,6 +32,8 @@ pub(super) struct Control {
     pub is_on: Option<bool>,
     pub is_tab_stop: bool,
     pub press: Option<Action>,
+    /// What else can be done on its field and its row.
+    pub deeds: Rc<[Deed]>,
     /// The row that a drag from here moves.
     pub drags: Option<RowId>,
     pub entry: Entry,
@@ -57,6 +66,8 @@ pub(super) enum Look {
     Button,
     /// A die, which layout leaves to the window to draw.
     Die,
+    /// A row's action: its value in a pill, or an arrow if it has none.
+    Chip,
     /// Outlined under the pointer.
     Handle,
 }
@@ -66,6 +77,8 @@ pub(super) enum Tip {
     None,
     Name,
     Help,
+    /// Its name, and the help of the action that it runs.
+    Deed,
     Breakdown(Prop),
 }
 
@@ -82,6 +95,7 @@ impl Control {
             is_on: None,
             is_tab_stop: false,
             press: None,
+            deeds: Rc::default(),
             drags: None,
             entry: Entry::Never,
             look: Look::Bare,
@@ -137,7 +151,7 @@ impl Roster {
 }
 
 /// The controls of Use mode, in reading order; of two that overlap, the later is on top.
-pub(super) fn of(frame: &Frame, state: &State, id: Id) -> Vec<Control> {
+pub(super) fn of(frame: &Frame, state: &State, actions: &Actions, id: Id) -> Vec<Control> {
     let mut roster = Roster::new(id);
     for (index, spot) in frame.spots.iter().enumerate() {
         match (&spot.part, spot.place) {
@@ -154,9 +168,10 @@ pub(super) fn of(frame: &Frame, state: &State, id: Id) -> Vec<Control> {
             (Part::Group | Part::Rows, _) | (_, None) => {}
             // A column's heading is no cell that the engine could be asked about.
             (_, Some(place)) if place.row.is_none() && state.program()[place.field].list.is_some() => {}
-            (_, Some(place)) => Cell::new(state, place).add(&mut roster, &frame.spots[index..]),
+            (_, Some(place)) => Cell::new(state, place).bound(actions).add(&mut roster, &frame.spots[index..]),
         }
     }
+    bound::attach(&mut roster, frame, state, actions);
     roster.controls
 }
 

@@ -12,6 +12,7 @@ use super::{
 use crate::{
     engine::{Program, State},
     layout::{Layouter, Pages, Paper, Presentation, Screen, Viewport},
+    play::Actions,
 };
 
 #[derive(Default)]
@@ -19,6 +20,7 @@ pub(super) struct Laid {
     layouter: Layouter,
     /// Held, so that no later program can have its address.
     program: Option<Arc<Program>>,
+    pub actions: Arc<Actions>,
     look: Option<Look>,
     revision: u64,
     scene: Option<Scene>,
@@ -73,7 +75,7 @@ impl Laid {
             let screen = self.layouter.screen(state, presentation(&mut self.look, state), viewport);
             let (controls, hidden) = match mode {
                 SheetMode::Configure => (handles::of(&screen.frame, state, id), handles::idle_items(&screen.frame)),
-                _ => (control::of(&screen.frame, state, id), Vec::new()),
+                _ => (control::of(&screen.frame, state, &self.actions, id), Vec::new()),
             };
             Scene { screen, controls, hidden, viewport: viewport.clone(), mode }
         })

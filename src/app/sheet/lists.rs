@@ -4,7 +4,9 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::{
     action::{Action, named_row},
+    bound,
     cell::Cell,
+    control::Control,
     rows::{Move, is_movable},
 };
 use crate::{
@@ -34,7 +36,7 @@ pub(super) struct Line {
 }
 
 impl Line {
-    fn new(label: impl Into<String>, action: Action) -> Self {
+    pub fn new(label: impl Into<String>, action: Action) -> Self {
         let (label, action) = (label.into(), Some(action));
         Self { label, detail: String::new(), shortcut: None, is_chosen: None, action, stays: false }
     }
@@ -53,13 +55,13 @@ impl List {
     }
 
     /// The lines that match the words typed, those that start with them first.
-    pub fn lines(&self, state: &State, query: &str) -> Vec<Line> {
+    pub fn lines(&self, state: &State, owner: &Control, query: &str) -> Vec<Line> {
         let query = query.trim();
         match self {
             Self::Options(place) => matching(options(state, *place), query),
             Self::Choice(holder, id) => matching(choice(state, *holder, id), query),
             Self::Library(list) => library(state, *list, query),
-            Self::Menu(place) => menu(state, *place),
+            Self::Menu(place) => bound::lines(owner).into_iter().chain(menu(state, *place)).collect(),
         }
     }
 }
@@ -146,9 +148,6 @@ fn summary(state: &State, entry: &engine::Entry) -> String {
 fn menu(state: &State, place: Place) -> Vec<Line> {
     let (cell, mut lines) = (Cell::new(state, place), Vec::new());
     let clear = Action::Edit(Edit::set(place, Value::Blank));
-    if cell.rolls() {
-        lines.push(Line::new("Roll", Action::Roll(place)));
-    }
     if cell.may_override() {
         lines.push(Line::new("Set by hand…", Action::Type).key(Modifiers::NONE, Key::F2));
     }

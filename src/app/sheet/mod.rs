@@ -3,6 +3,7 @@
 //! The view only reads a [`State`]. What the user does comes back as [`SheetEvent`]s for the shell to carry out.
 
 mod action;
+mod bound;
 mod breakdown;
 mod canvas;
 mod cell;
@@ -20,14 +21,17 @@ mod rows;
 mod tests;
 mod typing;
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
 
 use egui::{Id, ScrollArea, Ui};
 
 use crate::{
     engine::{Edit, Place, State},
-    formula::Value,
     layout::Paper,
+    play::{self, Actions},
 };
 use canvas::Canvas;
 use laid::Laid;
@@ -60,10 +64,9 @@ pub enum SheetEvent {
     Edit(Edit),
     /// A field, a cell or a row; in Configure also a column, which has no row.
     Select(Place),
-    Roll {
-        label: String,
-        formula: Value,
-    },
+    Play(play::Request),
+    /// Ask what holds for this click only.
+    Situation(Place, play::Click),
     /// Ask for a file, and attach it to this media field.
     PickFile(Place),
 }
@@ -84,8 +87,16 @@ impl Default for SheetView {
 
 impl SheetView {
     /// Fills the rest of `ui`. The events are to be carried out in order, before the next call.
-    pub fn show(&mut self, ui: &mut Ui, state: &State, mode: SheetMode, selected: Option<Place>) -> Vec<SheetEvent> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        state: &State,
+        actions: &Arc<Actions>,
+        mode: SheetMode,
+        selected: Option<Place>,
+    ) -> Vec<SheetEvent> {
         self.follow(state);
+        self.laid.actions = actions.clone();
         let mut events = Vec::new();
         if mode != SheetMode::Use {
             events.extend(self.take_pending(state).map(SheetEvent::Edit));

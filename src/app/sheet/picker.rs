@@ -43,7 +43,7 @@ pub(super) struct Outcome {
 impl Picker {
     /// `None` for a menu with nothing in it.
     pub fn new(state: &State, list: List, owner: Control, anchor: layout::Rect) -> Option<Self> {
-        let lines = list.lines(state, "");
+        let lines = list.lines(state, &owner, "");
         let is_searchable = match list {
             List::Menu(_) if lines.is_empty() => return None,
             List::Menu(_) => false,
@@ -64,7 +64,7 @@ impl Picker {
             return Outcome { picked: None, is_closed: true, is_left: true };
         }
         if std::mem::replace(&mut self.revision, state.revision()) != state.revision() {
-            self.lines = self.list.lines(state, &self.query);
+            self.lines = self.list.lines(state, &self.owner, &self.query);
         }
         let width = match self.list {
             List::Library(_) => 400.0,
@@ -143,7 +143,7 @@ impl Picker {
         let search = TextEdit::singleline(&mut self.query).id(id).hint_text(hint).desired_width(f32::INFINITY);
         let response = ui.add(search.return_key(None).event_filter(KEEPS_KEYS));
         if response.accessible_name("Search the list").changed() {
-            (self.lines, self.current, self.scrolls) = (self.list.lines(state, &self.query), 0, 1);
+            (self.lines, self.current, self.scrolls) = (self.list.lines(state, &self.owner, &self.query), 0, 1);
         }
     }
 

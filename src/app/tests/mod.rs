@@ -3,9 +3,11 @@
 mod configure;
 mod files;
 mod looks;
+mod odds;
 mod palette;
 mod panes;
 mod party;
+mod playing;
 mod walk;
 
 use std::{

@@ -15,6 +15,7 @@ use crate::{
     },
     engine::{Edit, Place, State},
     formula::RowId,
+    play::{Request, Situational},
 };
 
 impl Pass<'_> {
@@ -112,10 +113,11 @@ impl Canvas {
         action: Action,
     ) -> Result<(), Problem> {
         match action {
-            Action::Roll(place) => {
-                let roll = action::roll(pass.latest(), place)?;
-                pass.events.extend(roll.map(|(label, formula)| SheetEvent::Roll { label, formula }));
+            Action::Click(place, click) => {
+                pass.events.push(SheetEvent::Play(Request::Click { place, click, situation: Situational::default() }));
             }
+            Action::Situation(place, click) => pass.events.push(SheetEvent::Situation(place, click)),
+            Action::Play(request) => pass.events.push(SheetEvent::Play(request)),
             Action::PickFile(place) => pass.events.push(SheetEvent::PickFile(place)),
             Action::Type => {
                 // A menu opened on a label or a die types in the value beside it.

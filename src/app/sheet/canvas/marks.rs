@@ -3,7 +3,7 @@
 use egui::{CursorIcon, Rect, Response, Shape, Stroke, StrokeKind, Ui, vec2};
 
 use crate::app::sheet::{
-    SheetMode,
+    SheetMode, bound,
     control::{Control, Entry, Look},
     paint::Inks,
 };
@@ -47,6 +47,10 @@ pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rec
             painter.rect_filled(rect.expand(1.5), RADIUS, inks.accent.gamma_multiply(strength));
         }
         Look::Die => die(ui, rect, inks, is_live),
+        Look::Chip => {
+            let line = Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range().expand(2.0));
+            chip(ui, control, rect, inks, ui.rect_contains_pointer(line), is_live);
+        }
         Look::Handle if response.hovered() => {
             let stroke = Stroke::new(1.0, inks.focus.gamma_multiply(0.7));
             painter.rect(rect.expand(2.0), RADIUS + 1.0, inks.focus.gamma_multiply(0.05), stroke, StrokeKind::Outside);
@@ -61,6 +65,23 @@ pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rec
     }
     if is_live {
         ui.set_cursor_icon(if control.entry == Entry::Input { CursorIcon::Text } else { CursorIcon::PointingHand });
+    }
+}
+
+fn chip(ui: &Ui, control: &Control, rect: Rect, inks: Inks, is_near: bool, is_lit: bool) {
+    let (fill, ink) = if is_lit { (inks.accent, inks.field) } else { (inks.field, inks.accent) };
+    let edge = Stroke::new(1.0, inks.accent.gamma_multiply(if is_near { 1.0 } else { 0.35 }));
+    let (painter, scale) = (ui.painter(), rect.height() / control.rect.height);
+    painter.rect(rect, rect.height() / 2.0, fill, edge, StrokeKind::Inside);
+    match &control.value {
+        Some(label) => {
+            let font = crate::app::theme::strong_font(bound::CHIP_TEXT * scale);
+            painter.with_clip_rect(rect).text(rect.center(), egui::Align2::CENTER_CENTER, label, font, ink);
+        }
+        None => {
+            let corners = [vec2(0.38, 0.28), vec2(0.74, 0.5), vec2(0.38, 0.72)].map(|at| rect.lerp_inside(at));
+            painter.add(egui::Shape::convex_polygon(corners.to_vec(), ink, Stroke::NONE));
+        }
     }
 }
 

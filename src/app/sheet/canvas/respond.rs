@@ -7,7 +7,7 @@ use crate::{
     app::sheet::{
         SheetMode,
         action::Action,
-        breakdown,
+        bound, breakdown,
         cell::Cell,
         control::{Control, Entry, Look},
         lists::List,
@@ -101,6 +101,8 @@ impl Canvas {
             }
         }
         if !is_typing {
+            let held = held_keys(ui);
+            actions.extend(bound::modified(control, held).filter(|_| pressed(held, Key::Enter)));
             actions.extend(resting_keys(ui, pass.state, control, place));
             let starts_text = |event: &Event| match event {
                 Event::Text(text) | Event::Paste(text) => !text.trim().is_empty(),
@@ -127,6 +129,9 @@ impl Canvas {
         if response.has_focus() || response.changed() {
             self.open_editor(ui.ctx(), pass, control);
             self.editing = Some((control.id, response.rect));
+        }
+        if response.clicked() && !held_keys(ui).shift && modified_click(ui, pass, control) {
+            pass.exits.push((control.id, Exit::Elsewhere));
         }
         pass.exits.extend(exit.map(|exit| (control.id, exit)));
         Some(response)
@@ -165,7 +170,7 @@ impl Canvas {
         if let Some(row) = control.drags {
             drag::follow(ui, pass, control, row, &response);
         }
-        if response.clicked() {
+        if response.clicked() && !modified_click(ui, pass, control) {
             self.click(pass, control, &response);
         }
         Some(response)
@@ -183,6 +188,28 @@ impl Canvas {
         let action = control.press.clone().or(overrides.then_some(Action::Type));
         pass.actions.extend(action.map(|action| (control.clone(), action)));
     }
+}
+
+/// Those of the click or key itself, which may have been let go by the end of the frame.
+fn held_keys(ui: &Ui) -> Modifiers {
+    let of_event = |event: &Event| match event {
+        Event::PointerButton { modifiers, .. } | Event::Key { key: Key::Enter | Key::Space, modifiers, .. } => {
+            Some(*modifiers)
+        }
+        _ => None,
+    };
+    ui.input(|input| input.events.iter().find_map(of_event).unwrap_or(input.modifiers))
+}
+
+/// True if the keys held with a click make it something else, which is then asked for.
+fn modified_click(ui: &Ui, pass: &mut Pass<'_>, control: &Control) -> bool {
+    let Some(action) = bound::modified(control, held_keys(ui)) else { return false };
+    pass.select = control.place.or(pass.select);
+    // Enter has been seen to already, and may count as a click as well.
+    if !pass.actions.iter().any(|(from, _)| from.id == control.id) {
+        pass.actions.push((control.clone(), action));
+    }
+    true
 }
 
 /// The keys of a control that has the focus and no open editor.

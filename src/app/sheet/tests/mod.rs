@@ -14,6 +14,7 @@ use crate::{
     app::theme,
     document::Document,
     engine::{Address, Edit, Place, State},
+    play::{Attempt, Message, Progress},
 };
 
 /// What stands in for the window around the sheet.
@@ -47,11 +48,23 @@ impl Sheet {
             if ui.ctx().cumulative_pass_nr() == 0 {
                 return theme::install(ui.ctx());
             }
-            for event in shell.view.show(ui, shell.document.state(), shell.mode, shell.selected) {
+            for event in shell.view.show(
+                ui,
+                shell.document.state(),
+                &shell.document.actions().clone(),
+                shell.mode,
+                shell.selected,
+            ) {
                 match event {
                     SheetEvent::Edit(edit) => _ = shell.document.apply(edit).unwrap(),
                     SheetEvent::Select(place) => shell.selected = Some(place),
-                    SheetEvent::Roll { label, formula } => shell.rolls.push(format!("{label} {formula}")),
+                    SheetEvent::Play(request) => match shell.document.attempt(&Attempt::new(request, 0)).unwrap() {
+                        Progress::Done(ref done) if let [Message::Rolled { label, roll }] = &done.messages[..] => {
+                            shell.rolls.push(format!("{label} {}", roll.formula));
+                        }
+                        other => panic!("{other:?}"),
+                    },
+                    SheetEvent::Situation(..) => panic!("only the window asks"),
                     SheetEvent::PickFile(place) => shell.wanted_file = Some(place),
                 }
             }

@@ -20,8 +20,14 @@ pub struct Odds {
 
 impl Odds {
     pub fn of(formula: &Value) -> Outcome<Self> {
+        Self::within(formula, 600_000_000)
+    }
+
+    /// Refuses a formula that takes more than these steps of work.
+    pub fn within(formula: &Value, steps: u64) -> Outcome<Self> {
+        let mut calculator = Calculator { roller: Roller::new(None), budget: Budget(steps) };
         let mut outcomes = Spread::new();
-        for (Key(made), chance) in Calculator::default().spread(formula, Detail::Totals)? {
+        for (Key(made), chance) in calculator.spread(formula, Detail::Totals)? {
             let total = match made.total {
                 total @ (Value::Bool(_) | Value::Blank) => total.number()?.into(),
                 total => total,
@@ -131,12 +137,6 @@ struct Calculator {
     /// Holds the rolls that enclosing `let`s have made.
     roller: Roller<'static>,
     budget: Budget,
-}
-
-impl Default for Calculator {
-    fn default() -> Self {
-        Self { roller: Roller::new(None), budget: Budget(600_000_000) }
-    }
 }
 
 impl Calculator {
