@@ -144,7 +144,7 @@ impl App {
             }
             (Command::NextTab, _) => self.turn_tabs(1),
             (Command::PreviousTab, _) => self.turn_tabs(self.tabs.len()),
-            (Command::ShowParty, _) => _ = self.show_party(),
+            (Command::ShowParty, _) => self.show_party().wants_focus = true,
             (Command::NextTurn, _) => self.show_party().next_turn(),
             (Command::PreviousTurn, _) => self.show_party().previous_turn(),
             (Command::Palette, _) => self.open_palette(),

@@ -129,7 +129,7 @@ impl ShortcutsDialog {
                 keys => (keys, tokens.text),
             };
             let button = Button::new(RichText::new(text).size(12.0).color(color))
-                .selected(is_listening)
+                .selected(is_listening || matches!(self.stage, Stage::Conflict { command: own, .. } if own == command))
                 .min_size(vec2(130.0, ROW));
             let button = ui.add(button).accessible_name(format!("Shortcut of {name}: {text}"));
             if button.gained_focus() {

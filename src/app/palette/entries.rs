@@ -1,9 +1,13 @@
 //! All that the palette can offer.
 
 use crate::{
-    app::{App, command::Command, configure::kind_of, execute::Wish, selection::Bookmark, tab::Tab, theme::Icon},
+    app::{
+        App, command::Command, configure::kind_of, execute::Wish, reading, selection::Bookmark, tab::Tab, theme::Icon,
+        widgets::sentence,
+    },
     engine::{Place, Prop},
     formula::Value,
+    layout::{Presentation, Skin},
     model::FieldKind,
 };
 
@@ -44,7 +48,17 @@ pub fn all(app: &App) -> Vec<Entry> {
         Entry::new(Icon::User, "Switch to", tab.document.title(), Choice::Wish(Wish::Activate(Some(tab.id))))
     });
     let (actions, fields) = app.current().map(|tab| (actions(tab), fields(tab))).unwrap_or_default();
-    commands.chain(tabs).chain(actions).chain(fields).collect()
+    let looks = app.current().map(looks).unwrap_or_default();
+    commands.chain(looks).chain(tabs).chain(actions).chain(fields).collect()
+}
+
+fn looks(tab: &Tab) -> Vec<Entry> {
+    let entry = |kind: &str, id: &str, wish: fn(String) -> Wish| {
+        let name = format!("{kind}: {}", sentence(&id.replace(['-', '_'], " ")));
+        Entry::new(Icon::ChevronRight, "Show in", name, Choice::Wish(wish(id.to_owned())))
+    };
+    let layouts = Presentation::layouts(tab.document.state().program()).map(|id| entry("Layout", id, Wish::Layout));
+    layouts.chain(Skin::shipped().map(|id| entry("Skin", id, Wish::Skin))).collect()
 }
 
 /// Typed dice, or a formula with dice in it. A leading `roll`, as in the console, also rolls a field.
@@ -52,7 +66,7 @@ pub fn roll(tab: &Tab, typed: &str) -> Option<Entry> {
     let (state, typed) = (tab.document.state(), typed.trim());
     let asked = typed.split_once(' ').filter(|(verb, _)| verb.eq_ignore_ascii_case("roll"));
     let (label, formula) = match asked {
-        Some((_, formula)) => (formula.trim(), crate::app::reading::rollable(state, formula)),
+        Some((_, formula)) => (formula.trim(), reading::rollable(state, formula)),
         // The name of a field is more likely a wish to go there.
         None if state.address(typed).is_ok() => return None,
         None => (typed, state.rollable(typed)),

@@ -24,6 +24,7 @@ use order::Order;
 pub struct Party {
     /// It takes the start page's place.
     pub is_shown: bool,
+    pub wants_focus: bool,
     typed: String,
     /// What is wrong with what was last asked for.
     remarks: Vec<Remark>,
@@ -125,6 +126,9 @@ impl Party {
                 let hint = "A field, a formula or dice";
                 let input = FormulaBox { id, name: "Field or formula", hint, is_code: true, remarks: &[] };
                 let input = input.show(ui, &mut self.typed);
+                if std::mem::take(&mut self.wants_focus) {
+                    input.request_focus();
+                }
                 if input.changed() {
                     self.remarks.clear();
                     ui.ctx().request_repaint();

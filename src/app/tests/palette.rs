@@ -26,14 +26,15 @@ fn the_palette_finds_a_command_by_a_few_letters_and_shows_its_keys() {
     assert_eq!(window.harness.ctx.theme(), egui::Theme::Light);
     window.palette("theme").press(Key::ArrowDown).press(Key::ArrowUp).press(Key::Enter);
     assert_eq!(window.harness.ctx.theme(), egui::Theme::Dark);
+    assert_eq!(window.palette("skin plain").press(Key::Enter).document().state().skin(), Some("plain"));
     window.palette("zzzz").expect("Nothing is called that").press(Key::Enter).press(Key::Escape);
-    assert!(!window.has("Search the palette") && !window.palette("undo").says("Command: Undo"));
+    assert!(!window.has("Search the palette") && !window.palette("redo").says("Command: Redo"));
 }
 
 #[test]
 fn every_command_in_the_menus_can_be_found_and_rebound() {
     let mut window = Window::with_hero(json!({}));
-    for menu in ["File", "Edit", "View", "Help"] {
+    for menu in ["File", "Edit", "View", "Sheet", "Help"] {
         window.click(menu);
         for item in window.harness.query_all_by_role(Role::MenuItem) {
             let name = item.accesskit_node().label().unwrap();

@@ -28,7 +28,7 @@ fn without_sheets_it_says_what_to_do() {
 #[test]
 fn columns_are_fields_or_formulas_and_follow_the_sheets() {
     let mut window = party();
-    window.expect("No columns yet").enter("Field or formula", "vigr").enter("Field or formula", "might * 2");
+    window.expect("No columns yet").write("vigr").press(Key::Enter).enter("Field or formula", "might * 2");
     window.expect("Ash, Vigour: 0 / 5").expect("Bay, might * 2: 6").expect("Cat, Vigour: –");
     window.enter("Field or formula", "1 / (might - 1)").expect("Ash, 1 / (might - 1): error");
     window.enter("Field or formula", "VIGOUR").expect("has a column already");
