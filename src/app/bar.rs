@@ -66,7 +66,7 @@ impl Bar<'_> {
         menu(ui, "Edit", |ui| {
             self.items(ui, &[Undo, Redo]);
             ui.separator();
-            self.items(ui, &[FindField]);
+            self.items(ui, &[Find]);
         });
         menu(ui, "View", |ui| {
             self.items(ui, &[Palette]);

@@ -169,8 +169,12 @@ impl App {
             Command::ZoomOut => tab.view.zoom_out(),
             Command::ZoomReset => tab.view.zoom_reset(),
             Command::AddModifier => tab.edit_modifier(Slot::Own { row: None, index: None }),
-            Command::FindField => {
-                tab.set_mode(Mode::Configure);
+            Command::Find if tab.mode != Mode::Configure => {
+                tab.set_mode(Mode::Use);
+                tab.raw.is_shown = false;
+                tab.view.search();
+            }
+            Command::Find => {
                 tab.inspector.outline.wants_focus = true;
                 self.settings.set_outline_open(true);
             }

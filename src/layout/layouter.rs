@@ -1,6 +1,6 @@
 //! The two ways out of layout: one long frame for the screen, and pages for paper.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,7 +15,11 @@ use super::{
     skin::{Role, Style},
     text::Typesetter,
 };
-use crate::{engine::State, formula::RowId, model::layout::Medium};
+use crate::{
+    engine::{Place, State},
+    formula::RowId,
+    model::layout::Medium,
+};
 
 /// How far above and below the view the rows of long lists are built.
 const OVERSCAN: f32 = 600.0;
@@ -42,12 +46,17 @@ pub struct Viewport {
     pub open_rows: FxHashSet<RowId>,
     /// The titles of the sections that show nothing else.
     pub folded: FxHashSet<String>,
+    /// The rows whose inner rows are not shown.
+    pub folded_rows: FxHashSet<RowId>,
+    /// The fields and rows that a filter leaves out. While there are any, nothing is folded.
+    pub hidden: Arc<FxHashSet<Place>>,
 }
 
 impl Viewport {
     /// A view of everything, with every row closed.
     pub fn new(width: f32) -> Self {
-        Self { width, visible: 0.0..f32::INFINITY, open_rows: FxHashSet::default(), folded: FxHashSet::default() }
+        let (open_rows, folded, folded_rows, hidden) = Default::default();
+        Self { width, visible: 0.0..f32::INFINITY, open_rows, folded, folded_rows, hidden }
     }
 }
 
@@ -115,6 +124,8 @@ impl Layouter {
             screen: Some(OnScreen {
                 open_rows: &viewport.open_rows,
                 folded: &viewport.folded,
+                folded_rows: &viewport.folded_rows,
+                hidden: &viewport.hidden,
                 wanted: widened(OVERSCAN),
                 list_tops: &self.list_tops,
                 row_heights: &mut self.row_heights,
@@ -131,7 +142,7 @@ impl Layouter {
         for node in builder.shown(&presentation.plan.nodes) {
             blocks.push(builder.node(node, width, &scope));
         }
-        let to_dos = builder.open_choices(width, &scope);
+        let to_dos = viewport.hidden.is_empty().then(|| builder.open_choices(width, &scope)).into_iter().flatten();
         blocks.splice(blocks.len().min(1)..blocks.len().min(1), to_dos);
         blocks.extend(small_print(&mut builder, presentation, width, &scope));
 

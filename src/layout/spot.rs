@@ -76,6 +76,11 @@ pub enum Part {
         row: RowId,
         open: bool,
     },
+    /// Screen only: the arrow that hides the rows inside a row.
+    RowFold {
+        row: RowId,
+        open: bool,
+    },
     /// Screen only.
     RemoveRow(RowId),
     /// Screen only.

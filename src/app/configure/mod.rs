@@ -44,12 +44,7 @@ struct Form<'a> {
 impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, state: &State, selected: Option<Place>, requests: &mut Vec<Request>) {
         let Some(place) = selected else {
-            empty(
-                ui,
-                Icon::SquareMousePointer,
-                "Select a field",
-                "Click it on the sheet, or choose Edit › Find a field.",
-            );
+            empty(ui, Icon::SquareMousePointer, "Select a field", "Click it on the sheet, or choose Edit › Find.");
             ui.add_space(8.0);
             kept_banner(ui, state);
             return rules(ui, state, None, requests);

@@ -33,6 +33,25 @@ pub(super) enum Action {
     Details(RowId),
     /// By the section's title.
     Fold(String),
+    /// Hides or shows the rows inside this one.
+    FoldRow(RowId),
+    /// Up, or down if the rows are in that order already.
+    Sort {
+        list: FieldId,
+        column: FieldId,
+    },
+    Note(Place),
+    Clip(Clip),
+}
+
+/// A use of the clipboard.
+#[derive(Clone, Debug)]
+pub(super) enum Clip {
+    Copy(Vec<RowId>),
+    Cut(RowId),
+    /// Asks for the clipboard's text, to paste it.
+    Fetch(FieldId),
+    Paste(FieldId, String),
 }
 
 /// The sheet as it will be once the shell has made this edit, and the row that the edit adds.

@@ -12,6 +12,7 @@ use super::{
     bound::Deed,
     cell::Cell,
     control::{Control, Entry, Tip},
+    flags,
 };
 use crate::{
     engine::{BaseKind, ExplainedModifier, Explanation, Place, Prop, RowOrigin, State, Status, Subject},
@@ -200,8 +201,8 @@ fn notes(state: &State, control: &Control, place: Place) -> Vec<String> {
     let notes = [
         Some(field.help.clone()).filter(|help| !help.is_empty() && row.is_none()),
         origin,
-        (cell.kind == FieldKind::Tracker && state.property(place, Prop::Over).truthy())
-            .then(|| "Over its maximum.".into()),
+        Some(flags::complaints(state, place).join(" ")).filter(|messages| !messages.is_empty()),
+        state.note(place).map(|note| format!("Your note: {note}")),
         (!state.is_active(place) && row.is_none()).then(|| "Switched off: formulas read it as blank.".into()),
         cell.is_locked.then(|| "Locked.".into()),
         usage,

@@ -9,8 +9,10 @@ use super::{
     action::Action,
     bound::{self, Deed},
     cell::Cell,
+    flags,
     lists::List,
     rows::is_movable,
+    tidy,
 };
 use crate::{
     engine::{Place, Prop, State},
@@ -68,6 +70,10 @@ pub(super) enum Look {
     Die,
     /// A row's action: its value in a pill, or an arrow if it has none.
     Chip,
+    /// A folded corner.
+    Note,
+    /// A dot with an exclamation mark.
+    Complaint,
     /// Outlined under the pointer.
     Handle,
 }
@@ -116,6 +122,10 @@ impl Control {
                 let place = spot.place.map(|list| Place::in_row(list.field, row));
                 (format!("Details of {}", spot.label), Action::Details(row), open, place)
             }
+            Part::RowFold { row, open } => {
+                let place = spot.place.map(|list| Place::in_row(list.field, row));
+                (format!("Rows inside {}", spot.label), Action::FoldRow(row), open, place)
+            }
             Part::Fold { open } => (format!("Section {}", spot.label), Action::Fold(spot.label.clone()), open, None),
             _ => return None,
         };
@@ -145,7 +155,8 @@ impl Roster {
 
     pub fn add_disclosure(&mut self, spot: &Spot) {
         if let Some(control) = Control::disclosure(spot) {
-            self.add(("disclosure", control.place.is_none().then_some(&spot.label)), control);
+            let is_fold = matches!(spot.part, Part::RowFold { .. });
+            self.add(("disclosure", is_fold, control.place.is_none().then_some(&spot.label)), control);
         }
     }
 }
@@ -155,7 +166,7 @@ pub(super) fn of(frame: &Frame, state: &State, actions: &Actions, id: Id) -> Vec
     let mut roster = Roster::new(id);
     for (index, spot) in frame.spots.iter().enumerate() {
         match (&spot.part, spot.place) {
-            (Part::RowDetails { .. } | Part::Fold { .. }, _) => roster.add_disclosure(spot),
+            (Part::RowDetails { .. } | Part::RowFold { .. } | Part::Fold { .. }, _) => roster.add_disclosure(spot),
             (Part::Choice { holder, id }, _) => {
                 let list = List::Choice(*holder, id.clone());
                 let button = Control::button(spot, spot.label.clone(), Action::Open(list));
@@ -167,11 +178,16 @@ pub(super) fn of(frame: &Frame, state: &State, actions: &Actions, id: Id) -> Vec
             }
             (Part::Group | Part::Rows, _) | (_, None) => {}
             // A column's heading is no cell that the engine could be asked about.
-            (_, Some(place)) if place.row.is_none() && state.program()[place.field].list.is_some() => {}
+            (_, Some(place)) if place.row.is_none() && state.program()[place.field].list.is_some() => {
+                if let Some(heading) = tidy::heading(state, &frame.spots[index..]) {
+                    roster.add(("sort", place), heading);
+                }
+            }
             (_, Some(place)) => Cell::new(state, place).bound(actions).add(&mut roster, &frame.spots[index..]),
         }
     }
     bound::attach(&mut roster, frame, state, actions);
+    flags::attach(&mut roster, frame, state);
     roster.controls
 }
 

@@ -52,6 +52,7 @@ fn shows_field(spot: &Spot) -> bool {
             | Part::Row(_)
             | Part::RowActive { .. }
             | Part::RowDetails { .. }
+            | Part::RowFold { .. }
             | Part::RemoveRow(_)
             | Part::AddRow
             | Part::Fold { .. }

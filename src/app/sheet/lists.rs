@@ -3,11 +3,13 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::{
-    action::{Action, named_row},
+    action::{Action, Clip, named_row},
     bound,
     cell::Cell,
     control::Control,
-    rows::{Move, is_movable},
+    note,
+    rows::{Move, is_movable, list_at},
+    tidy,
 };
 use crate::{
     engine::{self, Edit, FieldId, Name, Place, Prop, State},
@@ -21,6 +23,11 @@ pub(super) enum List {
     Choice(Place, Name),
     Library(FieldId),
     Menu(Place),
+    /// The orders that a list can be put in.
+    Sorts(FieldId),
+    Configurations(FieldId),
+    /// A list's configurations, to delete one.
+    Deletions(FieldId),
 }
 
 pub(super) struct Line {
@@ -41,7 +48,7 @@ impl Line {
         Self { label, detail: String::new(), shortcut: None, is_chosen: None, action, stays: false }
     }
 
-    fn key(self, modifiers: Modifiers, key: Key) -> Self {
+    pub fn key(self, modifiers: Modifiers, key: Key) -> Self {
         Self { shortcut: Some(KeyboardShortcut::new(modifiers, key)), ..self }
     }
 }
@@ -50,7 +57,7 @@ impl List {
     pub fn row(&self) -> Option<RowId> {
         match self {
             Self::Options(place) | Self::Choice(place, _) | Self::Menu(place) => place.row,
-            Self::Library(_) => None,
+            Self::Library(_) | Self::Sorts(_) | Self::Configurations(_) | Self::Deletions(_) => None,
         }
     }
 
@@ -61,12 +68,15 @@ impl List {
             Self::Options(place) => matching(options(state, *place), query),
             Self::Choice(holder, id) => matching(choice(state, *holder, id), query),
             Self::Library(list) => library(state, *list, query),
+            Self::Sorts(list) => matching(tidy::sorts(state, *list), query),
+            Self::Configurations(list) => tidy::configurations(state, *list, query),
+            Self::Deletions(list) => matching(tidy::deletions(state, *list), query),
             Self::Menu(place) => bound::lines(owner).into_iter().chain(menu(state, *place)).collect(),
         }
     }
 }
 
-fn matching(lines: Vec<Line>, query: &str) -> Vec<Line> {
+pub(super) fn matching(lines: Vec<Line>, query: &str) -> Vec<Line> {
     let query = fold(query).to_string();
     if query.is_empty() {
         return lines;
@@ -180,7 +190,26 @@ fn menu(state: &State, place: Place) -> Vec<Line> {
         None if cell.is_locked => {}
         None => lines.push(switch(state, place, "")),
     }
+    lines.extend(note::menu(state, place));
+    if let Some(list) = list_at(state, place) {
+        lines.extend(clipboard_menu(state, list, place.row));
+        lines.extend(tidy::menu(state, list));
+    }
     lines
+}
+
+fn clipboard_menu(state: &State, list: FieldId, row: Option<RowId>) -> Vec<Line> {
+    let line = |label, clip| Line::new(label, Action::Clip(clip));
+    let copy = match row {
+        Some(row) => Some(line("Copy row", Clip::Copy(vec![row])).key(Modifiers::COMMAND, Key::C)),
+        None => {
+            Some(state.rows(list)).filter(|rows| !rows.is_empty()).map(|rows| line("Copy all rows", Clip::Copy(rows)))
+        }
+    };
+    let cut = row.filter(|row| is_movable(state, *row));
+    let cut = cut.map(|row| line("Cut row", Clip::Cut(row)).key(Modifiers::COMMAND, Key::X));
+    let paste = (!state.is_locked(list)).then(|| line("Paste rows", Clip::Fetch(list)).key(Modifiers::COMMAND, Key::V));
+    [copy, cut, paste].into_iter().flatten().collect()
 }
 
 fn row_menu(state: &State, row: RowId) -> Vec<Line> {

@@ -8,17 +8,21 @@ mod breakdown;
 mod canvas;
 mod cell;
 mod control;
+mod flags;
 mod glyphs;
 mod handles;
 mod laid;
 mod lists;
+mod note;
 mod notice;
 mod paint;
 mod picker;
 mod print;
 mod rows;
+mod search;
 #[cfg(test)]
 mod tests;
+mod tidy;
 mod typing;
 
 use std::sync::{
@@ -36,6 +40,7 @@ use crate::{
 use canvas::Canvas;
 use laid::Laid;
 use paint::Paints;
+use search::Search;
 
 const ZOOMS: [f32; 11] = [0.5, 0.67, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 3.0];
 /// The desk that shows around a sheet or a page.
@@ -50,6 +55,7 @@ pub struct SheetView {
     laid: Laid,
     paints: Paints,
     canvas: Canvas,
+    search: Search,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +87,7 @@ impl Default for SheetView {
             laid: Laid::default(),
             paints: Paints::default(),
             canvas: Canvas::default(),
+            search: Search::default(),
         }
     }
 }
@@ -100,6 +107,12 @@ impl SheetView {
         let mut events = Vec::new();
         if mode != SheetMode::Use {
             events.extend(self.take_pending(state).map(SheetEvent::Edit));
+        }
+        let mut found = search::Found::default();
+        if mode == SheetMode::Use {
+            events.extend(self.search.show(ui, self.id, state, selected));
+            self.search.left_at.take().into_iter().for_each(|place| self.canvas.focus_on(place));
+            found = self.search.found.clone();
         }
         if ui.rect_contains_pointer(ui.available_rect_before_wrap()) {
             self.zoom = (self.zoom * ui.input(|input| input.zoom_delta())).clamp(ZOOMS[0], ZOOMS[ZOOMS.len() - 1]);
@@ -123,7 +136,7 @@ impl SheetView {
         let shown = area.show_viewport(ui, |ui, window| match paper {
             Some(paper) => print::show(ui, *id, laid.pages(state, paper), window.width(), scale, paints),
             None => {
-                let view = canvas::View { id: *id, mode, selected, window, scale };
+                let view = canvas::View { id: *id, mode, selected, window, scale, found };
                 events.extend(canvas.show(ui, state, &view, laid, paints));
             }
         });
@@ -138,6 +151,11 @@ impl SheetView {
     pub fn take_pending(&mut self, state: &State) -> Option<Edit> {
         self.follow(state);
         self.canvas.finish_typing(state)
+    }
+
+    /// Opens the search bar, and puts the focus in it.
+    pub fn search(&mut self) {
+        self.search.open();
     }
 
     pub fn zoom_in(&mut self) {
@@ -156,6 +174,7 @@ impl SheetView {
     fn follow(&mut self, state: &State) {
         if self.laid.adopt(state) {
             self.canvas.forget_handles();
+            self.search.forget_handles();
         }
     }
 }

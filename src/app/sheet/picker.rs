@@ -14,6 +14,8 @@ use crate::{app::theme::tokens, engine::State, layout};
 
 const LINE: f32 = 24.0;
 const MOST_LINES: usize = 11;
+/// A menu has no search box, so more of it is shown.
+const MOST_MENU_LINES: usize = 20;
 /// A list of more lines than this has a search box.
 const SHORT: usize = 8;
 const KEEPS_KEYS: EventFilter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
@@ -47,7 +49,7 @@ impl Picker {
         let is_searchable = match list {
             List::Menu(_) if lines.is_empty() => return None,
             List::Menu(_) => false,
-            List::Library(_) => true,
+            List::Library(_) | List::Configurations(_) => true,
             _ => lines.len() > SHORT,
         };
         let current = lines.iter().position(|line| line.is_chosen == Some(true)).unwrap_or(0);
@@ -68,7 +70,7 @@ impl Picker {
         }
         let width = match self.list {
             List::Library(_) => 400.0,
-            List::Menu(_) => 280.0,
+            List::Menu(_) | List::Sorts(_) | List::Configurations(_) | List::Deletions(_) => 280.0,
             _ => anchor.width().clamp(220.0, 340.0),
         };
         let id = self.owner.id.with("picker");
@@ -116,6 +118,7 @@ impl Picker {
         if self.lines.is_empty() {
             ui.weak(match self.list {
                 List::Library(_) => "A path from this character's folder, such as owl.json",
+                List::Configurations(_) => "Type a name to save how the rows are ordered, nested and switched now",
                 _ if self.query.is_empty() => "There is nothing to choose from",
                 _ => "Nothing matches",
             });
@@ -138,6 +141,7 @@ impl Picker {
         let hint = match self.list {
             List::Library(list) if state.program()[list].linked => "The other sheet's file",
             List::Library(_) => "Search the library, or name a new row",
+            List::Configurations(_) => "A configuration, or a name to save as",
             _ => "Search",
         };
         let search = TextEdit::singleline(&mut self.query).id(id).hint_text(hint).desired_width(f32::INFINITY);
@@ -151,7 +155,8 @@ impl Picker {
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().scroll.fade.strength = 0.0;
         // Half a line shows that there are more.
-        let height = LINE * (self.lines.len() as f32).min(MOST_LINES as f32 + 0.5);
+        let most = if matches!(self.list, List::Menu(_)) { MOST_MENU_LINES } else { MOST_LINES };
+        let height = LINE * (self.lines.len() as f32).min(most as f32 + 0.5);
         let area = ScrollArea::vertical().id_salt(id).max_height(height).min_scrolled_height(height).animated(false);
         let has_ticks = self.lines.iter().any(|line| line.is_chosen.is_some());
         let mut picked = None;

@@ -3,8 +3,9 @@
 use egui::Key;
 
 use crate::{
-    engine::{Edit, Place, RowOrigin, State},
+    engine::{Edit, FieldId, Place, RowOrigin, State},
     formula::RowId,
+    model::FieldKind,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +84,12 @@ pub(super) fn land(state: &State, row: RowId, landing: Landing, other: RowId) ->
         Landing::After => (state.row(other).parent, index + 1),
     };
     Some(Edit::MoveRow { row, parent, index })
+}
+
+/// The list that the place is, or is in.
+pub(super) fn list_at(state: &State, place: Place) -> Option<FieldId> {
+    let own = (state.program()[place.field].kind == FieldKind::List).then_some(place.field);
+    place.row.map(|row| state.row(row).list).or(own)
 }
 
 /// Whether the player may move or remove the row.

@@ -271,7 +271,7 @@ impl Window {
 
     /// Selects a field through the outline, in Configure mode.
     fn configure(&mut self, path: &str) -> &mut Self {
-        self.command(Key::F).command(Key::A).write(path).press(Key::Enter)
+        self.command(Key::Num1).command(Key::F).command(Key::A).write(path).press(Key::Enter)
     }
 
     fn will_answer(&mut self, answer: Answer) -> &mut Self {

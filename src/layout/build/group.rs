@@ -31,13 +31,21 @@ impl Builder<'_> {
         }
         let has_members = || node.children.iter().any(|child| self.is_shown(child));
         match node.field.as_ref().map(|name| self.find(name)) {
+            None if node.children.is_empty() && self.is_filtering() => false,
             None if node.choices => !self.listed_choices().is_empty(),
             None => node.children.is_empty() || has_members(),
             Some(None) => false,
             Some(Some(place)) if self.kind(place) == FieldKind::Container => self.is_visible(place) && has_members(),
             Some(Some(place)) if self.kind(place) == FieldKind::Button && self.screen.is_none() => false,
-            Some(Some(place)) => self.is_visible(place),
+            Some(Some(place)) => self.is_visible(place) && self.passes_filter(node, place),
         }
+    }
+
+    /// A field stays for the sake of its badge or its marks, which are shown nowhere else.
+    fn passes_filter(&self, node: &Node, place: Place) -> bool {
+        let badge = node.badge.iter().filter_map(|name| self.find_beside(place, name));
+        let marks = node.marks.iter().filter_map(|mark| self.find_beside(place, &mark.field));
+        [place].into_iter().chain(badge).chain(marks).any(|place| !self.is_filtered_out(place))
     }
 
     /// Whether the node's own conditions let it appear.
@@ -134,7 +142,7 @@ impl Builder<'_> {
     }
 
     fn is_folded(&self, title: &str) -> bool {
-        self.screen.as_ref().is_some_and(|screen| screen.folded.contains(title))
+        !self.is_filtering() && self.screen.as_ref().is_some_and(|screen| screen.folded.contains(title))
     }
 
     /// On screen it ends in the arrow that folds its section.

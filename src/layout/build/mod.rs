@@ -46,6 +46,8 @@ pub(super) struct Builder<'a> {
 pub(super) struct OnScreen<'a> {
     pub open_rows: &'a FxHashSet<RowId>,
     pub folded: &'a FxHashSet<String>,
+    pub folded_rows: &'a FxHashSet<RowId>,
+    pub hidden: &'a FxHashSet<Place>,
     /// The heights in the frame between which rows have to be built.
     pub wanted: Range<f32>,
     /// Where the rows of each list began in the last pass, in reading order.
@@ -104,6 +106,14 @@ impl<'a> Scope<'a> {
 impl Builder<'_> {
     pub fn medium(&self) -> Medium {
         if self.screen.is_some() { Medium::Screen } else { Medium::Paper }
+    }
+
+    fn is_filtering(&self) -> bool {
+        self.screen.as_ref().is_some_and(|screen| !screen.hidden.is_empty())
+    }
+
+    fn is_filtered_out(&self, place: Place) -> bool {
+        self.screen.as_ref().is_some_and(|screen| screen.hidden.contains(&place))
     }
 
     pub fn style(&self, role: Role, scope: &Scope<'_>) -> Style {

@@ -30,6 +30,8 @@ const USUAL_ROWS: usize = 3;
 /// On screen: before a row's cells, its switch; after them, its opener and its remove button.
 const BEFORE: f32 = CONTROL + 1.0;
 const AFTER: f32 = 2.0 * CONTROL + 3.0;
+/// On screen: the room for the arrow that folds a row.
+const FOLD: f32 = CONTROL;
 
 /// A row, and how many rows it is inside.
 #[derive(Clone, Copy)]
@@ -79,17 +81,35 @@ impl Builder<'_> {
         }
     }
 
-    /// The visible rows. A hidden row hides those inside it.
+    /// The visible rows. A row that is hidden or folded hides those inside it.
     fn listed(&self, list: Place) -> Vec<Listed> {
         let mut hidden_at = None;
         let rows = self.state.rows(list.field).into_iter().map(|id| Listed { id, depth: self.state.row(id).depth });
         let is_listed = |row: &Listed| {
-            if hidden_at.is_none_or(|depth| row.depth <= depth) {
-                hidden_at = (!self.state.is_visible(Place::in_row(list.field, row.id))).then_some(row.depth);
+            if hidden_at.is_some_and(|depth| row.depth > depth) {
+                return false;
             }
-            hidden_at.is_none()
+            let place = Place::in_row(list.field, row.id);
+            let is_visible = self.state.is_visible(place);
+            hidden_at = (!is_visible || self.is_row_folded(row.id)).then_some(row.depth);
+            is_visible && !self.is_filtered_out(place)
         };
         rows.filter(is_listed).collect()
+    }
+
+    fn is_row_folded(&self, row: RowId) -> bool {
+        !self.is_filtering() && self.screen.as_ref().is_some_and(|screen| screen.folded_rows.contains(&row))
+    }
+
+    /// On screen, the arrow before the name of a row that holds others.
+    fn fold_arrow(&self, list: Place, row: RowId, scope: &Scope<'_>) -> Option<Block> {
+        if self.screen.is_none() || self.is_filtering() || self.state.row(row).children.is_empty() {
+            return None;
+        }
+        let (color, open) = (self.style(Role::Hint, scope).color, !self.is_row_folded(row));
+        let figure = if open { Figure::Chevron(color) } else { Figure::Closed(color) };
+        let spot = Spot::new(Part::RowFold { row, open }, list, self.state.label(Place::in_row(list.field, row)));
+        Some(Block::figure(FOLD - 2.0, FOLD - 2.0, figure).with_baseline(FOLD - 3.2).spot(spot))
     }
 
     /// A table of one column needs none.
@@ -142,10 +162,11 @@ impl Builder<'_> {
         let label = self.state.label(table.list);
         if rows.is_empty() {
             let hint = self.style(Role::Hint, table.scope);
-            blocks.push(self.text("Nothing here yet", &hint, width - 4.0, table.scope).padded(Sides::all(2.0)));
+            let words = if self.is_filtering() { "No row matches" } else { "Nothing here yet" };
+            blocks.push(self.text(words, &hint, width - 4.0, table.scope).padded(Sides::all(2.0)));
         }
         let mut parts = vec![Block::stack(width, 0.0, blocks).spot(Spot::new(Part::Rows, table.list, &label))];
-        if self.state.program()[table.list.field].follows.is_none() && !self.state.is_locked(table.list) {
+        if !self.state.is_locked(table.list) {
             let style = self.style(Role::Control, table.scope);
             let own = (self.measure("+ Add", &style) + 0.1).min(width);
             parts.push(self.text("+ Add", &style, own, table.scope).spot(Spot::new(Part::AddRow, table.list, label)));
@@ -161,15 +182,26 @@ impl Builder<'_> {
         // Nesting and what is under the row line up with its first words, past any dots and numbers.
         let lead = table.columns.cells.iter().position(|column| column.node.look == Some(Look::Field)).unwrap_or(0);
         let margin: f32 = table.columns.cells[..lead].iter().map(|column| column.width + style.gap).sum();
+        // On screen, inner rows start past the arrow of the row that they are in.
+        let inset = row.indent() * if self.screen.is_some() { 2.0 } else { 1.0 };
+        let mut arrow = self.fold_arrow(table.list, row.id, &scope);
         let cells = table.columns.cells.iter().enumerate().map(|(position, column)| {
-            let indent = if position == lead { row.indent().min(column.width / 2.0) } else { 0.0 };
+            let indent = if position == lead { inset.min(column.width / 2.0) } else { 0.0 };
             let scope = scope.enter(column.node).with("cell").with_if("first", position == lead);
-            indented(self.cell(column, row.id, column.width - indent, &scope), indent)
+            let width = column.width - indent;
+            let cell = match arrow.take_if(|_| position == lead) {
+                Some(arrow) => {
+                    let name = self.cell(column, row.id, (width - FOLD).max(NARROWEST), &scope);
+                    Block::row(width, 2.0, Across::Baseline, vec![arrow, name])
+                }
+                None => self.cell(column, row.id, width, &scope),
+            };
+            indented(cell, indent)
         });
         let mut parts = vec![Block::row(table.width, style.gap, Across::Baseline, cells.collect()).sticky()];
 
         let is_open = self.screen.as_ref().is_some_and(|screen| screen.open_rows.contains(&row.id));
-        let indent = (margin + row.indent()).min(table.width / 2.0);
+        let indent = (margin + inset).min(table.width / 2.0);
         let under = match is_open {
             true => self.opened(table, row.id, table.width - indent, &scope),
             false => self.remarks(table, row.id, table.width - indent, &scope),

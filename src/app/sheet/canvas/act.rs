@@ -9,8 +9,10 @@ use crate::{
         action::{self, Action},
         control::{Control, Entry},
         lists::List,
+        note::{Closed, NotePad},
         notice::Problem,
         picker::Picker,
+        tidy,
         typing::{Draft, Exit},
     },
     engine::{Edit, Place, State},
@@ -19,12 +21,12 @@ use crate::{
 };
 
 impl Pass<'_> {
-    fn latest(&self) -> &State {
+    pub(super) fn latest(&self) -> &State {
         self.ahead.as_ref().unwrap_or(self.state)
     }
 
     /// Hands an edit to the shell, unless the engine would refuse it. Returns the row that it adds.
-    fn edit(&mut self, edit: Edit) -> Result<Option<RowId>, Problem> {
+    pub(super) fn edit(&mut self, edit: Edit) -> Result<Option<RowId>, Problem> {
         let (after, added) = action::rehearse(self.latest(), &edit)?;
         self.ahead = Some(after);
         self.events.push(SheetEvent::Edit(edit));
@@ -39,6 +41,7 @@ impl Canvas {
             ui.ctx().request_repaint();
         }
         self.show_picker(ui, pass);
+        self.show_note(ui, pass);
         for (control, action) in std::mem::take(&mut pass.actions) {
             if let Err(problem) = self.carry_out(ui.ctx(), pass, &control, action) {
                 self.refusal = Some((control.rect, problem));
@@ -61,7 +64,12 @@ impl Canvas {
                 _ => true,
             });
         }
-        pass.actions.extend(outcome.picked.map(|action| (picker.owner.clone(), action)));
+        if let Some(action) = outcome.picked {
+            // What a menu leads to appears where the menu was, and not under the whole list that owns it.
+            let follows = matches!(action, Action::Open(_) | Action::Note(_) | Action::Clip(_));
+            let rect = if follows { picker.anchor } else { picker.owner.rect };
+            pass.actions.push((Control { rect, ..picker.owner.clone() }, action));
+        }
         if let Some(Picker { owner, .. }) = self.picker.take_if(|_| outcome.is_closed) {
             if owner.is_tab_stop && !outcome.is_left {
                 ui.memory_mut(|memory| memory.request_focus(owner.id));
@@ -69,6 +77,18 @@ impl Canvas {
             }
             ui.ctx().request_repaint();
         }
+    }
+
+    fn show_note(&mut self, ui: &Ui, pass: &mut Pass<'_>) {
+        let closed = self.note.as_mut().and_then(|note| note.show(ui, pass.state, pass.at.rect(note.owner.rect)));
+        let Some(note) = self.note.take_if(|_| closed.is_some()) else { return };
+        let owner = note.owner.clone();
+        if owner.is_tab_stop && closed == Some(Closed::Done) {
+            ui.memory_mut(|memory| memory.request_focus(owner.id));
+            self.focused = Some(owner.id);
+        }
+        pass.actions.splice(0..0, note.finish(pass.latest()).map(|edit| (owner, Action::Edit(edit))));
+        ui.ctx().request_repaint();
     }
 
     fn carry_out(&mut self, ctx: &Context, pass: &mut Pass<'_>, from: &Control, action: Action) -> Result<(), Problem> {
@@ -79,6 +99,8 @@ impl Canvas {
             Action::Toggle(place) => action::toggle(state, place)?,
             Action::Activate(place, is_on) => action::activate(place, is_on),
             Action::Pick(place, id) => action::pick(state, place, &id)?,
+            Action::Sort { list, column } => tidy::turn(state, list, column),
+            Action::Clip(clip) => return self.clip(ctx, pass, from, clip),
             Action::Remove(row) => {
                 if ctx.input(|input| !input.pointer.any_click()) {
                     self.wanted_focus = Some(Focus::Adding(state.row(row).list.into()));
@@ -130,6 +152,10 @@ impl Canvas {
                 }
             }
             Action::Open(list) => self.picker = Picker::new(pass.latest(), list, from.clone(), from.rect),
+            Action::Note(place) => self.note = Some(NotePad::new(pass.latest(), place, from.clone())),
+            Action::FoldRow(row) if !self.viewport.folded_rows.remove(&row) => {
+                drop(self.viewport.folded_rows.insert(row))
+            }
             Action::Details(row) if !self.viewport.open_rows.remove(&row) => drop(self.viewport.open_rows.insert(row)),
             Action::Fold(title) if !self.viewport.folded.remove(&title) => drop(self.viewport.folded.insert(title)),
             _ => {}

@@ -1,11 +1,16 @@
 //! What is drawn over the sheet to show what can be done, what is selected, and where the focus is.
 
 use egui::{CursorIcon, Rect, Response, Shape, Stroke, StrokeKind, Ui, vec2};
+use rustc_hash::FxHashSet;
 
-use crate::app::sheet::{
-    SheetMode, bound,
-    control::{Control, Entry, Look},
-    paint::Inks,
+use crate::{
+    app::sheet::{
+        SheetMode, bound,
+        control::{Control, Entry, Look},
+        paint::{Inks, Placement},
+    },
+    engine::Place,
+    layout::{Frame, Part},
 };
 
 const RADIUS: f32 = 3.0;
@@ -17,6 +22,23 @@ pub(super) fn selection(ui: &Ui, rect: Rect, inks: Inks, mode: SheetMode) {
         _ => (0.0, Stroke::new(1.0, inks.focus.gamma_multiply(0.6))),
     };
     ui.painter().rect(rect.expand(2.0), RADIUS + 1.0, inks.focus.gamma_multiply(fill), stroke, StrokeKind::Outside);
+}
+
+/// Washes what a search has found, as a highlighter would.
+pub(super) fn matches(ui: &Ui, frame: &Frame, at: Placement, found: &FxHashSet<Place>, inks: Inks) {
+    if found.is_empty() {
+        return;
+    }
+    for spot in frame.spots.iter().filter(|spot| ui.is_rect_visible(at.rect(spot.rect))) {
+        let place = match spot.part {
+            Part::Row(row) => spot.place.map(|list| Place::in_row(list.field, row)),
+            Part::Label | Part::Value | Part::Check(_) | Part::Mark | Part::Button => spot.place,
+            _ => None,
+        };
+        if place.is_some_and(|place| found.contains(&place)) {
+            ui.painter().rect_filled(at.rect(spot.rect), RADIUS, inks.focus.gamma_multiply(0.18));
+        }
+    }
 }
 
 /// The tint of an input. All are painted before any editor, which may reach over its neighbours.
@@ -50,6 +72,16 @@ pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rec
         Look::Chip => {
             let line = Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range().expand(2.0));
             chip(ui, control, rect, inks, ui.rect_contains_pointer(line), is_live);
+        }
+        Look::Note => {
+            let corners = vec![rect.left_top(), rect.right_top(), rect.right_bottom()];
+            painter.add(Shape::convex_polygon(corners, inks.focus, Stroke::NONE));
+        }
+        Look::Complaint => {
+            let (along, width) = (|y| rect.lerp_inside(vec2(0.5, y)), rect.width());
+            painter.circle_filled(rect.center(), width / 2.0, inks.error);
+            painter.line_segment([along(0.2), along(0.58)], Stroke::new(width * 0.16, inks.error_fill));
+            painter.circle_filled(along(0.76), width * 0.09, inks.error_fill);
         }
         Look::Handle if response.hovered() => {
             let stroke = Stroke::new(1.0, inks.focus.gamma_multiply(0.7));

@@ -1,6 +1,7 @@
 //! The sheet as one long page, in Use and Configure: its size, its selection, and one pass over its controls.
 
 mod act;
+mod clipboard;
 mod drag;
 mod marks;
 mod respond;
@@ -15,10 +16,12 @@ use super::{
     handles,
     laid::{Laid, Scene},
     lists::List,
+    note::NotePad,
     notice::Problem,
     paint::{Inks, Paints, Placement},
     picker::Picker,
     print,
+    search::Found,
     typing::{Draft, Exit},
 };
 use crate::{
@@ -38,6 +41,7 @@ pub(super) struct View {
     /// The part of the desk that is scrolled into view.
     pub window: Rect,
     pub scale: f32,
+    pub found: Found,
 }
 
 /// What is remembered between frames.
@@ -48,6 +52,8 @@ pub(super) struct Canvas {
     /// The control whose editor is open, and the box that it covers.
     editing: Option<(Id, Rect)>,
     picker: Option<Picker>,
+    note: Option<NotePad>,
+    awaited: Option<clipboard::Awaited>,
     /// Why the last click did nothing.
     refusal: Option<(layout::Rect, Problem)>,
     focused: Option<Id>,
@@ -62,6 +68,8 @@ pub(super) struct Canvas {
 #[derive(Clone, Copy)]
 enum Focus {
     Typing(Place),
+    /// The first stop of the keyboard in this field, cell or row.
+    At(Place),
     /// The button that adds to this list.
     Adding(Place),
     /// It stays, and its control is scrolled to, wherever that now is.
@@ -93,6 +101,8 @@ impl Default for Canvas {
             drafts: FxHashMap::default(),
             editing: None,
             picker: None,
+            note: None,
+            awaited: None,
             refusal: None,
             focused: None,
             wanted_focus: None,
@@ -111,9 +121,16 @@ impl Canvas {
         self.viewport.folded = folded;
     }
 
+    pub fn focus_on(&mut self, place: Place) {
+        self.wanted_focus = Some(Focus::At(place));
+    }
+
     /// Closes the open editor and pop-up, and returns the edit for what was typed.
     pub fn finish_typing(&mut self, state: &State) -> Option<Edit> {
         self.picker = None;
+        if let Some(note) = self.note.take() {
+            return note.finish(state);
+        }
         let (id, _) = self.editing?;
         self.close_editor(state, id, Exit::Elsewhere).map(|(edit, _)| edit)
     }
@@ -130,6 +147,7 @@ impl Canvas {
         let room = view.window.width() - 2.0 * margin;
         self.viewport.width = (room / scale).floor().clamp(*WIDTHS.start(), *WIDTHS.end());
         self.viewport.visible = (view.window.top() - margin) / scale..view.window.bottom() / scale;
+        self.viewport.hidden = view.found.hidden.clone();
         let inks = Inks::of(laid.presentation(state).skin());
         let scene = laid.scene(state, view.id, view.mode, &self.viewport);
 
@@ -143,7 +161,11 @@ impl Canvas {
         let (exits, actions, events) = Default::default();
         let mut pass = Pass { state, scene, view, at, paper, inks, select: None, exits, actions, events, ahead: None };
         self.catch_up(ui, &pass);
+        marks::matches(ui, &scene.screen.frame, at, &view.found.lit, inks);
         self.show_selection(ui, &pass);
+        if view.mode == SheetMode::Use {
+            self.clipboard_keys(ui, &mut pass);
+        }
         self.respond(ui, &mut pass);
         self.act(ui, &mut pass);
         if self.picker.is_none() && ui.memory(|memory| memory.focused()) == self.focused {
@@ -173,6 +195,7 @@ impl Canvas {
                 control.place == Some(place)
             }
             (Focus::Choosing, Some(Action::Open(List::Choice(..)))) => ui.is_rect_visible(pass.at.rect(control.rect)),
+            (Focus::At(place), _) => control.is_tab_stop && control.place == Some(place),
             (Focus::Following, _) => Some(control.id) == self.focused,
             _ => false,
         };
@@ -209,7 +232,7 @@ impl Canvas {
         let (state, spots) = (pass.state, &pass.scene.screen.frame.spots);
         let is_valid = state.program().ids().any(|field| field == selected.field)
             && selected.row.is_none_or(|row| state.is_present(row));
-        if !is_valid {
+        if !is_valid || self.viewport.hidden.contains(&selected) {
             return;
         }
         let list = selected.row.map(|row| state.row(row).list).or(state.program()[selected.field].list);
@@ -220,6 +243,10 @@ impl Canvas {
             }
             return;
         };
+        let around = std::iter::successors(selected.row, |row| state.row(*row).parent).skip(1);
+        if around.filter(|row| self.viewport.folded_rows.remove(row)).count() > 0 {
+            return;
+        }
         let all = state.rows(list);
         let index = all.iter().position(|row| Some(*row) == selected.row).unwrap_or(0);
         match all.get(index) {

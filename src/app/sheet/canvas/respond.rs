@@ -93,6 +93,10 @@ impl Canvas {
             pass.exits.push((control.id, Exit::Elsewhere));
             actions.push(Action::Open(List::Menu(place)));
         }
+        if pressed(Modifiers::SHIFT, Key::F2) {
+            pass.exits.push((control.id, Exit::Elsewhere));
+            actions.push(Action::Note(place));
+        }
         for (way, row) in Move::ALL.into_iter().zip(place.row.into_iter().cycle()) {
             // On a Mac those keys select words.
             let is_taken = is_typing && cfg!(target_os = "macos") && matches!(way, Move::In | Move::Out);
@@ -164,7 +168,7 @@ impl Canvas {
             let keys = EventFilter { horizontal_arrows: control.entry == Entry::Pips, ..EventFilter::default() };
             ui.memory_mut(|memory| memory.set_focus_lock_filter(control.id, keys));
         }
-        if self.picker.is_none() && self.refusal.is_none() {
+        if self.picker.is_none() && self.note.is_none() && self.refusal.is_none() {
             breakdown::offer(&response, pass.state, control, response.has_focus());
         }
         if let Some(row) = control.drags {

@@ -2,12 +2,12 @@
 
 use super::*;
 
-fn packed() -> Sheet {
+pub(super) fn packed() -> Sheet {
     Sheet::new(json!({"gear": [{"name": "Sack"}, {"entry": "rope"}, {"entry": "buckler"}]}))
 }
 
 /// The rows of the gear list, each after a `>` for every row that it is in.
-fn gear(sheet: &Sheet) -> String {
+pub(super) fn gear(sheet: &Sheet) -> String {
     let (state, list) = (sheet.state(), sheet.place("gear").field);
     let row = |row| ">".repeat(state.row(row).depth) + &state.label(Place::in_row(list, row));
     state.rows(list).into_iter().map(row).collect::<Vec<_>>().join(" ")

@@ -1,8 +1,11 @@
 //! The sheet as a user meets it: by accessible name, with a pointer and keys.
 
+mod arranging;
 mod lists;
 mod modes;
+mod notes;
 mod picking;
+mod searching;
 mod typing;
 
 use egui::{Event, Key, Modifiers, Role, vec2};
