@@ -164,6 +164,15 @@ fn values_are_rolled_or_drawn_until_they_raise_no_problem() {
 }
 
 #[test]
+fn a_date_is_moved_by_dice() {
+    let game = game(json!({
+        "fields": [{"id": "born", "type": "date"}],
+        "autofill": [{"fill": "born", "value": "date(2024, 2, 28) + 1d2 + 1d1 - 1"}],
+    }));
+    assert_eq!(outcomes(&game, &[], "born"), ["2024-02-29", "2024-03-01"]);
+}
+
+#[test]
 fn a_pool_is_dealt_without_what_the_player_has_placed() {
     let game = stats(json!([{"fill": "@stat", "deal": [3, 2, 1]}]));
     assert_eq!(outcomes(&game, &[], "a & b & c"), ["132", "213", "231", "312"]);

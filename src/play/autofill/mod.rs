@@ -62,8 +62,9 @@ impl Proposal {
         if best.harm > 0 {
             best = best.or_better(attempt(Nerve::Cautious));
         }
+        // A faulty formula fails again with every try, in words that vary with its dice.
         let mut said = rustc_hash::FxHashSet::default();
-        problems.retain(|problem| said.insert(problem.to_string()));
+        problems.retain(|problem| said.insert(problem.at.to_string()));
         Self { lines: preview::lines(&best.draft), edit: best.draft.edit_for(state), left: best.left, problems }
     }
 }
