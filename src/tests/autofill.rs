@@ -81,6 +81,20 @@ fn every_shipped_template_gives_legal_and_different_characters() {
     }
 }
 
+#[test]
+fn a_character_begun_at_a_high_level_is_completed() {
+    let begun = [
+        ("srd-5e", &["set level 20"][..], "level", "20"),
+        ("srd-5e", &["set level 5", "set class wizard"], "spells_prepared == spells_prepared.max and subclass", "true"),
+        ("classic-3e", &["set level 8"], "level", "8"),
+    ];
+    for (id, typed, formula, wanted) in begun {
+        let mut document = Document::open(id.as_ref()).unwrap();
+        typed.iter().for_each(|line| drop(run(&mut document, line)));
+        assert_eq!(outcomes_of(document, formula), [wanted]);
+    }
+}
+
 fn callings(autofill: Plain) -> Folder {
     game(json!({
         "fields": [
