@@ -6,11 +6,15 @@ use crate::{
     model::FieldKind,
 };
 
-/// Its value in its format; a counter or tracker with its maximum.
+/// Its value in its format; a counter or tracker with its maximum, and a list by the names of its rows.
 pub fn text(state: &State, place: Place) -> Outcome<String> {
-    let text = state.property(place, Prop::Text).checked()?.to_string();
     let (behind, prop) = state.behind(place, Prop::Value);
     let field = &state.program()[behind.field];
+    if prop == Prop::Value && field.kind == FieldKind::List && behind.row.is_none() {
+        let names = state.rows(behind.field).into_iter().map(|row| state.label(Place::in_row(behind.field, row)));
+        return Ok(names.collect::<Vec<_>>().join(", "));
+    }
+    let text = state.property(place, Prop::Text).checked()?.to_string();
     let has_limit = prop == Prop::Value && matches!(field.kind, FieldKind::Counter | FieldKind::Tracker);
     let max = if has_limit { state.property(place, Prop::Max).checked()? } else { Value::Blank };
     Ok(match max {

@@ -88,7 +88,9 @@ fn places(tab: &Tab) -> impl Iterator<Item = Place> {
 fn actions(tab: &Tab) -> Vec<Entry> {
     let (state, mut entries) = (tab.document.state(), Vec::new());
     for row in [None].into_iter().chain(places(tab).filter(|place| place.row.is_some()).map(Some)) {
-        for action in tab.document.actions().offered(state, row.and_then(|place| place.row)) {
+        let offered = tab.document.actions().offered(state, row.and_then(|place| place.row));
+        // A derived row also offers the actions of the row that it follows, which has its own entries.
+        for action in offered.into_iter().filter(|action| action.list == row.map(|row| row.field)) {
             let name =
                 row.map_or_else(|| action.label.clone(), |row| format!("{}: {}", action.label, state.label(row)));
             let choice = Choice::Action(action.id.clone(), row.map(|row| Bookmark::new(state, row)));

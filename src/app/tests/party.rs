@@ -5,7 +5,11 @@ use super::*;
 /// Ash and Bay of one game, and a sheet of another that has a name and nothing else.
 fn party() -> Window {
     let mut window = Window::with_hero(json!({"name": "Ash", "might": 1}));
-    write_character(&window.path(""), "bay.json", json!({"name": "Bay", "might": 3}));
+    write_character(
+        &window.path(""),
+        "bay.json",
+        json!({"name": "Bay", "might": 3, "gear": [{"name": "Rope"}, {"name": "Lamp"}]}),
+    );
     fs::create_dir(window.path("other")).unwrap();
     fs::write(window.path("other/template.json"), r#"{"id": "other", "name": "Cat"}"#).unwrap();
     fs::write(window.path("other/structure.json"), r#"{"fields": [{"id": "name", "type": "text"}]}"#).unwrap();
@@ -39,6 +43,11 @@ fn columns_are_fields_or_formulas_and_follow_the_sheets() {
     window.click("Party page").expect("Bay, might * 2: 8").fill("Field or formula", "").expect("Use vigour");
     window.click("Column Vigour").click("Move right").click("Column 1 / (might - 1)").click("Remove the column");
     assert_eq!(window.stored_settings().party_columns, ["might * 2", "vigour"]);
+}
+
+#[test]
+fn a_list_is_shown_by_the_names_of_its_rows() {
+    party().enter("Field or formula", "gear").expect("Bay, Gear: Rope, Lamp");
 }
 
 #[test]
