@@ -6,7 +6,7 @@ use super::{Refusal, Step};
 use crate::{
     engine::{
         FieldId, RowOrigin, State,
-        sheet::{DEEPEST_ROW, Own},
+        sheet::{Arrival, DEEPEST_ROW, Own},
     },
     formula::{Fault, Outcome, RowId},
     model::{Diagnostic, FieldKind, ModifierSpec, RowSpec, Sourced},
@@ -57,7 +57,7 @@ impl State {
     ) -> Result<(RowId, Step), Refusal> {
         self.check_list(list)?;
         let mut problems = Vec::new();
-        let image = self.sheet.new_row(list, spec, self.brought_rows(list), &mut problems);
+        let image = self.sheet.new_row(list, spec, Arrival::Added, self.brought_rows(list), &mut problems);
         problems.into_iter().find(Diagnostic::is_error).map_or(Ok(()), Err)?;
         self.check_parent(list, parent, image.height())?;
         Ok((image.row, Step::Insert(image.into(), parent, usize::MAX)))

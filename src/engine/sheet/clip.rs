@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Own, RowImage, Sheet, Stored};
+use super::{Arrival, Own, RowImage, Sheet, Stored};
 use crate::{
     bundle::read,
     engine::{Entry, FieldId, Place, Program, Prop, program::NAME},
@@ -64,7 +64,7 @@ impl Sheet {
         let (program, mut spec) = (self.program.clone(), spec.clone());
         let mut lifted = Vec::new();
         lift(&program, list, &mut spec.value, &mut lifted);
-        let mut image = self.written_row(list, &spec, granted, problems);
+        let mut image = self.new_row(list, &spec, Arrival::Pasted, granted, problems);
         lower(&mut image, &mut lifted.into_iter());
         image
     }

@@ -20,6 +20,17 @@ use crate::{
 /// Rows may nest this deep, which a saved file can always hold.
 pub const DEEPEST_ROW: usize = 50;
 
+/// How a row comes to a sheet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arrival {
+    /// From a file: what does not fit is kept, and an id used twice is reported.
+    Loaded,
+    /// Written out whole, as in a file, but its id may well be taken.
+    Pasted,
+    /// Just now: what does not fit is an error, and a library entry's rows come along.
+    Added,
+}
+
 impl Sheet {
     pub fn new(program: Arc<Program>, mut content: Content, media: Media, problems: &mut Vec<Diagnostic>) -> Self {
         let mut sheet = Self { program: program.clone(), media, ..Self::default() };
@@ -52,31 +63,19 @@ impl Sheet {
         sheet
     }
 
-    /// A new row for a list, ready to be inserted. A library entry's rows come along.
+    /// A new row for a list, ready to be inserted.
     ///
     /// Of the granted rows, only those in `granted` keep their ids from it: one not granted yet is not there.
     pub fn new_row(
         &mut self,
         list: FieldId,
         spec: &Sourced<RowSpec>,
+        arrival: Arrival,
         granted: FxHashSet<RowId>,
         problems: &mut Vec<Diagnostic>,
     ) -> RowImage {
         let mut loader = Loader::new(self, problems);
-        (loader.is_new, loader.claimed) = (true, granted);
-        loader.image(list, spec, 1)
-    }
-
-    /// The same for a row that is written out whole, as in a file: what does not fit is kept, and no rows come along.
-    pub(super) fn written_row(
-        &mut self,
-        list: FieldId,
-        spec: &Sourced<RowSpec>,
-        granted: FxHashSet<RowId>,
-        problems: &mut Vec<Diagnostic>,
-    ) -> RowImage {
-        let mut loader = Loader::new(self, problems);
-        (loader.is_pasted, loader.claimed) = (true, granted);
+        (loader.arrival, loader.claimed) = (arrival, granted);
         loader.image(list, spec, 1)
     }
 
@@ -113,10 +112,7 @@ struct Loader<'a> {
     sheet: &'a mut Sheet,
     program: Arc<Program>,
     problems: &'a mut Vec<Diagnostic>,
-    /// The rows are being added now, rather than read back.
-    is_new: bool,
-    /// The rows come from elsewhere, so it is no fault that their ids are taken.
-    is_pasted: bool,
+    arrival: Arrival,
     /// Slots promised to rows that are not inserted yet.
     claimed: FxHashSet<RowId>,
     /// The ids written in the file, which a row without one must not take.
@@ -130,8 +126,7 @@ impl<'a> Loader<'a> {
             sheet,
             program,
             problems,
-            is_new: false,
-            is_pasted: false,
+            arrival: Arrival::Loaded,
             claimed: FxHashSet::default(),
             written: FxHashSet::default(),
         }
@@ -139,7 +134,7 @@ impl<'a> Loader<'a> {
 
     fn kept(&mut self, at: &Location, fault: &Fault) {
         let problem = Diagnostic::from_fault(at, fault);
-        self.problems.push(match self.is_new {
+        self.problems.push(match self.arrival == Arrival::Added {
             true => problem,
             false => Diagnostic {
                 severity: Severity::Warning,
@@ -235,7 +230,7 @@ impl<'a> Loader<'a> {
             };
             is_anothers || self.sheet.find_row(list, id).is_some_and(is_used)
         });
-        if id != wanted && spec.id.is_some() && !self.is_new && !self.is_pasted {
+        if id != wanted && spec.id.is_some() && self.arrival == Arrival::Loaded {
             self.problems.push(Diagnostic::warning(
                 &spec.at,
                 format!("the id `{wanted}` is used twice; this row is now `{id}`"),
@@ -244,9 +239,16 @@ impl<'a> Loader<'a> {
         let row = self.sheet.slot(list, &id);
         self.claimed.insert(row);
         let (own, stored) = self.row_parts(list, spec);
-        let mut inside: Vec<_> =
-            entry.iter().filter(|_| self.is_new).flat_map(|entry| &entry.spec.rows).chain(&spec.rows).collect();
-        if self.is_new && (depth >= DEEPEST_ROW || self.claimed.len() > 100_000) && !inside.is_empty() {
+        let mut inside: Vec<_> = entry
+            .iter()
+            .filter(|_| self.arrival == Arrival::Added)
+            .flat_map(|entry| &entry.spec.rows)
+            .chain(&spec.rows)
+            .collect();
+        if self.arrival == Arrival::Added
+            && (depth >= DEEPEST_ROW || self.claimed.len() > 100_000)
+            && !inside.is_empty()
+        {
             self.problems.push(
                 Diagnostic::error(&spec.at, format!("rows nest at most {DEEPEST_ROW} deep"))
                     .hint("does an entry hold itself?"),
