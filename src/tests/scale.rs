@@ -55,6 +55,13 @@ fn deep_formulas_down_a_chain_fit_the_stack() {
 }
 
 #[test]
+fn thousands_of_rows_with_one_name_each_get_an_id() {
+    let fields = vec![json!({ "id": "gear", "kind": "list" })];
+    let document = sheet(fields, std::iter::empty(), json!({ "gear": vec![json!({ "name": "Arrow" }); 10_000] }));
+    assert_eq!(get(&document, "count(gear) & gear[arrow_10000].name"), "10000Arrow");
+}
+
+#[test]
 fn what_doubles_down_a_chain_is_stopped() {
     assert!(get(&chain(200, |before| format!("f{before} & f{before}")), "f199").contains("longer than"));
     assert!(get(&chain(500, |before| format!("max(f{before}, f{before}, 1d6)")), "f499").contains("too large"));

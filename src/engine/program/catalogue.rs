@@ -24,6 +24,7 @@ pub struct Catalogue {
 struct Shelf {
     entries: Vec<(Arc<str>, Sourced<RowSpec>)>,
     by_id: FxHashMap<Name, usize>,
+    numbering: Numbering,
 }
 
 impl Catalogue {
@@ -98,7 +99,7 @@ impl Catalogue {
 
 impl Shelf {
     fn add(&mut self, row: &Sourced<RowSpec>, problems: &mut Vec<Diagnostic>) {
-        let id = free_id(&wanted_id(row), |id| self.by_id.contains_key(&*fold(id)));
+        let id = self.numbering.free_id(&wanted_id(row), |id| self.by_id.contains_key(&*fold(id)));
         if let Some(given) = row.id.as_ref().filter(|given| self.by_id.contains_key(&*fold(given))) {
             problems
                 .push(Diagnostic::warning(&row.at, format!("the id `{given}` is used twice; this entry is `{id}`")));
@@ -118,10 +119,22 @@ pub fn wanted_id(row: &RowSpec) -> String {
     given.filter(|id| !id.is_empty()).or_else(from_name).filter(|id| !id.is_empty()).unwrap_or_else(|| "row".to_owned())
 }
 
-/// `ring`, or the first of `ring_2`, `ring_3`… that is not taken.
-pub fn free_id(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
-    [wanted.to_owned()].into_iter().chain(numbered).find(|id| !is_taken(id)).unwrap_or_default()
+/// Hands out ids while none is given back. It goes on where it left off, as a file may hold thousands of one name.
+#[derive(Debug, Default)]
+pub struct Numbering(FxHashMap<String, usize>);
+
+impl Numbering {
+    /// `ring`, or the first of `ring_2`, `ring_3`… that is not taken.
+    pub fn free_id(&mut self, wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+        if !is_taken(wanted) {
+            return wanted.to_owned();
+        }
+        let number = self.0.entry(wanted.to_owned()).or_insert(2);
+        while is_taken(&format!("{wanted}_{number}")) {
+            *number += 1;
+        }
+        format!("{wanted}_{number}")
+    }
 }
 
 /// The package fields and columns that a package's `for` names: `race`, `class` or `classes.class`.

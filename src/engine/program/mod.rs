@@ -19,7 +19,7 @@ use std::{ops::Deref, sync::Arc};
 pub use accept::accept_as;
 pub(super) use accept::{operation, written_number};
 pub(super) use builder::Builder;
-pub(super) use catalogue::{Catalogue, free_id, wanted_id};
+pub(super) use catalogue::{Catalogue, Numbering, wanted_id};
 pub(super) use compile::Scope;
 pub use compile::Shape;
 pub(super) use expr::{Aiming, CellRef, Expr, FoldExpr, Formula, Op, Relation, TypeQuery};

@@ -9,7 +9,7 @@ use crate::{
     bundle::{Media, read},
     engine::{
         FieldId, Name, Place, Program, Prop,
-        program::{Aliased, NAME, Path, RowPick, Scope, Sigil, free_id, tags, wanted_id},
+        program::{Aliased, NAME, Numbering, Path, RowPick, Scope, Sigil, tags, wanted_id},
     },
     formula::{Fault, Outcome, RowId, Value, fold},
     model::{
@@ -117,6 +117,7 @@ struct Loader<'a> {
     claimed: FxHashSet<RowId>,
     /// The ids written in the file, which a row without one must not take.
     written: FxHashSet<Name>,
+    numbering: Numbering,
 }
 
 impl<'a> Loader<'a> {
@@ -129,6 +130,7 @@ impl<'a> Loader<'a> {
             arrival: Arrival::Loaded,
             claimed: FxHashSet::default(),
             written: FxHashSet::default(),
+            numbering: Numbering::default(),
         }
     }
 
@@ -175,7 +177,7 @@ impl<'a> Loader<'a> {
             self.problems.push(error);
             Fault::new(format!("the rows of `{}` cannot be read", program[field].id))
         })?;
-        self.written.clear();
+        (self.written, self.numbering) = Default::default();
         self.note_ids(&rows);
         for row in &rows {
             let image = self.image(field, row, 1);
@@ -222,7 +224,7 @@ impl<'a> Loader<'a> {
             Some(entry) if spec.id.is_none() => entry.id.to_string(),
             _ => wanted_id(spec),
         };
-        let id = free_id(&wanted, |id| {
+        let id = self.numbering.free_id(&wanted, |id| {
             let is_anothers = self.written.contains(&*fold(id)) && (spec.id.is_none() || id != wanted);
             let is_used = |row| {
                 let slot = self.sheet.row(row);
