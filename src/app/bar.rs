@@ -86,7 +86,11 @@ impl Bar<'_> {
             ui.separator();
             self.items(ui, &[NextTab, PreviousTab]);
         });
-        menu(ui, "Sheet", |ui| self.items(ui, &[AddModifier, LinkCharacter, ShowChoices, ShowProblems, Console]));
+        menu(ui, "Sheet", |ui| {
+            self.items(ui, &[ShowLibrary, LoadLibrary, AutoFill]);
+            ui.separator();
+            self.items(ui, &[AddModifier, LinkCharacter, ShowChoices, ShowProblems, Console]);
+        });
         menu(ui, "Actions", |ui| {
             let picked = super::play::menu(ui, self.app.current(), |ui, name| item(ui, name, "", false));
             self.wishes.extend(picked.map(Wish::Play));

@@ -27,6 +27,8 @@ pub enum Wish {
     Forget(PathBuf),
     OpenSample(&'static str, &'static [u8]),
     NewCharacter(&'static str),
+    RandomCharacter(&'static str),
+    RemoveLibrary(String),
     PickFile(TabId, Bookmark),
     Layout(String),
     Skin(String),
@@ -45,6 +47,8 @@ impl App {
             Wish::Forget(path) => self.settings.forget(&path),
             Wish::OpenSample(name, bytes) => self.open_sample(name, bytes),
             Wish::NewCharacter(template) => self.new_character(template),
+            Wish::RandomCharacter(template) => self.new_random_character(template),
+            Wish::RemoveLibrary(name) => self.remove_library(name),
             Wish::PickFile(tab, place) => self.ask(Purpose::Attach(tab, place)),
             Wish::Play(request) => {
                 if let Some(tab) = self.current_mut()
@@ -132,6 +136,8 @@ impl App {
                     self.ask(Purpose::Attach(tab, list));
                 }
             }
+            (Command::LoadLibrary, Some(tab)) => self.ask(Purpose::Library(tab)),
+            (Command::AutoFill, Some(tab)) => self.propose_fill(tab),
             (Command::CloseTab, Some(tab)) => self.close(tab),
             (Command::Quit, _) => self.quit(),
             (Command::Paper(paper), _) => self.settings.set_paper(paper),
@@ -157,7 +163,7 @@ impl App {
     fn execute_in_tab(&mut self, command: Command) {
         let Some(tab) = self.tabs.iter_mut().find(|tab| Some(tab.id) == self.active) else { return };
         let needs_panes = matches!(command, Command::ShowProblems | Command::Console | Command::AddModifier);
-        if command == Command::ShowChoices || (needs_panes && tab.mode == Mode::Print) {
+        if matches!(command, Command::ShowChoices | Command::ShowLibrary) || (needs_panes && tab.mode == Mode::Print) {
             tab.set_mode(Mode::Use);
         }
         match command {
@@ -177,6 +183,10 @@ impl App {
             Command::Find => {
                 tab.inspector.outline.wants_focus = true;
                 self.settings.set_outline_open(true);
+            }
+            Command::ShowLibrary => {
+                (tab.side_page, self.settings.side_open) = (SidePage::Library, true);
+                tab.library.wants_focus = true;
             }
             Command::ShowChoices => (tab.side_page, self.settings.side_open) = (SidePage::Choices, true),
             Command::ShowProblems => (tab.bottom_page, self.settings.bottom_open) = (BottomPage::Problems, true),

@@ -26,6 +26,7 @@ type Filters = &'static [(&'static str, &'static [&'static str])];
 
 const ANY: (&str, &[&str]) = ("All files", &["*"]);
 const CHARACTERS: Filters = &[("Characters", &["sheet", "json"]), ANY];
+const LIBRARIES: Filters = &[("Libraries", &["json"]), ANY];
 const PICTURES: Filters = &[("Pictures", &["png", "jpg", "jpeg", "gif", "webp", "bmp"]), ANY];
 const SAVED: Filters = &[("Sheet, with its template (.sheet)", &["sheet"]), ("Plain JSON (.json)", &["json"])];
 const TEXT: Filters = &[("Text", &["txt"])];
@@ -42,6 +43,7 @@ pub enum Purpose {
     Export(TabId, Format),
     Attach(TabId, Bookmark),
     Transcript(Channel),
+    Library(TabId),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -146,6 +148,7 @@ impl App {
         let (title, wanted, filters) = match purpose {
             Purpose::Open => ("Open a character", Wanted::Files, CHARACTERS),
             Purpose::OpenTemplate => ("Open a template's folder", Wanted::Folder, &[] as Filters),
+            Purpose::Library(_) => ("Load a library", Wanted::Files, LIBRARIES),
             Purpose::Save(..) => ("Save the character", Wanted::NewFile(format!("{stem}.sheet")), SAVED),
             Purpose::Export(_, format) => {
                 let name = Wanted::NewFile(format!("{stem}.{}", format.extension()));
@@ -207,6 +210,7 @@ impl App {
         let name = file_name(path);
         match purpose {
             Purpose::Open | Purpose::OpenTemplate => self.open(path),
+            Purpose::Library(id) => self.load_library(id, path),
             Purpose::Save(id, then) => match self.write(id, path) {
                 Ok(true) => self.go_on(id, then),
                 Ok(false) => {}

@@ -1,5 +1,6 @@
 //! The window. It draws documents and turns clicks into edits; it works nothing out by itself.
 
+mod autofill;
 mod bar;
 mod command;
 mod configure;
@@ -11,6 +12,7 @@ mod fuzzy;
 mod help;
 mod keymap;
 mod launch;
+mod libraries;
 mod modifier_form;
 mod odds;
 mod palette;
@@ -157,14 +159,14 @@ impl App {
 
     fn take_drops(&mut self, ui: &Ui) {
         for file in self.ctx.input_mut(|input| std::mem::take(&mut input.raw.dropped_files)) {
-            self.open(file.path());
+            self.take_dropped(file.path());
         }
         if self.ctx.input(|input| !input.raw.hovered_files.is_empty()) {
             let painter = self.ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop")));
             let (tokens, rect) = (theme::tokens(ui), self.ctx.content_rect().shrink(12.0));
             let fill = tokens.accent_wash.gamma_multiply(0.92);
             painter.rect(rect, 12, fill, Stroke::new(2.0, tokens.accent), StrokeKind::Inside);
-            let words = "Drop a character or a template folder to open it";
+            let words = "Drop a character, a template folder or a library file";
             painter.text(rect.center(), Align2::CENTER_CENTER, words, theme::strong_font(20.0), tokens.accent);
         }
     }

@@ -6,6 +6,7 @@ use egui::{Frame, Id, Key, Label, Modal, Response, RichText, ScrollArea, TextEdi
 
 use super::{
     App,
+    autofill::Preview,
     files::{AfterSave, Purpose, file_name},
     help,
     play::Held,
@@ -21,6 +22,7 @@ pub enum Prompt {
     Problems(String, Vec<Diagnostic>),
     Held(TabId, Box<Held>),
     Replace(Purpose, PathBuf),
+    AutoFill(Box<Preview>),
     /// Stands in for a file dialog: its title, and the path as typed so far.
     TypePath(Purpose, &'static str, String),
     About,
@@ -40,6 +42,7 @@ impl App {
         }
         let Some(mut prompt) = self.prompts.pop_front() else { return self.give_focus_back() };
         let (name, size) = match prompt {
+            Prompt::AutoFill(_) => ("auto-fill", vec2(560.0, 600.0)),
             Prompt::About => ("about", vec2(560.0, 580.0)),
             Prompt::Held(..) => ("held", vec2(440.0, 380.0)),
             _ => ("prompt", vec2(440.0, 280.0)),
@@ -80,6 +83,7 @@ impl App {
                 buttons(ui, "OK", &[])
             }
             Prompt::Held(tab, held) => self.tab(*tab).map_or(Some(Verdict::Cancel), |tab| held.show(ui, &tab.document)),
+            Prompt::AutoFill(preview) => preview.show(ui),
             Prompt::Replace(_, path) => {
                 heading(ui, &format!("Replace {}?", file_name(path)));
                 body(ui, &format!("There is a file at {} already.", path.display()));
@@ -112,6 +116,7 @@ impl App {
                     self.prompts.push_front(Prompt::Held(tab, held.into()));
                 }
             }
+            (Prompt::AutoFill(preview), _) => self.follow_preview(*preview, verdict),
             (Prompt::Replace(purpose, path), Verdict::No) => self.use_path(purpose, &path),
             (Prompt::TypePath(purpose, _, text), Verdict::Yes) if !text.trim().is_empty() => {
                 let in_home = text.trim().strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));

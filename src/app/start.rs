@@ -151,6 +151,11 @@ impl StartPage {
             if card(ui, width, Emblem::Icon(Icon::ScrollText), name, description, &format!("New {name} character")) {
                 wishes.push(Wish::NewCharacter(id));
             }
+            let corner = Rect::from_min_size(ui.min_rect().right_top() + vec2(-31.0, 5.0), vec2(26.0, 26.0));
+            let mut corner = ui.new_child(UiBuilder::new().max_rect(corner));
+            if icon_button(&mut corner, Icon::Dices, &format!("New random {name} character")).clicked() {
+                wishes.push(Wish::RandomCharacter(id));
+            }
         });
     }
 }

@@ -30,7 +30,7 @@ pub fn show(
     } else {
         let side = Panel::right("side").frame(pane).default_size(330.0).size_range(280.0..=(width * 0.45).max(280.0));
         side.show_collapsible(ui, &mut settings.side_open, |ui| {
-            ui.push_id(tab.id, |ui| panes::side(ui, tab, &mut requests));
+            ui.push_id(tab.id, |ui| panes::side(ui, tab, &mut requests, wishes));
         });
         if tab.mode == Mode::Configure {
             let outline = Panel::left("outline").frame(pane).default_size(210.0).size_range(160.0..=360.0);

@@ -229,7 +229,7 @@ fn browse(state: &State, path: Words, words: Words) -> Loaded<Line> {
     if !matches!(kind, FieldKind::List | FieldKind::Package | FieldKind::Option) {
         return Err(Diagnostic::error(&path.at(), "only a list, a package or an option has things to pick from"));
     }
-    let lines = state.browse(place, words.text()).into_iter().map(|listing| match &*listing.digest {
+    let lines = state.browse(place, words.text()).into_iter().map(|listing| match &*listing.digest() {
         "" => listing.name,
         digest => format!("{}: {digest}", listing.name),
     });

@@ -36,6 +36,7 @@ impl Pending {
             }
             Edit::Switch { id, prop, value: Value::Blank } => format!("Reset #{id}.{}", prop.name()),
             Edit::Switch { id, prop, value } => format!("#{id}.{}: {value}", prop.name()),
+            Edit::ResetRow(row) => format!("Reset {} to its entry", row_name(*row)),
             Edit::RemoveRow(row) => format!("Remove {}", row_name(*row)),
             Edit::MoveRow { row, .. } | Edit::PutBefore { row, .. } => format!("Move {}", row_name(*row)),
             Edit::Sort { list, column, direction } => {

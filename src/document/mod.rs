@@ -148,6 +148,13 @@ impl Document {
         Ok(added)
     }
 
+    /// The same under a name of the caller's, for an edit of many parts.
+    pub fn apply_as(&mut self, title: &str, edit: Edit) -> Result<(), Refusal> {
+        let undo = self.state.apply(edit)?;
+        self.record(describe::Pending::Whole(title.to_owned()), undo, None);
+        Ok(())
+    }
+
     /// Carries out what a player asks for as one step of the history, or comes back with a question.
     pub fn attempt(&mut self, attempt: &Attempt) -> Result<Progress, Refusal> {
         let of_edit = match &attempt.request {

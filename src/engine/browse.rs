@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     formula::{Value, format_value},
-    model::{FieldKind, Operation},
+    model::{FieldKind, Json, Operation},
 };
 
 /// A library entry, a package or an option, as a line to pick.
@@ -20,9 +20,10 @@ pub struct Listing {
     pub id: Arc<str>,
     pub name: String,
     pub tags: Vec<Name>,
-    /// Its values and what it does, in one line: "Weight 4 · Armour class +2 (shield)".
-    pub digest: String,
+    /// Its values and what it does: "Weight 4", "Armour class +2 (shield)".
+    pub parts: Vec<String>,
     pub requirements: Vec<Requirement>,
+    pub rank: Rank,
 }
 
 const BETWEEN: &str = " · ";
@@ -41,7 +42,7 @@ impl State {
                 if let Some(rank) = rank(&terms, &entry.name, &entry.tags, &parts) {
                     let (id, name, tags) = (entry.id.clone(), entry.name.to_string(), entry.tags.clone());
                     let requirements = self.entry_requirements(entry);
-                    found.push((rank, Listing { id, name, tags, digest: digest(&parts), requirements }));
+                    found.push(Listing { id, name, tags, parts, requirements, rank });
                 }
             }
         } else {
@@ -53,12 +54,12 @@ impl State {
                 let parts: Vec<String> = kits.flat_map(|kit| self.kit_parts(kit, program[place.field].list)).collect();
                 if let Some(rank) = rank(&terms, &offer.label, &[], &parts) {
                     let (id, name, requirements) = (offer.id, offer.label, offer.requirements);
-                    found.push((rank, Listing { id, name, tags: Vec::new(), digest: digest(&parts), requirements }));
+                    found.push(Listing { id, name, tags: Vec::new(), parts, requirements, rank });
                 }
             }
         }
-        found.sort_by_key(|(rank, _)| *rank);
-        found.into_iter().map(|(_, listing)| listing).collect()
+        found.sort_by_key(|listing| listing.rank);
+        found
     }
 
     fn entry_parts(&self, list: FieldId, entry: &Entry) -> Vec<String> {
@@ -99,7 +100,11 @@ impl State {
             }
             Err(_) => label_from(spec.target.trim_start_matches(['=', '@', '#'])).to_string(),
         };
-        let amount = spec.amount.as_text().map_or_else(|| spec.amount.to_string(), |text| text.replace('\'', ""));
+        let word = |json: &Json| json.as_text().map_or_else(|| json.to_string(), |text| text.replace('\'', ""));
+        let amount = match spec.amount.items() {
+            [] => word(&spec.amount),
+            items => items.iter().map(|item| word(item).replace('_', " ")).collect::<Vec<_>>().join(", "),
+        };
         let effect = match spec.op.unwrap_or(Operation::Add) {
             Operation::Add | Operation::Set if amount == "true" => String::new(),
             Operation::Add if amount.starts_with('-') => amount,
@@ -118,22 +123,24 @@ impl State {
     }
 }
 
-/// Long values are cut short, so that one of them cannot push the others off the line.
-fn digest(parts: &[String]) -> String {
-    const LONGEST: usize = 60;
-    let short = |part: &String| {
-        let line = part.split_whitespace().collect::<Vec<_>>().join(" ");
-        match line.char_indices().nth(LONGEST) {
-            Some((end, _)) => format!("{}…", line[..end].trim_end()),
-            None => line,
-        }
-    };
-    parts.iter().map(short).collect::<Vec<_>>().join(BETWEEN)
+impl Listing {
+    /// The parts in one line. Long ones are cut short, so that one of them cannot push the others off it.
+    pub fn digest(&self) -> String {
+        const LONGEST: usize = 60;
+        let short = |part: &String| {
+            let line = part.split_whitespace().collect::<Vec<_>>().join(" ");
+            match line.char_indices().nth(LONGEST) {
+                Some((end, _)) => format!("{}…", line[..end].trim_end()),
+                None => line,
+            }
+        };
+        self.parts.iter().map(short).collect::<Vec<_>>().join(BETWEEN)
+    }
 }
 
 /// How well something matches, the best first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
     WholeName,
     StartOfName,
     StartsOfWords,

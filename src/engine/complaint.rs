@@ -19,6 +19,14 @@ pub struct Requirement {
     pub is_met: bool,
 }
 
+impl Requirement {
+    /// "Requires Strength 13; level 4", of those that are not met.
+    pub fn lacking(requirements: &[Self]) -> Option<String> {
+        let unmet: Vec<_> = requirements.iter().filter(|one| !one.is_met).map(|one| &*one.reason).collect();
+        (!unmet.is_empty()).then(|| format!("Requires {}", unmet.join("; ")))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Complaint {
     pub place: Place,

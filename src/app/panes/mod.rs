@@ -1,18 +1,24 @@
 //! The side pane and the bottom pane, each with its pages.
 
 mod choices;
+mod library;
+mod origin;
 mod output;
 mod own;
 mod problems;
 mod tree;
 
+pub use choices::Choices;
 use egui::{Frame, Label, Margin, RichText, ScrollArea, Sense, Stroke, Ui, vec2};
+pub use library::Library;
 pub use output::{Output, Transcripts, show_message};
 pub use own::modifier_line;
+use problems::Lead;
 pub use problems::Problems;
 pub use tree::Tree;
 
 use super::{
+    command::Command,
     execute::Wish,
     odds,
     tab::{Mode, Request, Tab},
@@ -25,6 +31,7 @@ use crate::{document::Change, model::Channel};
 pub enum SidePage {
     Field,
     Modifiers,
+    Library,
     Choices,
 }
 
@@ -36,28 +43,41 @@ pub enum BottomPage {
     Problems,
 }
 
-pub fn side(ui: &mut Ui, tab: &mut Tab, requests: &mut Vec<Request>) {
+pub fn side(ui: &mut Ui, tab: &mut Tab, requests: &mut Vec<Request>, wishes: &mut Vec<Wish>) {
     let (selected, state) = (tab.selected(), tab.document.state());
-    let choices = state.choices();
-    let to_do = choices.iter().filter(|choice| !choice.is_complete()).count();
-    let pages =
-        [(SidePage::Field, "Field", 0), (SidePage::Modifiers, "Modifiers", 0), (SidePage::Choices, "Choices", to_do)];
+    tab.choices.refresh(state, tab.side_page == SidePage::Choices);
+    let pages = [
+        (SidePage::Field, "Field", 0),
+        (SidePage::Modifiers, "Modifiers", 0),
+        (SidePage::Library, "Library", 0),
+        (SidePage::Choices, "Choices", tab.choices.to_do()),
+    ];
     header(ui, |ui| {
         for (page, name, count) in pages.into_iter().skip(usize::from(tab.mode != Mode::Configure)) {
             if page_tab(ui, name, count, tokens(ui).warning, tab.side_page == page).clicked() {
-                tab.side_page = page;
+                (tab.side_page, tab.library.wants_focus) = (page, page == SidePage::Library);
             }
         }
     });
+    if tab.side_page == SidePage::Library {
+        return tab.library.show(ui, &tab.document, tab.selection.as_ref(), requests, wishes);
+    }
     let area = ScrollArea::vertical().id_salt((tab.side_page, &tab.selection)).auto_shrink(false);
     area.content_margin(12).show(ui, |ui| match tab.side_page {
         SidePage::Field => tab.inspector.show(ui, state, selected, requests),
         SidePage::Modifiers => {
             tab.tree.show(ui, state, selected, tab.mode == Mode::Configure, requests);
             odds::pane(ui, state, selected);
+            origin::show(ui, state, selected, requests);
             own::show(ui, state, selected, requests);
         }
-        SidePage::Choices => choices::show(ui, &choices, requests),
+        SidePage::Choices => {
+            if let Some(shelf) = tab.choices.show(ui, state, requests) {
+                tab.library.turn_to(shelf, tab.selection.as_ref());
+                wishes.push(Wish::Command(Command::ShowLibrary));
+            }
+        }
+        SidePage::Library => {}
     });
 }
 
@@ -118,7 +138,22 @@ pub fn bottom(
             tab.output.show(ui, tab.document.state(), (channel, transcripts.of(channel)), requests);
         }
         BottomPage::Changes => changes(ui, tab.document.changes()),
-        BottomPage::Problems => tab.problems.show(ui, tab.document.state(), requests),
+        BottomPage::Problems => {
+            let state = tab.document.state();
+            tab.choices.refresh(state, tab.side_page == SidePage::Choices);
+            match tab.problems.show(ui, state, tab.choices.to_do()) {
+                Some(Lead::Field(place)) => {
+                    requests.push(Request::Select(place));
+                    tab.view.reveal_selection();
+                    // The sheet has no spot to show for it.
+                    if !state.is_visible(place) && tab.side_page != SidePage::Field {
+                        tab.side_page = SidePage::Modifiers;
+                    }
+                }
+                Some(Lead::Choices) => wishes.push(Wish::Command(Command::ShowChoices)),
+                None => {}
+            }
+        }
     }
 }
 

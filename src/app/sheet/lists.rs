@@ -12,7 +12,7 @@ use super::{
     tidy,
 };
 use crate::{
-    engine::{self, Edit, FieldId, Name, Place, Prop, State},
+    engine::{self, Edit, FieldId, Name, Place, Prop, Requirement, State},
     formula::{RowId, Value, fold, same_text},
     model::{FieldKind, RowSpec},
 };
@@ -34,6 +34,8 @@ pub(super) struct Line {
     pub label: String,
     /// Set quietly beside the label, and searched too.
     pub detail: String,
+    /// The prerequisites that are not met. It can be picked all the same.
+    pub lacks: Option<String>,
     pub shortcut: Option<KeyboardShortcut>,
     pub is_chosen: Option<bool>,
     /// `None` while it cannot be picked.
@@ -45,7 +47,7 @@ pub(super) struct Line {
 impl Line {
     pub fn new(label: impl Into<String>, action: Action) -> Self {
         let (label, action) = (label.into(), Some(action));
-        Self { label, detail: String::new(), shortcut: None, is_chosen: None, action, stays: false }
+        Self { label, detail: String::new(), lacks: None, shortcut: None, is_chosen: None, action, stays: false }
     }
 
     pub fn key(self, modifiers: Modifiers, key: Key) -> Self {
@@ -98,6 +100,7 @@ fn options(state: &State, place: Place) -> Vec<Line> {
     let offers = state.offers(place).into_iter().map(|offer| Line {
         is_chosen: Some(chosen.iter().any(|id| same_text(id, &offer.id))),
         stays: is_multiple,
+        lacks: Requirement::lacking(&offer.requirements),
         ..Line::new(offer.label, Action::Pick(place, offer.id.to_string()))
     });
     let has_pick = chosen.iter().any(|id| !id.is_empty());
@@ -114,7 +117,8 @@ fn choice(state: &State, holder: Place, id: &Name) -> Vec<Line> {
         let kept = choice.picked.iter().filter(|pick| *pick != offer && choice.count > 1);
         let picks: Vec<_> = kept.chain((!is_chosen).then_some(offer)).map(|pick| pick.id.to_string()).collect();
         let (count, edit) = (picks.len(), Edit::Choose { holder, choice: id.clone(), picks });
-        let line = Line::new(&offer.label, Action::Edit(edit));
+        let line =
+            Line { lacks: Requirement::lacking(&offer.requirements), ..Line::new(&offer.label, Action::Edit(edit)) };
         let action = line.action.clone().filter(|_| count <= choice.count);
         Line { is_chosen: Some(is_chosen), stays: count < choice.count.min(choice.offers.len()), action, ..line }
     };
@@ -129,9 +133,12 @@ fn library(state: &State, list: FieldId, query: &str) -> Vec<Line> {
     }
     let entries = state.offered_entries(list).map(|entry| Line {
         detail: summary(state, entry),
+        lacks: Requirement::lacking(&state.entry_requirements(entry)),
         ..Line::new(&*entry.name, Action::Edit(Edit::add_entry(list, &entry.id)))
     });
-    let mut lines = matching(entries.collect(), query);
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort_by_key(|line| line.lacks.is_some());
+    let mut lines = matching(entries, query);
     match query {
         "" => lines.insert(0, Line::new("Blank row", Action::AddBlank(list))),
         name => lines.push(Line::new(format!("New row “{name}”"), Action::Edit(named_row(list, name)))),

@@ -158,6 +158,11 @@ impl SheetView {
         self.search.open();
     }
 
+    /// Scrolls to the selection again, although it has not changed.
+    pub fn reveal_selection(&mut self) {
+        self.canvas.reveal_selection();
+    }
+
     pub fn zoom_in(&mut self) {
         self.zoom = ZOOMS.into_iter().find(|zoom| *zoom > self.zoom + 0.01).unwrap_or(self.zoom);
     }

@@ -10,7 +10,11 @@ use super::{
     control::Control,
     lists::{Line, List},
 };
-use crate::{app::theme::tokens, engine::State, layout};
+use crate::{
+    app::theme::{Icon, icon_font, tokens},
+    engine::State,
+    layout,
+};
 
 const LINE: f32 = 24.0;
 const MOST_LINES: usize = 11;
@@ -71,6 +75,7 @@ impl Picker {
         let width = match self.list {
             List::Library(_) => 400.0,
             List::Menu(_) | List::Sorts(_) | List::Configurations(_) | List::Deletions(_) => 280.0,
+            _ if self.lines.iter().any(|line| line.lacks.is_some()) => 360.0,
             _ => anchor.width().clamp(220.0, 340.0),
         };
         let id = self.owner.id.with("picker");
@@ -182,7 +187,8 @@ impl Picker {
 
 fn row(ui: &mut Ui, line: &Line, is_current: bool, has_ticks: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::CLICK);
-    let info = WidgetInfo::labeled(Role::ListBoxOption, line.action.is_some(), &line.label);
+    let name = line.lacks.as_ref().map_or_else(|| line.label.clone(), |lacks| format!("{}. {lacks}", line.label));
+    let info = WidgetInfo::labeled(Role::ListBoxOption, line.action.is_some(), name);
     response.widget_info(|| WidgetInfo { selected: line.is_chosen, ..info.clone() });
 
     let (visuals, painter) = (ui.visuals(), ui.painter());
@@ -197,9 +203,15 @@ fn row(ui: &mut Ui, line: &Line, is_current: bool, has_ticks: bool) -> Response 
     let mut room = rect.shrink2(vec2(8.0, 0.0));
     room.min.x += if has_ticks { 16.0 } else { 0.0 };
     let aside = line.shortcut.map_or_else(|| line.detail.clone(), |shortcut| ui.ctx().format_shortcut(&shortcut));
+    let (aside, tint) =
+        line.lacks.clone().map_or((aside, visuals.weak_text_color()), |lacks| (lacks, tokens(ui).warning));
+    if line.lacks.is_some() {
+        let mark = Icon::TriangleAlert.unicode();
+        room.max.x = painter.text(room.right_center(), Align2::RIGHT_CENTER, mark, icon_font(12.0), tint).left() - 4.0;
+    }
     let texts = [
         (line.label.clone(), TextStyle::Body, Align2::LEFT_CENTER, color),
-        (aside, TextStyle::Small, Align2::RIGHT_CENTER, visuals.weak_text_color()),
+        (aside, TextStyle::Small, Align2::RIGHT_CENTER, tint),
     ];
     for (text, style, align, color) in texts {
         if room.width() > 24.0 {
@@ -209,5 +221,8 @@ fn row(ui: &mut Ui, line: &Line, is_current: bool, has_ticks: bool) -> Response 
             room.min.x = at.right() + 12.0;
         }
     }
-    response
+    match &line.lacks {
+        Some(lacks) => response.on_hover_text(lacks),
+        None => response,
+    }
 }

@@ -2,6 +2,7 @@
 
 mod configure;
 mod files;
+mod library;
 mod looks;
 mod odds;
 mod palette;

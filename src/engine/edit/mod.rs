@@ -54,6 +54,8 @@ pub enum Edit {
         parent: Option<RowId>,
         clipping: Box<Clipping>,
     },
+    /// Drops the values and modifiers that the player gave a row, so that it is as its library entry says.
+    ResetRow(RowId),
     /// With the rows inside it.
     RemoveRow(RowId),
     /// `index` counts the new siblings without the row itself.
@@ -236,6 +238,10 @@ impl State {
                 let (row, step) = self.plan_row(list, parent, &row)?;
                 self.take_step(step, undo);
                 self.plan_keeping_order(row)
+            }
+            Edit::ResetRow(row) => {
+                self.check_present(Some(row))?;
+                return self.carry_out(self.row_reset(row), undo);
             }
             Edit::RemoveRow(row) => {
                 self.check_own(row)?;

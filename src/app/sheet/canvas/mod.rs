@@ -125,6 +125,10 @@ impl Canvas {
         self.wanted_focus = Some(Focus::At(place));
     }
 
+    pub fn reveal_selection(&mut self) {
+        self.known_selection = None;
+    }
+
     /// Closes the open editor and pop-up, and returns the edit for what was typed.
     pub fn finish_typing(&mut self, state: &State) -> Option<Edit> {
         self.picker = None;

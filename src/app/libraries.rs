@@ -1,0 +1,76 @@
+//! Loading a user's library files into a character, and taking them out again.
+
+use std::path::Path;
+
+use super::{
+    App,
+    files::file_name,
+    panes::SidePage,
+    prompt::Prompt,
+    tab::{Mode, TabId},
+};
+use crate::{
+    bundle::{LibraryFile, Loaded, parse_json, read_file},
+    engine::{Edit, Refusal},
+    model::{Diagnostic, Location},
+};
+
+impl App {
+    /// A library goes into the character in front; anything else is opened.
+    pub(super) fn take_dropped(&mut self, path: &Path) {
+        match (is_library(path), self.active) {
+            (false, _) => self.open(path),
+            (true, Some(tab)) => self.load_library(tab, path),
+            (true, None) => {
+                let problem = Diagnostic::error(&Location::file(path.display()), "a library is kept with a character");
+                let problem = problem.hint("open or make a character, then drop the file again");
+                self.prompts.push_back(Prompt::Problems(format!("{} is a library", file_name(path)), vec![problem]));
+            }
+        }
+    }
+
+    pub(super) fn load_library(&mut self, id: TabId, path: &Path) {
+        let (title, problems) = match self.try_library(id, path) {
+            Ok(flaws) => ("was loaded, with flaws", flaws),
+            Err(problem) => ("cannot be loaded", vec![problem]),
+        };
+        if !problems.is_empty() {
+            self.prompts.push_back(Prompt::Problems(format!("{} {title}", file_name(path)), problems));
+        }
+    }
+
+    /// Returns what is wrong in entries of a library that could be loaded.
+    fn try_library(&mut self, id: TabId, path: &Path) -> Loaded<Vec<Diagnostic>> {
+        let library = LibraryFile::new(&path.display().to_string(), read_file(path)?)?;
+        let name = library.name.clone();
+        let Some(tab) = self.tab_mut(id) else { return Ok(Vec::new()) };
+        tab.settle();
+        let is_known = tab.document.state().libraries().any(|known| crate::formula::same_text(known, &name));
+        tab.document.apply(Edit::AddLibrary(library)).map_err(|refusal| match refusal {
+            Refusal::Invalid(problem) => problem,
+            other => Diagnostic::error(&Location::file(path.display()), other.to_string()),
+        })?;
+        tab.report(format!("{} the library {name}", if is_known { "Replaced" } else { "Loaded" }));
+        if tab.mode == Mode::Print {
+            tab.set_mode(Mode::Use);
+        }
+        (tab.side_page, tab.library.shows_files) = (SidePage::Library, true);
+        let flaws = tab.document.state().library_problems(&name).into_iter().cloned().collect();
+        self.settings.side_open = true;
+        Ok(flaws)
+    }
+
+    pub(super) fn remove_library(&mut self, name: String) {
+        if let Some(tab) = self.current_mut() {
+            tab.settle();
+            tab.apply(Edit::RemoveLibrary(name));
+        }
+    }
+}
+
+/// A character names its template; a library has `rows` or `packages` instead.
+fn is_library(path: &Path) -> bool {
+    let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    let json = is_json.then(|| parse_json("", &read_file(path).ok()?, &mut Vec::new()).ok()).flatten();
+    json.is_some_and(|json| json.get("template").is_none() && json.get("rows").or(json.get("packages")).is_some())
+}
