@@ -29,7 +29,8 @@ pub enum Wish {
     NewCharacter(&'static str),
     RandomCharacter(&'static str),
     RemoveLibrary(String),
-    PickFile(TabId, Bookmark),
+    /// Opens a file dialog.
+    Ask(Purpose),
     Layout(String),
     Skin(String),
     Play(play::Request),
@@ -49,7 +50,7 @@ impl App {
             Wish::NewCharacter(template) => self.new_character(template),
             Wish::RandomCharacter(template) => self.new_random_character(template),
             Wish::RemoveLibrary(name) => self.remove_library(name),
-            Wish::PickFile(tab, place) => self.ask(Purpose::Attach(tab, place)),
+            Wish::Ask(purpose) => self.ask(purpose),
             Wish::Play(request) => {
                 if let Some(tab) = self.current_mut()
                     && tab.settle_sheet()

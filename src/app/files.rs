@@ -42,6 +42,8 @@ pub enum Purpose {
     Save(TabId, AfterSave),
     Export(TabId, Format),
     Attach(TabId, Bookmark),
+    /// To write out the file that the sheet keeps under this name.
+    Extract(TabId, String),
     Transcript(Channel),
     Library(TabId),
 }
@@ -160,6 +162,7 @@ impl App {
             }
             Purpose::Transcript(Channel::Output) => ("Save the output", Wanted::NewFile("Output.txt".into()), TEXT),
             Purpose::Transcript(Channel::Chat) => ("Save the chat", Wanted::NewFile("Chat.txt".into()), TEXT),
+            Purpose::Extract(_, name) => ("Save a copy", Wanted::NewFile(file_stem_for(name)), &[ANY] as Filters),
             Purpose::Attach(_, place) => {
                 let state = document.map(Document::state);
                 match state.and_then(|state| Some(state.program()[place.find(state)?.field].linked)) {
@@ -194,9 +197,12 @@ impl App {
             Purpose::Save(..) => &["sheet", "json"],
             Purpose::Export(_, format) => &[format.extension()],
             Purpose::Transcript(_) => &["txt"],
+            Purpose::Extract(..) => &[],
             _ => return self.use_path(purpose, &path),
         };
-        if !path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known))) {
+        if !extensions.is_empty()
+            && !path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
+        {
             has_asked &= !path.add_extension(extensions[0]);
         }
         if path.is_file() && !has_asked {
@@ -230,6 +236,11 @@ impl App {
                 match write_atomically(path, self.transcripts.of(channel).text().as_bytes()) {
                     Ok(()) => self.current_mut().into_iter().for_each(|tab| tab.report(format!("Saved {name}"))),
                     Err(problem) => self.fail(format!("{name} could not be saved"), problem),
+                }
+            }
+            Purpose::Extract(id, kept) => {
+                if let Some(Err(problem)) = self.tab_mut(id).map(|tab| extract(tab, &kept, path)) {
+                    self.fail(format!("{name} could not be saved"), problem);
                 }
             }
             Purpose::Attach(id, place) => {
@@ -292,6 +303,13 @@ fn attach(tab: &mut Tab, place: &Bookmark, path: &Path) -> Loaded<()> {
         Edit::Attach { place, name: file_name(path), bytes: read_file(path)?.into() }
     };
     tab.apply(edit);
+    Ok(())
+}
+
+fn extract(tab: &mut Tab, kept: &str, path: &Path) -> Loaded<()> {
+    let gone = || Diagnostic::error(&Location::default(), format!("`{kept}` is no longer kept with the sheet"));
+    write_atomically(path, tab.document.state().media(kept).ok_or_else(gone)?)?;
+    tab.report(format!("Saved {}", file_name(path)));
     Ok(())
 }
 

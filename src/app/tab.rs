@@ -2,6 +2,7 @@
 
 use super::{
     configure::Inspector,
+    files::Purpose,
     modifier_form::{ModifierForm, Slot},
     panes::{BottomPage, Choices, Library, Output, Problems, SidePage, Tree},
     play::Held,
@@ -35,6 +36,7 @@ impl Mode {
 pub enum Request {
     Select(Place),
     PickFile(Place),
+    SaveFile(Place),
     /// Dice that are no field's own, and so start no action.
     Roll {
         label: String,
@@ -165,16 +167,17 @@ impl Tab {
             .map(|(text, _)| &**text)
     }
 
-    /// Carries out one frame's requests, and returns the place for which a file is wanted.
+    /// Carries out one frame's requests, and returns what a file dialog is wanted for.
     ///
     /// All of them hold handles of the program that was drawn, so whatever can replace it comes last.
-    pub fn carry_out(&mut self, requests: Vec<Request>) -> Option<Bookmark> {
+    pub fn carry_out(&mut self, requests: Vec<Request>) -> Option<Purpose> {
         let (mut picked, mut amendments, mut lines, mut slot) = (None, Vec::new(), Vec::new(), None);
         for request in requests {
             let state = self.document.state();
             match request {
                 Request::Select(place) => self.selection = Some(Bookmark::new(state, place)),
-                Request::PickFile(place) => picked = Some(Bookmark::new(state, place)),
+                Request::PickFile(place) => picked = Some(Purpose::Attach(self.id, Bookmark::new(state, place))),
+                Request::SaveFile(place) => picked = Some(Purpose::Extract(self.id, state.text(place))),
                 Request::Roll { label, formula } => self.output.roll(label, &formula),
                 Request::Situation(place, click) => self.ask_situation(place, click),
                 Request::EditModifier(wanted) => slot = Some(wanted),

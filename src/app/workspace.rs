@@ -81,7 +81,7 @@ pub fn show(
         tab.modifier_form = None;
     }
     if !requests.is_empty() {
-        wishes.extend(tab.carry_out(requests).map(|place| Wish::PickFile(tab.id, place)));
+        wishes.extend(tab.carry_out(requests).map(Wish::Ask));
         ui.ctx().request_repaint();
     }
 }
@@ -93,6 +93,7 @@ fn request(event: SheetEvent) -> Request {
         SheetEvent::Play(request) => Request::Play(request),
         SheetEvent::Situation(place, click) => Request::Situation(place, click),
         SheetEvent::PickFile(place) => Request::PickFile(place),
+        SheetEvent::SaveFile(place) => Request::SaveFile(place),
     }
 }
 

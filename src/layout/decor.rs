@@ -66,6 +66,8 @@ pub(crate) enum Figure {
     Chevron(Color),
     /// The same, pointing right: a row that can be opened.
     Closed(Color),
+    /// A page with a turned corner.
+    File(Color),
     /// A smaller shape in the middle of a mark.
     Spot(Shape, Color),
     /// A filled mark with a second outline around it.
@@ -100,6 +102,11 @@ impl Figure {
             Self::Minus(color) => strokes(color, &[&[(0.25, 0.5), (0.75, 0.5)]]),
             Self::Chevron(color) => strokes(color, &[&[(0.2, 0.38), (0.5, 0.68), (0.8, 0.38)]]),
             Self::Closed(color) => strokes(color, &[&[(0.38, 0.2), (0.68, 0.5), (0.38, 0.8)]]),
+            Self::File(color) => {
+                let page = [(0.6, 0.05), (0.17, 0.05), (0.17, 0.95), (0.83, 0.95), (0.83, 0.28), (0.6, 0.05)];
+                let corner = [(0.6, 0.05), (0.6, 0.28), (0.83, 0.28)];
+                strokes(color, &[&page, &corner, &[(0.32, 0.55), (0.68, 0.55)], &[(0.32, 0.73), (0.68, 0.73)]]);
+            }
             Self::Spot(shape, color) => items.extend(outline(shape, square, side * 0.12, Some(color), None)),
             Self::Ringed(shape, color) => {
                 let (ring, stroke) = (square.shrink(Sides::all(-1.1)), Stroke { width: 0.6, color });

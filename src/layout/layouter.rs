@@ -16,7 +16,7 @@ use super::{
     text::Typesetter,
 };
 use crate::{
-    engine::{Place, State},
+    engine::{FieldId, Place, State},
     formula::RowId,
     model::layout::Medium,
 };
@@ -48,6 +48,8 @@ pub struct Viewport {
     pub folded: FxHashSet<String>,
     /// The rows whose inner rows are not shown.
     pub folded_rows: FxHashSet<RowId>,
+    /// The lists that show a form for each row, and not a table.
+    pub forms: FxHashSet<FieldId>,
     /// The fields and rows that a filter leaves out. While there are any, nothing is folded.
     pub hidden: Arc<FxHashSet<Place>>,
 }
@@ -55,8 +57,8 @@ pub struct Viewport {
 impl Viewport {
     /// A view of everything, with every row closed.
     pub fn new(width: f32) -> Self {
-        let (open_rows, folded, folded_rows, hidden) = Default::default();
-        Self { width, visible: 0.0..f32::INFINITY, open_rows, folded, folded_rows, hidden }
+        let (open_rows, folded, folded_rows, forms, hidden) = Default::default();
+        Self { width, visible: 0.0..f32::INFINITY, open_rows, folded, folded_rows, forms, hidden }
     }
 }
 
@@ -125,6 +127,7 @@ impl Layouter {
                 open_rows: &viewport.open_rows,
                 folded: &viewport.folded,
                 folded_rows: &viewport.folded_rows,
+                forms: &viewport.forms,
                 hidden: &viewport.hidden,
                 wanted: widened(OVERSCAN),
                 list_tops: &self.list_tops,

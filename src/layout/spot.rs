@@ -62,6 +62,8 @@ pub enum Part {
         chosen: bool,
     },
     Media,
+    /// A media field that holds a file which is no picture.
+    File,
     Button,
     /// Screen only: all the rows of a list.
     Rows,

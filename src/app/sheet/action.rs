@@ -23,6 +23,9 @@ pub(super) enum Action {
     Situation(Place, Click),
     Play(Request),
     PickFile(Place),
+    SaveFile(Place),
+    /// Opens a web or mail address.
+    Visit(String),
     /// Opens the editor of the control that asks.
     Type,
     Open(List),
@@ -40,6 +43,8 @@ pub(super) enum Action {
         list: FieldId,
         column: FieldId,
     },
+    /// Shows a list as a form for each row, or as a table again.
+    Forms(FieldId),
     Note(Place),
     Clip(Clip),
 }

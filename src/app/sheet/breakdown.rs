@@ -190,6 +190,7 @@ fn notes(state: &State, control: &Control, place: Place) -> Vec<String> {
             None => format!("Click: {}. {}", deed.label, deed.help),
         }),
         (Some(Action::PickFile(_)), _) => Some("Click to choose a picture.".into()),
+        (Some(Action::SaveFile(_)), _) => Some("Click to save a copy of this file.".into()),
         (Some(Action::Activate(..)), _) => Some("A row counts only while it is switched on.".into()),
         (Some(Action::Type), FieldKind::Counter) => Some("Type a number, or -7 or +5 to adjust it.".into()),
         (None, FieldKind::Button) => Some("This button has nothing to do just now.".into()),

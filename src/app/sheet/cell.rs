@@ -97,6 +97,10 @@ impl<'a> Cell<'a> {
                 let press = button.press.clone().filter(|_| self.is_input());
                 roster.add(("option", id), Control { role, is_on: Some(*chosen), press, ..button });
             }
+            Part::File => {
+                let button = Control::button(spot, format!("Save {}", self.name()), Action::SaveFile(place));
+                roster.add("value", Control { value: self.shown(), tip: Tip::Help, ..button });
+            }
             Part::Media => {
                 let button = Control::button(spot, self.name(), Action::PickFile(place));
                 let press = button.press.clone().filter(|_| self.is_input());

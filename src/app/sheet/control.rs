@@ -9,7 +9,7 @@ use super::{
     action::Action,
     bound::{self, Deed},
     cell::Cell,
-    flags,
+    flags, links,
     lists::List,
     rows::is_movable,
     tidy,
@@ -70,6 +70,8 @@ pub(super) enum Look {
     Die,
     /// A row's action: its value in a pill, or an arrow if it has none.
     Chip,
+    /// Underlined.
+    Link,
     /// A folded corner.
     Note,
     /// A dot with an exclamation mark.
@@ -187,6 +189,7 @@ pub(super) fn of(frame: &Frame, state: &State, actions: &Actions, id: Id) -> Vec
         }
     }
     bound::attach(&mut roster, frame, state, actions);
+    links::attach(&mut roster, frame, state);
     flags::attach(&mut roster, frame, state);
     roster.controls
 }

@@ -69,7 +69,8 @@ impl Laid {
             let old = &scene.viewport;
             (scene.mode, old.width, &old.open_rows, &old.folded)
                 != (mode, viewport.width, &viewport.open_rows, &viewport.folded)
-                || (&old.folded_rows, &old.hidden) != (&viewport.folded_rows, &viewport.hidden)
+                || (&old.folded_rows, &old.forms, &old.hidden)
+                    != (&viewport.folded_rows, &viewport.forms, &viewport.hidden)
                 || !scene.screen.covers(&viewport.visible)
         });
         self.scene.get_or_insert_with(|| {

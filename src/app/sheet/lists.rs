@@ -7,7 +7,7 @@ use super::{
     bound,
     cell::Cell,
     control::Control,
-    note,
+    links, note,
     rows::{Move, is_movable, list_at},
     tidy,
 };
@@ -197,10 +197,16 @@ fn menu(state: &State, place: Place) -> Vec<Line> {
         None if cell.is_locked => {}
         None => lines.push(switch(state, place, "")),
     }
+    if cell.kind == FieldKind::Media && state.media(&state.text(place)).is_some() {
+        lines.push(Line::new("Save a copy…", Action::SaveFile(place)));
+    }
+    lines.extend(links::menu(state, place));
     lines.extend(note::menu(state, place));
     if let Some(list) = list_at(state, place) {
         lines.extend(clipboard_menu(state, list, place.row));
         lines.extend(tidy::menu(state, list));
+        let has_forms = place.row.is_none() && state.program().columns(list).len() > 1;
+        lines.extend(has_forms.then(|| Line::new("Switch between table and forms", Action::Forms(list))));
     }
     lines
 }

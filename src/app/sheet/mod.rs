@@ -12,6 +12,7 @@ mod flags;
 mod glyphs;
 mod handles;
 mod laid;
+mod links;
 mod lists;
 mod note;
 mod notice;
@@ -75,6 +76,8 @@ pub enum SheetEvent {
     Situation(Place, play::Click),
     /// Ask for a file, and attach it to this media field.
     PickFile(Place),
+    /// Ask where to write the file that this media field holds.
+    SaveFile(Place),
 }
 
 impl Default for SheetView {

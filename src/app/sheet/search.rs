@@ -79,7 +79,9 @@ impl Search {
         let may_hide = |place: &Place| known.is_none() || self.found.hidden.contains(place);
         let judged = if self.is_filter && self.fault.is_none() { state.places() } else { Vec::new() };
         let hidden = judged.into_iter().filter(|place| !visible.contains(place) && may_hide(place)).collect();
-        self.found = Found { lit: Arc::new(places.iter().copied().collect()), hidden: Arc::new(hidden) };
+        // Nearly all that a filter leaves is a match, so a highlight would say nothing.
+        let lit = places.iter().copied().filter(|_| !self.is_filter).collect();
+        self.found = Found { lit: Arc::new(lit), hidden: Arc::new(hidden) };
         self.places = places;
     }
 

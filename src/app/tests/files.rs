@@ -170,3 +170,13 @@ fn the_file_menu_exports_a_picture_and_a_table() {
     window.will_pick("ash").menu("File", "Export CSV…").expect("Exported ash.csv");
     assert!(window.text_of("ash.csv").lines().nth(1).unwrap().starts_with("Ash,3,15,"));
 }
+
+#[test]
+fn a_kept_file_is_saved_again_as_it_was() {
+    let mut window = Window::with_hero(json!({}));
+    fs::write(window.path("oath.txt"), "I swear").unwrap();
+    window.will_pick("oath.txt").harness.get_by_role_and_label(Role::Button, "Portrait").click();
+    window.run().will_pick("copy.txt").click("Save Portrait");
+    assert_eq!(window.last_wanted(), Wanted::NewFile("oath.txt".into()));
+    assert_eq!(window.text_of("copy.txt"), "I swear");
+}

@@ -67,7 +67,9 @@ impl Builder<'_> {
                 [] => program.default(field, Prop::Visible).is_some_and(|visible| !visible.truthy()),
                 rows => !rows.iter().any(|row| self.is_visible(Place::in_row(field, row.id))),
             };
-            if is_hidden || matches!(node.look, Some(Look::Note | Look::Detail)) {
+            // A form is headed by its row's name. Marks are drawn only in that line.
+            let is_heading = wants.is_empty() || field == program.name_column(list.field) || !node.marks.is_empty();
+            if is_hidden || self.is_forms(list) && !is_heading || matches!(node.look, Some(Look::Note | Look::Detail)) {
                 columns.under.push(column);
                 continue;
             }

@@ -276,7 +276,17 @@ impl Builder<'_> {
         style.decor.shape = it.node.shape.unwrap_or(style.decor.shape);
         let inner = (it.width - style.padding.horizontal()).max(NARROWEST);
         let height = it.node.height.unwrap_or(it.width.min(140.0));
-        let content = match self.picture_of(it.reading) {
+        let picture = self.picture_of(it.reading);
+        // One that is named like a picture and is none has a fault to be told of.
+        let name = &it.reading.text;
+        let is_file =
+            picture.is_err() && self.state.media(name).is_some() && image::ImageFormat::from_path(name).is_err();
+        let content = match picture {
+            Err(_) if is_file => {
+                let style = self.style(Role::Note, it.scope).aligned(Some(Align::Center));
+                let icon = Block::figure(inner, inner.min(height / 2.0).min(28.0), Figure::File(style.color));
+                Block::stack(inner, 2.0, vec![icon, self.text(name, &style, inner, it.scope)]).sink(0.5)
+            }
             Ok(Some(picture)) => Block::figure(inner, 0.0, Figure::Picture(picture)),
             Ok(None) => {
                 let hint = self.style(Role::Label, &it.scope.with("stat"));
@@ -288,7 +298,7 @@ impl Builder<'_> {
                 self.text(&it.reading.text, &style, inner, it.scope).sink(0.5)
             }
         };
-        let spot = Spot::new(Part::Media, it.reading.place, &it.reading.label);
+        let spot = Spot::new(if is_file { Part::File } else { Part::Media }, it.reading.place, &it.reading.label);
         content.boxed(&style.decor, style.padding).at_least(height).spot(spot)
     }
 

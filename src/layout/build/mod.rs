@@ -22,7 +22,7 @@ use super::{
     text::{Span, Typesetter},
 };
 use crate::{
-    engine::{Place, Prop, State},
+    engine::{FieldId, Place, Prop, State},
     formula::RowId,
     model::layout::{Medium, Node},
 };
@@ -47,6 +47,7 @@ pub(super) struct OnScreen<'a> {
     pub open_rows: &'a FxHashSet<RowId>,
     pub folded: &'a FxHashSet<String>,
     pub folded_rows: &'a FxHashSet<RowId>,
+    pub forms: &'a FxHashSet<FieldId>,
     pub hidden: &'a FxHashSet<Place>,
     /// The heights in the frame between which rows have to be built.
     pub wanted: Range<f32>,
@@ -106,6 +107,10 @@ impl<'a> Scope<'a> {
 impl Builder<'_> {
     pub fn medium(&self) -> Medium {
         if self.screen.is_some() { Medium::Screen } else { Medium::Paper }
+    }
+
+    fn is_forms(&self, list: Place) -> bool {
+        self.screen.as_ref().is_some_and(|screen| screen.forms.contains(&list.field))
     }
 
     fn is_filtering(&self) -> bool {

@@ -200,7 +200,8 @@ impl Builder<'_> {
         });
         let mut parts = vec![Block::row(table.width, style.gap, Across::Baseline, cells.collect()).sticky()];
 
-        let is_open = self.screen.as_ref().is_some_and(|screen| screen.open_rows.contains(&row.id));
+        let is_open =
+            self.is_forms(table.list) || self.screen.as_ref().is_some_and(|screen| screen.open_rows.contains(&row.id));
         let indent = (margin + inset).min(table.width / 2.0);
         let under = match is_open {
             true => self.opened(table, row.id, table.width - indent, &scope),
@@ -324,7 +325,8 @@ impl Builder<'_> {
             false => Block::space(CONTROL, 0.0),
         };
         let arrow = if is_open { Figure::Chevron(color) } else { Figure::Closed(color) };
-        let opener = control(!table.columns.under.is_empty(), arrow, Part::RowDetails { row: id, open: is_open });
+        let has_more = !table.columns.under.is_empty() && !self.is_forms(table.list);
+        let opener = control(has_more, arrow, Part::RowDetails { row: id, open: is_open });
         let remover = control(is_removable, Figure::Cross(color), Part::RemoveRow(id));
         let gap = (BEFORE - switch.width).max(0.0);
         let parts = vec![switch, indented(row, gap), indented(opener, AFTER - 2.0 * CONTROL), remover];

@@ -141,6 +141,9 @@ impl Canvas {
             Action::Situation(place, click) => pass.events.push(SheetEvent::Situation(place, click)),
             Action::Play(request) => pass.events.push(SheetEvent::Play(request)),
             Action::PickFile(place) => pass.events.push(SheetEvent::PickFile(place)),
+            Action::SaveFile(place) => pass.events.push(SheetEvent::SaveFile(place)),
+            Action::Visit(address) => ctx.open_url(egui::OpenUrl::new_tab(address)),
+            Action::Forms(list) if !self.viewport.forms.remove(&list) => drop(self.viewport.forms.insert(list)),
             Action::Type => {
                 // A menu opened on a label or a die types in the value beside it.
                 let takes_text = |control: &&Control| control.entry != Entry::Never && control.place == from.place;

@@ -73,6 +73,10 @@ pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rec
             let line = Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range().expand(2.0));
             chip(ui, control, rect, inks, ui.rect_contains_pointer(line), is_live);
         }
+        Look::Link => {
+            let stroke = Stroke::new(if is_live { 2.0 } else { 1.0 }, inks.focus);
+            painter.hline(rect.x_range(), rect.bottom() - 1.0, stroke);
+        }
         Look::Note => {
             let corners = vec![rect.left_top(), rect.right_top(), rect.right_bottom()];
             painter.add(Shape::convex_polygon(corners, inks.focus, Stroke::NONE));

@@ -68,3 +68,12 @@ fn pasting_what_is_no_row_says_so_except_in_a_box() {
     sheet.click("Rope: Qty").0.event(Event::Paste("4".into()));
     assert_eq!(sheet.run().press(Key::Enter).value("gear[rope].qty"), "4");
 }
+
+#[test]
+fn as_forms_every_row_shows_every_column() {
+    let mut sheet = packed();
+    sheet.menu("Add to Gear", "Switch between table and forms");
+    assert!(sheet.has("Rope: Note") && sheet.has("Sack: Note") && !sheet.has("Sort Gear by Qty"));
+    assert_eq!(sheet.enter("Rope: Qty", "3").value("load"), "17");
+    assert!(!sheet.menu("Add to Gear", "Switch between table and forms").has("Rope: Note"));
+}

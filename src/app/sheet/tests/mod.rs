@@ -6,6 +6,7 @@ mod modes;
 mod notes;
 mod picking;
 mod searching;
+mod texts;
 mod typing;
 
 use egui::{Event, Key, Modifiers, Role, vec2};
@@ -68,7 +69,7 @@ impl Sheet {
                         other => panic!("{other:?}"),
                     },
                     SheetEvent::Situation(..) => panic!("only the window asks"),
-                    SheetEvent::PickFile(place) => shell.wanted_file = Some(place),
+                    SheetEvent::PickFile(place) | SheetEvent::SaveFile(place) => shell.wanted_file = Some(place),
                 }
             }
         };
