@@ -24,7 +24,7 @@ pub(crate) use address::Address;
 pub(crate) use browse::Listing;
 pub(crate) use complaint::{Complaint, ComplaintKind, Requirement};
 pub(crate) use departure::Departure;
-pub(crate) use edit::{Direction, Edit, Paste, Refusal, Undo};
+pub(crate) use edit::{Direction, Edit, Refusal, Undo};
 pub(crate) use eval::Status;
 pub(crate) use explain::{BaseKind, ExplainedModifier, Explanation, Feed, ModifierHome};
 pub(crate) use offer::{Offer, OpenChoice};

@@ -10,7 +10,6 @@ mod values;
 
 use std::{fmt, sync::Arc};
 
-pub use clipboard::Paste;
 pub use order::Direction;
 use step::Step;
 pub use step::Undo;

@@ -157,7 +157,7 @@ impl Canvas {
             Action::Open(list) => self.picker = Picker::new(pass.latest(), list, from.clone(), from.rect),
             Action::Note(place) => self.note = Some(NotePad::new(pass.latest(), place, from.clone())),
             Action::FoldRow(row) if !self.viewport.folded_rows.remove(&row) => {
-                drop(self.viewport.folded_rows.insert(row))
+                self.viewport.folded_rows.insert(row);
             }
             Action::Details(row) if !self.viewport.open_rows.remove(&row) => drop(self.viewport.open_rows.insert(row)),
             Action::Fold(title) if !self.viewport.folded.remove(&title) => drop(self.viewport.folded.insert(title)),

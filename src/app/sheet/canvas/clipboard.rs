@@ -1,6 +1,7 @@
 //! Rows to and from the system's clipboard, which is how they get from one character to another.
 
 use egui::{Context, Event, Ui, ViewportCommand};
+use indexmap::IndexSet;
 
 use super::{Canvas, Focus, Pass};
 use crate::{
@@ -93,8 +94,9 @@ impl Canvas {
                 let paste = pass.latest().paste_rows(list, None, &text).map_err(|why| Problem::refused(why, ""))?;
                 pass.edit(paste.edit)?;
                 if !paste.problems.is_empty() {
-                    let misfits: Vec<_> = paste.problems.iter().take(4).map(|misfit| misfit.message.as_str()).collect();
-                    return Err(Fault::new("pasted, but not all of it counts here").hint(misfits.join("\n")).into());
+                    let misfits: IndexSet<_> = paste.problems.iter().map(|misfit| misfit.message.as_str()).collect();
+                    let misfits: Vec<_> = misfits.into_iter().take(4).collect();
+                    return Err(Fault::new("not all that was pasted counts here").hint(misfits.join("\n")).into());
                 }
             }
         }
