@@ -18,7 +18,8 @@ const COMPLAINT: f32 = 8.0;
 
 /// Adds a control for each mark, over all the others.
 pub(super) fn attach(roster: &mut Roster, frame: &Frame, state: &State) {
-    for (place, spot) in homes(frame, state) {
+    let homes = homes(frame, state);
+    for (&place, spot) in &homes {
         let (rect, subject) = (spot.rect, || state.subject_label(place.into()));
         let flag = Control { place: Some(place), tip: Tip::Name, ..Control::passive(spot) };
         // On a tick or a dot, a mark stands clear so as not to take its clicks.
@@ -28,7 +29,14 @@ pub(super) fn attach(roster: &mut Roster, frame: &Frame, state: &State) {
             let (name, press) = (format!("Note on {}: {note}", subject()), Some(Action::Note(place)));
             roster.add("note", Control { rect, role: Role::Button, name, press, look: Look::Note, ..flag.clone() });
         }
-        let messages = complaints(state, place);
+        let mut messages = complaints(state, place);
+        if let Part::Row(row) = spot.part {
+            // A closed row speaks for the cells that it does not show.
+            let unseen = state.complaints_in_row(row).into_iter().filter(|one| !homes.contains_key(&one.place));
+            messages.extend(
+                unseen.map(|one| format!("{}: {}.", state.label(one.place), one.message.trim_end_matches('.'))),
+            );
+        }
         if !messages.is_empty() {
             let rect = Rect::new(rect.x - COMPLAINT + 2.0 * overlap, rect.y - 2.0 * overlap, COMPLAINT, COMPLAINT);
             let name = format!("Problem with {}: {}", subject(), messages.join(" "));

@@ -27,3 +27,20 @@ fn a_tracker_is_marked_while_it_is_over() {
     assert!(sheet.enter("Rope: Qty", "30").says("Problem with Load"));
     assert!(!sheet.enter("Rope: Qty", "1").says("Problem with"));
 }
+
+#[test]
+fn a_closed_row_is_marked_for_a_cell_that_it_hides() {
+    let folder = tempfile::tempdir().unwrap();
+    let why = json!({"id": "why", "kind": "text", "required": true});
+    let structure = json!({"fields": [{"id": "debts", "kind": "list", "columns": [why]}]});
+    std::fs::write(folder.path().join("structure.json"), structure.to_string()).unwrap();
+    std::fs::write(
+        folder.path().join("template.json"),
+        json!({"format": 1, "id": "debts", "name": "Debts"}).to_string(),
+    )
+    .unwrap();
+    let mut sheet = Sheet::showing(Document::open(folder.path()).unwrap(), 700.0);
+    assert!(sheet.click("Add to Debts").write("Odo").press(Key::Enter).says("Problem with Odo: Why"));
+    sheet.click("Details of Odo").click("Odo: Why").write("A loan").chord(Modifiers::COMMAND, Key::Enter);
+    assert!(!sheet.says("Problem with"));
+}
