@@ -1,4 +1,4 @@
-//! The screen's side of layout. Paper is tested from outside, in `tests/paper`.
+//! The screen's side of layout. Paper is tested from outside, in `tests/program`.
 
 use serde_json::{Value, json};
 
@@ -9,7 +9,7 @@ use crate::{
 };
 
 fn hero(values: Value) -> Document {
-    let template = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/paper/every-kind");
+    let template = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/program/every-kind");
     let file = json!({"format": 1, "template": template, "values": values});
     Document::from_bytes("hero.json", file.to_string().as_bytes()).unwrap()
 }

@@ -41,7 +41,7 @@ pub struct Desk(TempDir);
 impl Desk {
     pub fn new() -> Self {
         let desk = Self(TempDir::new().unwrap());
-        let template = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/paper/every-kind");
+        let template = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/program/every-kind");
         for file in ["template.json", "structure.json", "rules.json", "libraries/callings.json"] {
             desk.write(&format!("game/{file}"), fs::read(template.join(file)).unwrap());
         }

@@ -1,0 +1,10 @@
+//! Runs the real program: its subcommands, all that it ships, and PDFs read back with poppler and qpdf.
+
+mod commands;
+mod content;
+mod faults;
+mod formats;
+mod pages;
+mod shipped;
+mod support;
+mod text;
