@@ -55,6 +55,9 @@ impl App {
                 if let Some(tab) = self.current_mut()
                     && tab.settle_sheet()
                 {
+                    if tab.mode == Mode::Print {
+                        tab.set_mode(Mode::Use);
+                    }
                     tab.play(request);
                 }
             }

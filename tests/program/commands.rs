@@ -70,6 +70,16 @@ fn a_seed_repeats_rolls_and_odds_are_exact() {
 }
 
 #[test]
+fn odds_in_a_script_are_for_people_only() {
+    let desk = desk();
+    desk.write("s.txt", "odds 1d2 + dex\nget dex\n");
+    assert_has(&desk.printed(&["run", "tiny", "s.txt"]), &["3  50.000%", "mean 3.5, from 3 to 4"]);
+    assert_eq!(desk.printed(&["run", "--json", "tiny", "s.txt"]), "2\n");
+    desk.write("s.txt", "get dex\nodds 1 / (1d2 - 1)\n");
+    assert_has(&desk.complaints(&["run", "tiny", "s.txt"], 1), &["s.txt:2", "zero"]);
+}
+
+#[test]
 fn check_reports_every_problem_and_runs_the_tests() {
     let desk = desk();
     desk.write("tiny/tests/ac.txt", "expect ac == 17\n");

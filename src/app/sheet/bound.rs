@@ -72,8 +72,11 @@ pub(super) fn attach(roster: &mut Roster, frame: &Frame, state: &State, actions:
         let Some(Place { field, row: Some(row) }) = spot.place else { continue };
         let list = state.row(row).list;
         if let Some(mut offered) = offered.get(&row).filter(|_| field == state.program().name_column(list)).cloned() {
-            // One that a plain click on some cell starts has its button already.
-            offered.retain(|action| action.bound_fields(|event| *event == Event::Click(Click::Plain)).is_empty());
+            // One that a plain click on some cell starts has its button already, and one for the row that this row
+            // follows has its chip there.
+            let has_button =
+                |action: &play::Action| !action.bound_fields(|event| *event == Event::Click(Click::Plain)).is_empty();
+            offered.retain(|action| action.list == Some(list) && !has_button(action));
             let place = Place::in_row(list, row);
             let deeds = known.get(&place).cloned().unwrap_or_else(|| deeds(state, actions, place, &offered).into());
             add_chips(roster, frame, spot, &state.label(place), &offered, Control { deeds, ..chip(spot, place) });
@@ -130,7 +133,7 @@ pub(super) fn chip_in(value: &Spot) -> Rect {
     Rect::new(x, value.rect.y + (value.rect.height.min(18.0) - CHIP) / 2.0, CHIP, CHIP)
 }
 
-/// Puts chips after a row's name: one for each action if they fit, else a small one for them all.
+/// Puts chips after a row's name: one for each action if they fit, else a small one that opens its menu.
 fn add_chips(roster: &mut Roster, frame: &Frame, name: &Spot, row: &str, offered: &[&play::Action], blank: Control) {
     let texts = frame.items[name.items.clone()].iter().filter(|item| matches!(item, Item::Text { .. }));
     let taken = texts.map(|text| text.bounds().right()).fold(name.rect.x, f32::max);
@@ -154,10 +157,9 @@ fn add_chips(roster: &mut Roster, frame: &Frame, name: &Spot, row: &str, offered
                 x += width(action) + GAP;
             }
         }
-        ([action], _) => roster.add(("chip", &action.id), of(action, small)),
         (_, Some(place)) => {
             let (name, press) = (format!("Actions of {row}"), Some(Action::Open(List::Menu(place))));
-            roster.add("chips", Control { rect: small, name, press, tip: Tip::Name, ..blank });
+            roster.add("chips", Control { rect: small, name, press, tip: Tip::Name, look: Look::More, ..blank });
         }
     }
 }

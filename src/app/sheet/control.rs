@@ -76,6 +76,8 @@ pub(super) enum Look {
     Note,
     /// A dot with an exclamation mark.
     Complaint,
+    /// Three dots, shown only while the pointer is in its row, since they may cover text.
+    More,
     /// Outlined under the pointer.
     Handle,
 }

@@ -154,6 +154,13 @@ fn a_row_offers_its_actions_on_the_sheet_and_in_both_menus() {
 }
 
 #[test]
+fn a_row_without_room_for_its_actions_has_a_button_for_its_menu() {
+    let name = ["iii"; 120].join(" ");
+    let mut window = Window::playing(json!({"gear": [{"id": "tonic", "name": name, "values": {"doses": 3}}]}));
+    assert_eq!(window.click(&format!("Actions of {name}")).click("Drink").value("gear[tonic].doses"), "2");
+}
+
+#[test]
 fn output_is_shared_by_all_sheets_and_can_be_saved() {
     let mut window = Window::playing(json!({"name": "Ash"}));
     write_character(window.folder.path(), "other.json", json!({"name": "Birch"}));

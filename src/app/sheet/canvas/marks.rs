@@ -69,9 +69,12 @@ pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rec
             painter.rect_filled(rect.expand(1.5), RADIUS, inks.accent.gamma_multiply(strength));
         }
         Look::Die => die(ui, rect, inks, is_live),
-        Look::Chip => {
+        Look::Chip | Look::More => {
             let line = Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range().expand(2.0));
-            chip(ui, control, rect, inks, ui.rect_contains_pointer(line), is_live);
+            let is_near = ui.rect_contains_pointer(line);
+            if is_near || control.look == Look::Chip {
+                chip(ui, control, rect, inks, is_near, is_live);
+            }
         }
         Look::Link => {
             let stroke = Stroke::new(if is_live { 2.0 } else { 1.0 }, inks.focus);
@@ -106,13 +109,19 @@ pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rec
 
 fn chip(ui: &Ui, control: &Control, rect: Rect, inks: Inks, is_near: bool, is_lit: bool) {
     let (fill, ink) = if is_lit { (inks.accent, inks.field) } else { (inks.field, inks.accent) };
-    let edge = Stroke::new(1.0, inks.accent.gamma_multiply(if is_near { 1.0 } else { 0.35 }));
+    let ink = ink.gamma_multiply(if is_near { 1.0 } else { 0.7 });
+    let edge = Stroke::new(1.0, inks.accent.gamma_multiply(if is_near { 1.0 } else { 0.22 }));
     let (painter, scale) = (ui.painter(), rect.height() / control.rect.height);
     painter.rect(rect, rect.height() / 2.0, fill, edge, StrokeKind::Inside);
     match &control.value {
         Some(label) => {
             let font = crate::app::theme::strong_font(bound::CHIP_TEXT * scale);
             painter.with_clip_rect(rect).text(rect.center(), egui::Align2::CENTER_CENTER, label, font, ink);
+        }
+        None if control.look == Look::More => {
+            for along in [0.28, 0.5, 0.72] {
+                painter.circle_filled(rect.lerp_inside(vec2(along, 0.5)), rect.width() * 0.075, ink);
+            }
         }
         None => {
             let corners = [vec2(0.38, 0.28), vec2(0.74, 0.5), vec2(0.38, 0.72)].map(|at| rect.lerp_inside(at));
