@@ -13,7 +13,7 @@ mod term;
 use std::sync::Arc;
 
 pub use odds::{Odds, mean};
-pub use roll::{Die, Roll, TermRoll};
+pub use roll::{Die, Roll};
 pub use term::{Condition, End, Explode, Faces, Reroll, Select, Term};
 
 use super::{Aggregate, BinaryOp, Fault, Function, Num, Outcome, Table, Value};
