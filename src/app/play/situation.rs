@@ -1,6 +1,6 @@
 //! The form for what holds for one roll only: a bonus, and the template's situations.
 
-use egui::{Label, RichText, TextEdit, Ui};
+use egui::{Key, Label, Modifiers, RichText, TextEdit, Ui};
 
 use super::asking::confirm;
 use crate::{
@@ -26,6 +26,8 @@ pub struct SituationForm {
     /// A bonus needs a roll of the field's own to be added to.
     takes_bonus: bool,
     situation: Situational,
+    /// Whether a situation has the focus. Space ticks it, and Enter still rolls.
+    is_ticking: bool,
     /// The first formula that the click would roll, if it rolls before it asks; `None` until rehearsed.
     preview: Option<Result<Option<Value>, Diagnostic>>,
 }
@@ -41,6 +43,7 @@ impl SituationForm {
             offered: offered.into_iter().map(|known| (known.id.clone(), known.label.clone())).collect(),
             takes_bonus: state.roll_of(place).is_some(),
             situation: Situational::default(),
+            is_ticking: false,
             preview: None,
         }
     }
@@ -51,6 +54,8 @@ impl SituationForm {
 
     pub fn show(&mut self, ui: &mut Ui, document: &Document) -> Option<Verdict> {
         heading(ui, &format!("{}, this once", self.title));
+        let entered = std::mem::take(&mut self.is_ticking)
+            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
         let before = self.situation.clone();
         let input = self.takes_bonus.then(|| {
             let edit = TextEdit::singleline(&mut self.situation.bonus).hint_text("Such as 2, -1 or 1d4");
@@ -77,14 +82,16 @@ impl SituationForm {
             Some(input) => confirm(ui, input, "Roll"),
             None => buttons(ui, "Roll", &[("Cancel", Verdict::Cancel)]),
         };
-        verdict.filter(|verdict| *verdict == Verdict::Cancel || preview.is_ok())
+        verdict.or(entered.then_some(Verdict::Yes)).filter(|verdict| *verdict == Verdict::Cancel || preview.is_ok())
     }
 
     fn situations(&mut self, ui: &mut Ui) {
         for (id, label) in &self.offered {
             let chosen = &mut self.situation.chosen;
             let mut holds = chosen.contains(id);
-            if ui.checkbox(&mut holds, label).changed() {
+            let tick = ui.checkbox(&mut holds, label);
+            self.is_ticking |= tick.has_focus();
+            if tick.changed() {
                 chosen.retain(|other| other != id);
                 chosen.extend(holds.then(|| id.clone()));
             }

@@ -135,6 +135,7 @@ fn a_shift_click_asks_what_holds_this_once() {
 
     window.node("Roll Aim").focus();
     window.run().chord(Modifiers::SHIFT, Key::Enter).write("-1").press(Key::Enter).expect("[1] = 3");
+    window.chord(Modifiers::SHIFT, Key::Enter).press(Key::Tab).press(Key::Space).press(Key::Enter).expect("[1] = 14");
     // The keyboard is back where it was.
     window.press(Key::Enter).expect("Rolled Aim: 1d1+3: [1] = 4");
 }
