@@ -33,4 +33,4 @@ pub(crate) use program::{Entry, Field, Program};
 pub(crate) use program::{Shape, accept_as, label_from, not_among};
 pub(crate) use script::{Bindings, StepFormula, StepScope};
 pub(crate) use search::Matches;
-pub(crate) use state::{RowInfo, RowOrigin, State};
+pub(crate) use state::{RowOrigin, State};

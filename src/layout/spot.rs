@@ -17,8 +17,6 @@ pub struct Spot {
     pub place: Option<Place>,
     /// What to call it: a field's label, a row's name, a group's title.
     pub label: String,
-    /// The id of the layout node, on a [`Part::Field`] or a [`Part::Group`].
-    pub node: Option<String>,
     /// The frame's items that are drawn in it. Leave them out while an editor covers the spot.
     pub items: Range<usize>,
     /// How a [`Part::Value`] is set, for an editor to match.
@@ -105,11 +103,11 @@ pub struct Lettering {
 
 impl Spot {
     pub(super) fn new(part: Part, place: Place, label: impl Into<String>) -> Self {
-        Self { part, place: Some(place), ..Self::group(None, label.into()) }
+        Self { part, place: Some(place), ..Self::group(label.into()) }
     }
 
-    pub(super) fn group(node: Option<String>, label: String) -> Self {
-        Self { rect: Rect::default(), part: Part::Group, place: None, label, node, items: 0..0, lettering: None }
+    pub(super) fn group(label: String) -> Self {
+        Self { rect: Rect::default(), part: Part::Group, place: None, label, items: 0..0, lettering: None }
     }
 }
 

@@ -29,6 +29,8 @@ pub struct ActionSpec {
     #[serde(default)]
     pub hidden: bool,
     #[serde(default)]
+    pub menu_only: bool,
+    #[serde(default)]
     pub steps: Vec<Sourced<StepSpec>>,
 }
 

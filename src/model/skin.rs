@@ -10,7 +10,9 @@ use super::layout::Shape;
 #[serde(default)]
 pub struct SkinFile {
     pub format: Option<u32>,
-    pub name: Option<String>,
+    /// For people who read the file; menus go by the folder.
+    #[serde(rename = "name")]
+    _name: Option<String>,
     /// Colour roles, each `#rgb` or `#rrggbb`.
     pub colors: IndexMap<String, String>,
     /// Font roles.

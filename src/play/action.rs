@@ -25,6 +25,8 @@ pub struct Action {
     /// The list on whose rows it runs.
     pub list: Option<FieldId>,
     pub(super) hidden: bool,
+    /// It is wanted too seldom to have a button on every row.
+    pub menu_only: bool,
     pub(super) when: Option<StepFormula>,
     pub(super) triggers: Vec<(Event, Vec<FieldId>)>,
     /// The first fault in it, if it has one. It then refuses to run, rather than run in part.

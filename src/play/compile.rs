@@ -66,6 +66,7 @@ impl Compiler<'_> {
             help: spec.help.clone(),
             list,
             hidden: spec.hidden,
+            menu_only: spec.menu_only,
             when,
             triggers,
             steps: self.problems[known..].iter().find(|problem| problem.is_error()).cloned().map_or(Ok(steps), Err),

@@ -76,7 +76,7 @@ pub(super) fn attach(roster: &mut Roster, frame: &Frame, state: &State, actions:
             // follows has its chip there.
             let has_button =
                 |action: &play::Action| !action.bound_fields(|event| *event == Event::Click(Click::Plain)).is_empty();
-            offered.retain(|action| action.list == Some(list) && !has_button(action));
+            offered.retain(|action| action.list == Some(list) && !action.menu_only && !has_button(action));
             let place = Place::in_row(list, row);
             let deeds = known.get(&place).cloned().unwrap_or_else(|| deeds(state, actions, place, &offered).into());
             add_chips(roster, frame, spot, &state.label(place), &offered, Control { deeds, ..chip(spot, place) });

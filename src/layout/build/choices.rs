@@ -46,10 +46,8 @@ impl Builder<'_> {
             let inner = width - style.padding.horizontal();
             let value = builder.drop_down(&words.join(", "), &style, inner, &scope).boxed(&style.decor, style.padding);
             let caption = builder.text(&label, &label_style, width, &scope);
-            let spot = Spot {
-                part: Part::Choice { holder: choice.holder, id: choice.id.clone() },
-                ..Spot::group(None, label)
-            };
+            let spot =
+                Spot { part: Part::Choice { holder: choice.holder, id: choice.id.clone() }, ..Spot::group(label) };
             Block::stack(width, 0.0, vec![value.spot(spot), caption]).sink(1.0).keep(Keep::IfShort)
         })
     }

@@ -82,11 +82,9 @@ impl Builder<'_> {
             block = block.keep(Keep::Whole);
         }
         match place {
-            Some(place) => {
-                block.spot(Spot { node: node.id.clone(), ..Spot::new(Part::Field, place, self.state.label(place)) })
-            }
+            Some(place) => block.spot(Spot::new(Part::Field, place, self.state.label(place))),
             None if node.id.is_none() && node.title.is_none() => block,
-            None => block.spot(Spot::group(node.id.clone(), node.title.clone().unwrap_or_default())),
+            None => block.spot(Spot::group(node.title.clone().unwrap_or_default())),
         }
     }
 
@@ -159,7 +157,7 @@ impl Builder<'_> {
         let text = labelled(self.lines(title, &[], style, inner - before - CONTROL, None, scope));
         let open = !self.is_folded(title);
         let figure = if open { Figure::Chevron(style.color) } else { Figure::Closed(style.color) };
-        let spot = Spot { part: Part::Fold { open }, ..Spot::group(None, title.to_owned()) };
+        let spot = Spot { part: Part::Fold { open }, ..Spot::group(title.to_owned()) };
         let arrow = Block::figure(CONTROL - 2.0, CONTROL - 2.0, figure).padded(Sides::symmetric(0.0, 1.0)).spot(spot);
         Block::row(inner, 0.0, Across::Middle, vec![indented(text, before), arrow]).boxed(&style.decor, style.padding)
     }

@@ -85,9 +85,7 @@ impl Folder<'_> {
     fn load(&self, problems: &mut Vec<Diagnostic>) -> Result<Skin, Diagnostic> {
         let (_, base) = Self::Shipped(BASE).style_file(&mut Vec::new())?;
         let (json, file) = self.style_file(problems)?;
-        let folder_name = || self.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let name = file.name.clone().unwrap_or_else(folder_name);
-        let (skin, faults) = resolve(name, &base, &file, &|name| self.picture(name));
+        let (skin, faults) = resolve(&base, &file, &|name| self.picture(name));
         problems.extend(faults.into_iter().map(|fault| locate(fault, &json)));
         Ok(skin)
     }

@@ -20,7 +20,6 @@ pub(super) use resolve::choose_from;
 /// A skin, ready for use.
 #[derive(Debug)]
 pub struct Skin {
-    name: String,
     colors: IndexMap<String, Color>,
     /// For each role, its rules from the weakest to the strongest.
     rules: [Vec<Rule>; Role::ALL.len()],
@@ -90,11 +89,6 @@ pub(crate) struct Style {
 }
 
 impl Skin {
-    /// The name to show, such as "Parchment".
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
     /// A colour role. Every skin has `paper`, `panel`, `field`, `ink`, `quiet`, `faint`, `accent`,
     /// `on_accent`, `frame`, `rule`, `tint`, `changed`, `error` and `error_fill`.
     pub fn color(&self, role: &str) -> Option<Color> {

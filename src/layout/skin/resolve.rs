@@ -28,7 +28,7 @@ pub(super) struct Fault {
 pub(super) type Pictures<'a> = &'a dyn Fn(&str) -> Result<Picture, String>;
 
 /// Lays `file` over `base`.
-pub(super) fn resolve(name: String, base: &SkinFile, file: &SkinFile, pictures: Pictures<'_>) -> (Skin, Vec<Fault>) {
+pub(super) fn resolve(base: &SkinFile, file: &SkinFile, pictures: Pictures<'_>) -> (Skin, Vec<Fault>) {
     let mut names =
         Names { colors: IndexMap::new(), fonts: IndexMap::new(), pictures, at: Vec::new(), faults: Vec::new() };
     for (role, code) in base.colors.iter().chain(&file.colors) {
@@ -67,7 +67,7 @@ pub(super) fn resolve(name: String, base: &SkinFile, file: &SkinFile, pictures: 
             (state, rule.id.is_some(), rule.words.len())
         });
     }
-    (Skin { name, colors: names.colors, rules }, names.faults)
+    (Skin { colors: names.colors, rules }, names.faults)
 }
 
 struct Names<'a> {
