@@ -170,5 +170,6 @@ pub fn focus_first(ui: &Ui, control: &Response) {
     let is_quiet = ui.input(|input| !input.key_pressed(Key::Enter) && !input.key_pressed(Key::Tab));
     if is_quiet && focused.is_none_or(|focused| focused.layer_id.order < control.layer_id.order) {
         control.request_focus();
+        ui.ctx().request_repaint();
     }
 }

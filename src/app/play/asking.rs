@@ -30,6 +30,7 @@ pub struct Asking {
     is_touched: bool,
     /// How many more frames the current choice is scrolled to; a dialog's first only measures it.
     scrolls: u8,
+    is_new: bool,
 }
 
 impl Asking {
@@ -39,7 +40,15 @@ impl Asking {
             Wanted::OneOf(offers) => offers.iter().position(|offer| offer.id == answer || offer.label == answer),
             Wanted::Value { .. } => None,
         };
-        Self { question, answer, query: String::new(), current: current.unwrap_or(0), is_touched: false, scrolls: 3 }
+        Self {
+            question,
+            answer,
+            query: String::new(),
+            current: current.unwrap_or(0),
+            is_touched: false,
+            scrolls: 3,
+            is_new: true,
+        }
     }
 
     pub fn title(&self) -> &str {
@@ -52,6 +61,11 @@ impl Asking {
 
     /// [`Verdict::Yes`] once it holds an answer that the question takes.
     pub fn show(&mut self, ui: &mut Ui) -> Option<Verdict> {
+        // The box of the question before may still hold the keyboard, and would swallow the next key.
+        if std::mem::take(&mut self.is_new) {
+            ui.memory_mut(|memory| memory.stop_text_input());
+            ui.ctx().request_repaint();
+        }
         ui.add(Label::new(RichText::new(&self.question.prompt).font(strong_font(14.0))).wrap());
         ui.add_space(4.0);
         match self.question.wanted {
