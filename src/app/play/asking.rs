@@ -31,6 +31,8 @@ pub struct Asking {
     /// How many more frames the current choice is scrolled to; a dialog's first only measures it.
     scrolls: u8,
     is_new: bool,
+    /// The box has been drawn with the keyboard in it; until then it drops any selection.
+    was_focused: bool,
 }
 
 impl Asking {
@@ -48,6 +50,7 @@ impl Asking {
             is_touched: false,
             scrolls: 3,
             is_new: true,
+            was_focused: false,
         }
     }
 
@@ -91,7 +94,8 @@ impl Asking {
 
     fn typed(&mut self, ui: &mut Ui, min: Option<Num>, max: Option<Num>) -> Option<Verdict> {
         let id = ui.make_persistent_id("answer");
-        if !self.is_touched && !ui.memory(|memory| memory.has_focus(id)) {
+        if !self.was_focused && ui.memory(|memory| memory.has_focus(id)) {
+            self.was_focused = true;
             // What is typed replaces the default.
             let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
             let all = CCursorRange::two(CCursor::new(0), CCursor::new(self.answer.chars().count()));

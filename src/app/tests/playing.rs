@@ -74,6 +74,7 @@ fn an_action_asks_in_turn_and_is_one_step() {
     let mut window = Window::playing(json!({}));
     window.menu("Actions", "Take harm").expect("How much?").expect("Rolled Armour: 2d1: [1, 1] = 2");
     window.write("12").expect("12 is too much: the most is 9").press(Key::Enter).expect("How much?");
+    assert_eq!(window.node("Answer").value().unwrap(), "12", "what is typed replaces the default");
     window.command(Key::A).write("4").press(Key::Enter).expect("Of what kind?");
     window.write("zz").press(Key::Enter).expect("Nothing matches").command(Key::A).write("f");
     assert!(!window.has("Acid"));
