@@ -48,13 +48,13 @@ fn histogram(ui: &mut Ui, name: &str, summary: &Summary, goal: Option<Goal>, hei
             );
             painter.rect_filled(rect, CornerRadius { nw: radius, ne: radius, sw: 0, se: 0 }, color);
         };
-        let strength = if pointed == Some(index) { 1.0 } else { 0.78 };
+        let opacity = if pointed == Some(index) { 1.0 } else { 0.78 };
         let met = goal.map_or(bar.chance, |goal| summary.chance_in(*bar, goal));
         if met < bar.chance {
-            column(bar.chance, tokens.text_faint.gamma_multiply(strength * 0.4));
+            column(bar.chance, tokens.text_faint.gamma_multiply(opacity * 0.4));
         }
         if met > 0.0 {
-            column(met, tokens.accent.gamma_multiply(strength));
+            column(met, tokens.accent.gamma_multiply(opacity));
         }
     }
     painter.hline(whole.x_range(), floor + 0.5, Stroke::new(1.0, tokens.border));

@@ -44,7 +44,7 @@ pub(super) fn matches(ui: &Ui, frame: &Frame, at: Placement, found: &FxHashSet<P
 /// The tint of an input. All are painted before any editor, which may reach over its neighbours.
 pub(super) fn well(ui: &Ui, control: &Control, response: &Response, rect: Rect, inks: Inks) -> Option<Shape> {
     let line = Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range());
-    let strength = match control.look {
+    let opacity = match control.look {
         _ if !ui.is_rect_visible(rect) => return None,
         Look::Well | Look::Cell if response.hovered() => 0.17,
         Look::Cell if !ui.rect_contains_pointer(line) => 0.04,
@@ -54,7 +54,7 @@ pub(super) fn well(ui: &Ui, control: &Control, response: &Response, rect: Rect, 
     // A small value often has a rounded box of its own, whose corners a square tint would cross.
     let is_small = control.look == Look::Well && rect.width() < 2.2 * rect.height() && rect.height() < 26.0;
     let radius = if is_small { rect.height() / 2.0 } else { RADIUS };
-    Some(Shape::rect_filled(rect.expand2(vec2(1.5, -0.5)), radius, inks.well.gamma_multiply(strength)))
+    Some(Shape::rect_filled(rect.expand2(vec2(1.5, -0.5)), radius, inks.well.gamma_multiply(opacity)))
 }
 
 pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rect, inks: Inks) {
@@ -65,8 +65,8 @@ pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rec
     let is_live = response.hovered() && control.press.is_some();
     match control.look {
         Look::Button if is_live => {
-            let strength = if response.is_pointer_button_down_on() { 0.26 } else { 0.14 };
-            painter.rect_filled(rect.expand(1.5), RADIUS, inks.accent.gamma_multiply(strength));
+            let opacity = if response.is_pointer_button_down_on() { 0.26 } else { 0.14 };
+            painter.rect_filled(rect.expand(1.5), RADIUS, inks.accent.gamma_multiply(opacity));
         }
         Look::Die => die(ui, rect, inks, is_live),
         Look::Chip | Look::More => {
