@@ -11,7 +11,10 @@ use super::{
     theme::{Icon, RADIUS, tokens},
     widgets::{self, glyph, section, sentence},
 };
-use crate::play::{PreviewLine, Proposal};
+use crate::{
+    model::counted,
+    play::{PreviewLine, Proposal},
+};
 
 pub struct Preview {
     tab: TabId,
@@ -49,14 +52,10 @@ impl App {
 
 fn fill(tab: &mut Tab, proposal: Proposal) {
     let status = match tab.document.apply_as("Auto-fill", proposal.edit) {
-        Ok(()) => format!("Filled {}", blanks(proposal.lines.len())),
+        Ok(()) => format!("Filled {}", counted(proposal.lines.len(), "blank")),
         Err(refusal) => format!("Nothing was filled: {refusal}"),
     };
     tab.report(status);
-}
-
-fn blanks(count: usize) -> String {
-    format!("{count} blank{}", if count == 1 { "" } else { "s" })
 }
 
 impl Preview {
@@ -67,7 +66,7 @@ impl Preview {
             heading(ui, "There is nothing to fill");
             body(ui, "Auto-fill only fills blanks. Clear a field or a choice to have it picked at random.");
         } else {
-            heading(ui, &format!("Fill {} at random?", blanks(lines.len())));
+            heading(ui, &format!("Fill {} at random?", counted(lines.len(), "blank")));
             body(ui, "What you have entered stays as it is. One undo takes all of this back.");
         }
         ui.add_space(8.0);

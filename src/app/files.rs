@@ -19,7 +19,7 @@ use crate::{
     engine::Edit,
     export::{self, Format},
     layout::{Layouter, Paper, Presentation},
-    model::{Channel, Diagnostic, Location, RowSpec},
+    model::{Channel, Diagnostic, Location, RowSpec, counted},
 };
 
 type Filters = &'static [(&'static str, &'static [&'static str])];
@@ -279,13 +279,8 @@ fn export_tab(tab: &mut Tab, format: Format, path: &Path, paper: Paper) -> Loade
     let presentation = Presentation::of(state);
     let pages = Layouter::default().pages(state, &presentation, paper);
     let flaws = export::write_pages(std::slice::from_ref(&pages), format, path)?;
-    let count = pages.frames.len();
-    tab.report(format!(
-        "Exported {}: {count} {} page{}",
-        file_name(path),
-        paper.name(),
-        if count == 1 { "" } else { "s" }
-    ));
+    let count = counted(pages.frames.len(), &format!("{} page", paper.name()));
+    tab.report(format!("Exported {}: {count}", file_name(path)));
     let warnings = pages.warnings.iter().map(|warning| Diagnostic::warning(&Location::default(), warning));
     Ok(presentation.problems().iter().cloned().chain(warnings).chain(flaws).collect())
 }

@@ -14,7 +14,7 @@ use crate::{
     document::Document,
     engine::{Prop, State},
     layout::{Skin, check_presentation},
-    model::{Diagnostic, Library, Location},
+    model::{Diagnostic, Library, Location, counted},
     play::{Proposal, guidance_problems},
 };
 
@@ -43,7 +43,6 @@ pub fn check(files: &[PathBuf], options: Options) -> Result<(), Failure> {
                 json!({ "file": file.display().to_string(), "errors": errors, "warnings": warnings, "tests_passed": tests_passed, "to_do": to_do, "problems": problems }),
             )?;
         } else {
-            let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
             let found = if problems.is_empty() {
                 "no problems".to_owned()
             } else {

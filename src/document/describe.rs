@@ -4,6 +4,7 @@ use crate::{
     bundle::Amendment,
     engine::{Direction, Edit, Place, Prop, State, Subject},
     formula::{RowId, Value},
+    model::first_words,
 };
 
 /// A description begun before an edit, when what it replaces can still be read.
@@ -16,7 +17,7 @@ pub enum Pending {
 impl Pending {
     pub fn before(state: &State, edit: &Edit) -> Self {
         let row_name = |row: RowId| match state.is_present(row) {
-            true => state.label(Place::in_row(state.row(row).list, row)),
+            true => state.label(state.row_place(row)),
             false => "a row".to_owned(),
         };
         Self::Whole(match edit {
@@ -81,7 +82,7 @@ impl Pending {
             }
             (Self::Set { label, place, prop, was }, _) => format!("{label}: {was} → {}", held(state, place, prop)),
             (Self::AddedTo(list), Some(row)) => {
-                format!("Add {} to {list}", state.label(Place::in_row(state.row(row).list, row)))
+                format!("Add {} to {list}", state.label(state.row_place(row)))
             }
             (Self::AddedTo(list), None) => format!("Add a row to {list}"),
         }
@@ -97,12 +98,7 @@ fn held(state: &State, place: Place, prop: Prop) -> String {
         (Prop::Value, _) if !is_plain => state.text(place),
         (_, value) => value.to_string(),
     };
-    let line: String = text.lines().next().unwrap_or_default().chars().take(LONGEST).collect();
-    match line.len() {
-        0 => "blank".to_owned(),
-        length if length < text.len() => line + "…",
-        _ => line,
-    }
+    first_words(&text, LONGEST)
 }
 
 fn amendment(amendment: &Amendment) -> String {

@@ -107,13 +107,7 @@ impl State {
         };
         let effect = match spec.op.unwrap_or(Operation::Add) {
             Operation::Add | Operation::Set if amount == "true" => String::new(),
-            Operation::Add if amount.starts_with('-') => amount,
-            Operation::Add | Operation::Append => format!("+{amount}"),
-            Operation::Multiply => format!("×{amount}"),
-            Operation::Set => format!("= {amount}"),
-            Operation::AtLeast => format!("at least {amount}"),
-            Operation::AtMost => format!("at most {amount}"),
-            Operation::Remove => format!("without {amount}"),
+            op => op.effect(&amount),
         };
         let kind =
             spec.stacking_type.as_ref().filter(|kind| !kind.starts_with('=')).map(|kind| format!("({})", **kind));

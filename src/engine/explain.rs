@@ -85,15 +85,7 @@ impl ExplainedModifier {
             Value::Error(_) => self.spec.amount.as_text().map_or_else(|| self.spec.amount.to_string(), str::to_owned),
             value => value.to_string(),
         };
-        match self.op {
-            Operation::Add if value.starts_with('-') => value,
-            Operation::Add | Operation::Append => format!("+{value}"),
-            Operation::Multiply => format!("×{value}"),
-            Operation::Set => format!("= {value}"),
-            Operation::AtLeast => format!("at least {value}"),
-            Operation::AtMost => format!("at most {value}"),
-            Operation::Remove => format!("without {value}"),
-        }
+        self.op.effect(&value)
     }
 }
 

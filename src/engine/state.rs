@@ -222,6 +222,11 @@ impl State {
         self.sheet.knows(row) && self.ask(|eval| eval.is_present(row)).unwrap_or(true)
     }
 
+    /// The row itself as a place.
+    pub fn row_place(&self, row: RowId) -> Place {
+        self.sheet.row_place(row)
+    }
+
     pub fn row(&self, id: RowId) -> RowInfo<'_> {
         let row = self.sheet.row(id);
         RowInfo {

@@ -10,6 +10,7 @@ mod library;
 mod rules;
 pub(crate) mod skin;
 mod structure;
+mod words;
 
 pub(crate) use autofill::FillSpec;
 pub(crate) use behaviour::{ActionSpec, Behaviour, Channel, EventSpec, SituationSpec, StepSpec};
@@ -20,6 +21,7 @@ pub(crate) use json::{Json, JsonKind, Member, Sourced, UNKNOWN_KEYS, side_channe
 pub(crate) use library::{ChoiceSpec, GrantSpec, Library, OptionSpec, PackageSpec, RequirementSpec, RowSpec};
 pub(crate) use rules::{ModifierSpec, Multipliers, Operation, Rules};
 pub(crate) use structure::{CounterLook, FieldKind, FieldSpec, Rounding, Structure, TemplateHead, ValueType};
+pub(crate) use words::{counted, first_words};
 
 /// The newest file format this program reads, and the one it writes.
 pub(crate) const FORMAT: u32 = 1;

@@ -70,6 +70,19 @@ impl Operation {
     pub const ALL: [Self; 7] =
         [Self::Set, Self::Add, Self::Multiply, Self::AtLeast, Self::AtMost, Self::Append, Self::Remove];
 
+    /// What it does with an amount, in a few signs: `+2`, `×2`, `= 13`, `at least 19`.
+    pub fn effect(self, amount: &str) -> String {
+        match self {
+            Self::Add if amount.starts_with('-') => amount.to_owned(),
+            Self::Add | Self::Append => format!("+{amount}"),
+            Self::Multiply => format!("×{amount}"),
+            Self::Set => format!("= {amount}"),
+            Self::AtLeast => format!("at least {amount}"),
+            Self::AtMost => format!("at most {amount}"),
+            Self::Remove => format!("without {amount}"),
+        }
+    }
+
     pub fn name(self) -> &'static str {
         ["set", "add", "multiply", "at_least", "at_most", "append", "remove"][self as usize]
     }

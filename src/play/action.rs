@@ -100,7 +100,7 @@ impl Actions {
 
     /// What can be done on a row or, without one, on the sheet.
     pub fn offered(&self, state: &State, row: Option<RowId>) -> Vec<&Action> {
-        let place = row.map(|row| Place::in_row(state.row(row).list, row));
+        let place = row.map(|row| state.row_place(row));
         // One that needs to be started on some field, or from the library, makes no sense in a menu.
         let stands_alone = |action: &Action| {
             action
@@ -127,7 +127,7 @@ impl Actions {
     }
 
     /// The actions that an event on a place starts, in order.
-    pub fn started_by<'a>(&'a self, state: &'a State, event: Event, place: Place) -> impl Iterator<Item = &'a Action> {
+    pub fn started_by<'a>(&'a self, state: &State, event: Event, place: Place) -> impl Iterator<Item = &'a Action> {
         let field = state.behind(place, Prop::Value).0.field;
         let is_bound = move |action: &Action| {
             action.triggers.iter().any(|(known, fields)| *known == event && fields.contains(&field))

@@ -138,12 +138,9 @@ impl Run<'_> {
 
     /// Says whether the event started anything.
     fn fire(&mut self, event: Event, place: Place, was: &Value) -> Flow<Option<String>> {
-        let actions = self.actions;
-        let started: Vec<String> =
-            actions.started_by(self.state, event, place).map(|action| action.id.clone()).collect();
+        let started: Vec<&Action> = self.actions.started_by(self.state, event, place).collect();
         let mut title = None;
-        for id in started {
-            let action = actions.find(&id)?;
+        for action in started {
             title.get_or_insert_with(|| action.title(self.state, Some(place)));
             self.action(action, Some(place), was.clone())?;
         }
@@ -151,7 +148,6 @@ impl Run<'_> {
     }
 
     fn edit_with_events(&mut self, edit: &Edit) -> Flow<Option<RowId>> {
-        let row_place = |state: &State, row| Place::in_row(state.row(row).list, row);
         match *edit {
             Edit::Set { place, prop: Prop::Value, .. } => {
                 self.check_there(Some(place))?;
@@ -167,11 +163,11 @@ impl Run<'_> {
             }
             Edit::AddRow { .. } => {
                 let added = self.edit(edit.clone())?;
-                added.map(|row| self.fire(Event::Add, row_place(self.state, row), &Value::Blank)).transpose()?;
+                added.map(|row| self.fire(Event::Add, self.state.row_place(row), &Value::Blank)).transpose()?;
                 Ok(added)
             }
             Edit::RemoveRow(row) if self.state.is_present(row) => {
-                self.fire(Event::Remove, row_place(self.state, row), &Value::Blank)?;
+                self.fire(Event::Remove, self.state.row_place(row), &Value::Blank)?;
                 if self.state.is_present(row) { self.edit(edit.clone()) } else { Ok(None) }
             }
             _ => self.edit(edit.clone()),

@@ -120,7 +120,7 @@ fn outcome(state: &State, place: Place, prop: Prop, formula: &str) -> Option<Rem
         return Some(Remark::of_fault(tone, fault, formula));
     }
     let (own, modified) = (show(state, &own), show(state, &modified));
-    let row = cell.row.map(|row| format!(" for {}", state.label(Place::in_row(state.row(row).list, row))));
+    let row = cell.row.map(|row| format!(" for {}", state.label(state.row_place(row))));
     let on_sheet = if own == modified { String::new() } else { format!("; the sheet shows {modified}") };
     Some(Remark::new(Tone::Fine, format!("Comes to {own}{}{on_sheet}", row.unwrap_or_default())))
 }

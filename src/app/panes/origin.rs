@@ -10,6 +10,7 @@ use crate::{
     },
     engine::{Departure, Edit, Place, State},
     formula::Value,
+    model::{counted, first_words},
 };
 
 pub fn show(ui: &mut Ui, state: &State, selected: Option<Place>, requests: &mut Vec<Request>) {
@@ -32,7 +33,7 @@ pub fn show(ui: &mut Ui, state: &State, selected: Option<Place>, requests: &mut 
         }
         departures.iter().for_each(|departure| line(ui, state, departure, requests));
         if modifiers > 0 {
-            ui.label(format!("{modifiers} modifier{} of your own", if modifiers == 1 { "" } else { "s" }));
+            ui.label(format!("{} of your own", counted(modifiers, "modifier")));
         }
         note(ui, "The rest follows any correction to the entry.");
         if button(ui, Icon::RotateCcw, "Reset to the entry").clicked() {
@@ -57,10 +58,5 @@ fn line(ui: &mut Ui, state: &State, Departure { place, usual, own }: &Departure,
 
 fn brief(text: &str) -> String {
     const LONGEST: usize = 24;
-    let line: String = text.lines().next().unwrap_or_default().chars().take(LONGEST).collect();
-    match line.len() {
-        0 => "blank".to_owned(),
-        length if length < text.len() => line + "…",
-        _ => line,
-    }
+    first_words(text, LONGEST)
 }

@@ -17,7 +17,7 @@ use crate::{
 
 pub fn show(ui: &mut Ui, state: &State, selected: Option<Place>, requests: &mut Vec<Request>) {
     if let Some(row) = selected.and_then(|place| place.row) {
-        let name = state.label(Place::in_row(state.row(row).list, row));
+        let name = state.label(state.row_place(row));
         section(ui, &format!("Your modifiers on {name}"));
         list(ui, state, Some(row), "Add a modifier to this row", requests);
     }
@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, state: &State, selected: Option<Place>, requests: &mut 
 }
 
 pub fn slot(state: &State, row: Option<RowId>, index: Option<usize>) -> Slot {
-    Slot::Own { row: row.map(|row| Bookmark::new(state, Place::in_row(state.row(row).list, row))), index }
+    Slot::Own { row: row.map(|row| Bookmark::new(state, state.row_place(row))), index }
 }
 
 fn list(ui: &mut Ui, state: &State, row: Option<RowId>, add: &str, requests: &mut Vec<Request>) {

@@ -54,7 +54,7 @@ fn states(tabs: &[Tab]) -> impl Iterator<Item = &State> {
 pub fn title(tabs: &[Tab], formula: &str) -> String {
     let label = |state: &State| {
         let place = reading::place(state, formula)?;
-        let row = place.row.map(|row| Place::in_row(state.row(row).list, row)).filter(|row| *row != place);
+        let row = place.row.map(|row| state.row_place(row)).filter(|row| *row != place);
         Some(row.map_or_else(|| state.label(place), |row| format!("{}: {}", state.label(row), state.label(place))))
     };
     states(tabs).find_map(label).unwrap_or_else(|| formula.to_owned())

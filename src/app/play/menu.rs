@@ -4,7 +4,6 @@ use egui::{Response, ScrollArea, Ui};
 
 use crate::{
     app::{tab::Tab, widgets::note},
-    engine::Place,
     play::Request,
 };
 
@@ -16,7 +15,7 @@ pub fn menu(ui: &mut Ui, tab: Option<&Tab>, item: impl Fn(&mut Ui, &str) -> Resp
         return None;
     };
     let (state, actions) = (tab.document.state(), tab.document.actions());
-    let row = tab.selected().and_then(|place| place.row).map(|row| Place::in_row(state.row(row).list, row));
+    let row = tab.selected().and_then(|place| place.row).map(|row| state.row_place(row));
     let groups = [None].into_iter().chain(row.map(Some));
     let groups = groups.map(|place| (place, actions.offered(state, place.and_then(|place| place.row))));
     let groups: Vec<_> = groups.filter(|(_, offered)| !offered.is_empty()).collect();

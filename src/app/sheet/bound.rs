@@ -107,7 +107,7 @@ fn deeds(state: &State, actions: &Actions, place: Place, of_row: &[&play::Action
             deeds.push(Deed { label, help: String::new(), held: Some(Modifiers::SHIFT), action });
         }
     }
-    let row = place.row.map(|row| Place::in_row(state.row(row).list, row));
+    let row = place.row.map(|row| state.row_place(row));
     deeds.extend(of_row.iter().filter(|action| !listed.contains(&&action.id)).map(|action| Deed {
         label: action.label.clone(),
         help: action.help.clone(),

@@ -226,7 +226,7 @@ fn clipboard_menu(state: &State, list: FieldId, row: Option<RowId>) -> Vec<Line>
 }
 
 fn row_menu(state: &State, row: RowId) -> Vec<Line> {
-    let place = Place::in_row(state.row(row).list, row);
+    let place = state.row_place(row);
     let moves = Move::ALL.into_iter().filter_map(|way| {
         let (label, edit) = way.of(state, row)?;
         Some(Line::new(label, Action::Edit(edit)).key(Modifiers::ALT | Modifiers::SHIFT, way.key()))

@@ -18,7 +18,7 @@ pub(super) fn menu(state: &State, place: Place) -> Vec<Line> {
         let verb = if state.note(place).is_some() { "Edit" } else { "Add" };
         Line::new(format!("{verb} {whose}note…"), Action::Note(place))
     };
-    let row = place.row.map(|row| Place::in_row(state.row(row).list, row));
+    let row = place.row.map(|row| state.row_place(row));
     let own = line(place, if row == Some(place) { "row " } else { "" }).key(Modifiers::SHIFT, Key::F2);
     [own].into_iter().chain(row.filter(|row| *row != place).map(|row| line(row, "row "))).collect()
 }

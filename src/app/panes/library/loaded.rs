@@ -10,6 +10,7 @@ use crate::{
         widgets::{button, from_right, glyph, icon_button, note},
     },
     engine::State,
+    model::counted,
 };
 
 pub fn show(ui: &mut Ui, state: &State, wishes: &mut Vec<Wish>) {
@@ -22,7 +23,7 @@ pub fn show(ui: &mut Ui, state: &State, wishes: &mut Vec<Wish>) {
                     wishes.push(Wish::RemoveLibrary(name.to_owned()));
                 }
                 let faults = state.library_problems(name).len();
-                let words = format!("{faults} problem{}", if faults == 1 { "" } else { "s" });
+                let words = counted(faults, "problem");
                 if faults > 0 && ui.link(RichText::new(words).size(12.0).color(tokens.warning)).clicked() {
                     wishes.push(Wish::Command(Command::ShowProblems));
                 }

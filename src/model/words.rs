@@ -1,0 +1,16 @@
+//! Small turns of phrase that messages share.
+
+/// "1 page", "2 pages".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The start of a text's first line, with "…" if there is more; "blank" if there is none.
+pub fn first_words(text: &str, longest: usize) -> String {
+    let line: String = text.lines().next().unwrap_or_default().chars().take(longest).collect();
+    match line.len() {
+        0 => "blank".to_owned(),
+        length if length < text.len() => line + "…",
+        _ => line,
+    }
+}
