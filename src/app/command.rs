@@ -2,7 +2,7 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
 
-use super::tab::Mode;
+use super::{configure::Desk, tab::Mode};
 use crate::layout::Paper;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,7 @@ pub enum Command {
     Undo,
     Redo,
     Mode(Mode),
+    Desk(Desk),
     ZoomIn,
     ZoomOut,
     ZoomReset,
@@ -70,6 +71,13 @@ impl Command {
         Self::Mode(Mode::Configure),
         Self::Mode(Mode::Use),
         Self::Mode(Mode::Print),
+        Self::Desk(Desk::Sheet),
+        Self::Desk(Desk::Rules),
+        Self::Desk(Desk::Tables),
+        Self::Desk(Desk::Library),
+        Self::Desk(Desk::Actions),
+        Self::Desk(Desk::Skin),
+        Self::Desk(Desk::Template),
         Self::ZoomIn,
         Self::ZoomOut,
         Self::ZoomReset,
@@ -115,6 +123,7 @@ impl Command {
             Self::Mode(Mode::Configure) => "Configure",
             Self::Mode(Mode::Use) => "Use",
             Self::Mode(Mode::Print) => "View/Print",
+            Self::Desk(desk) => desk.label(),
             Self::ZoomIn => "Zoom in",
             Self::ZoomOut => "Zoom out",
             Self::ZoomReset => "Reset zoom",
@@ -150,6 +159,7 @@ impl Command {
         let context = match self {
             Self::Paper(_) => "Paper: ",
             Self::Mode(_) => "Mode: ",
+            Self::Desk(_) => "Configure: ",
             Self::Theme(_) => "Theme: ",
             _ => "",
         };
@@ -174,6 +184,11 @@ impl Command {
             Self::Mode(Mode::Configure) => vec![command(Key::Num1)],
             Self::Mode(Mode::Use) => vec![command(Key::Num2)],
             Self::Mode(Mode::Print) => vec![command(Key::Num3)],
+            Self::Desk(desk) => {
+                let digit =
+                    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7][desk as usize];
+                vec![KeyboardShortcut::new(Modifiers::ALT, digit)]
+            }
             Self::ZoomIn => vec![command(Key::Plus), command(Key::Equals)],
             Self::ZoomOut => vec![command(Key::Minus)],
             Self::ZoomReset => vec![command(Key::Num0)],

@@ -7,6 +7,7 @@ use egui::ViewportCommand;
 use super::{
     App,
     command::Command,
+    configure::Desk,
     files::{AfterSave, Purpose},
     modifier_form::Slot,
     panes::{BottomPage, SidePage},
@@ -117,7 +118,7 @@ impl App {
             Command::RawView => self.current().is_some_and(|tab| tab.raw.is_shown),
             Command::ShowParty => self.party.is_shown,
             Command::ToggleSide => self.settings.side_open,
-            Command::ToggleBottom => self.settings.bottom_open,
+            Command::ToggleBottom => self.current().is_some_and(|tab| tab.shows_bottom(&self.settings)),
             _ => false,
         }
     }
@@ -147,7 +148,7 @@ impl App {
             (Command::Paper(paper), _) => self.settings.set_paper(paper),
             (Command::ToggleOutline, _) => self.settings.set_outline_open(!self.is_checked(command)),
             (Command::ToggleSide, _) => self.settings.side_open ^= true,
-            (Command::ToggleBottom, _) => self.settings.bottom_open ^= true,
+
             (Command::Theme(theme), _) => {
                 self.settings.theme = theme;
                 self.ctx.set_theme(theme);
@@ -174,7 +175,12 @@ impl App {
             Command::Undo => tab.undo(),
             Command::Redo => tab.redo(),
             Command::Mode(mode) => tab.set_mode(mode),
+            Command::Desk(desk) => {
+                tab.set_mode(Mode::Configure);
+                tab.inspector.desk = desk;
+            }
             Command::RawView => tab.raw.is_shown ^= true,
+            Command::ToggleBottom => *tab.bottom_switch(&mut self.settings) ^= true,
             Command::ZoomIn => tab.view.zoom_in(),
             Command::ZoomOut => tab.view.zoom_out(),
             Command::ZoomReset => tab.view.zoom_reset(),
@@ -185,7 +191,7 @@ impl App {
                 tab.view.search();
             }
             Command::Find => {
-                tab.inspector.outline.wants_focus = true;
+                (tab.inspector.desk, tab.inspector.outline.wants_focus) = (Desk::Sheet, true);
                 self.settings.set_outline_open(true);
             }
             Command::ShowLibrary => {
@@ -193,9 +199,13 @@ impl App {
                 tab.library.wants_focus = true;
             }
             Command::ShowChoices => (tab.side_page, self.settings.side_open) = (SidePage::Choices, true),
-            Command::ShowProblems => (tab.bottom_page, self.settings.bottom_open) = (BottomPage::Problems, true),
+            Command::ShowProblems => {
+                tab.bottom_page = BottomPage::Problems;
+                *tab.bottom_switch(&mut self.settings) = true;
+            }
             Command::Console => {
-                (tab.bottom_page, self.settings.bottom_open) = (BottomPage::Output, true);
+                tab.bottom_page = BottomPage::Output;
+                *tab.bottom_switch(&mut self.settings) = true;
                 tab.output.wants_focus = true;
             }
             _ => {}

@@ -8,6 +8,7 @@ use super::{
     play::Held,
     raw::RawView,
     selection::Bookmark,
+    settings::Settings,
     sheet::SheetView,
 };
 use crate::{
@@ -48,6 +49,11 @@ pub enum Request {
     Edit(Edit),
     Play(play::Request),
     Amend(Amendment),
+    /// Amendments that are one step of the history, under this title.
+    Design {
+        title: String,
+        amendments: Vec<Amendment>,
+    },
     Console(String),
 }
 
@@ -62,6 +68,8 @@ pub struct Tab {
     pub selection: Option<Bookmark>,
     pub side_page: SidePage,
     pub bottom_page: BottomPage,
+    /// Whether the bottom pane is open in Configure, where a designer mostly needs its room.
+    is_bottom_open: bool,
     pub tree: Tree,
     pub library: Library,
     pub choices: Choices,
@@ -88,6 +96,7 @@ impl Tab {
             selection: None,
             side_page: SidePage::Modifiers,
             bottom_page: if has_errors { BottomPage::Problems } else { BottomPage::Output },
+            is_bottom_open: false,
             tree: Tree::default(),
             library: Library::default(),
             choices: Choices::default(),
@@ -98,6 +107,15 @@ impl Tab {
             status: None,
             held: Vec::new(),
         }
+    }
+
+    /// Whether the bottom pane is open in the present mode.
+    pub fn bottom_switch<'a>(&'a mut self, settings: &'a mut Settings) -> &'a mut bool {
+        if self.mode == Mode::Configure { &mut self.is_bottom_open } else { &mut settings.bottom_open }
+    }
+
+    pub fn shows_bottom(&self, settings: &Settings) -> bool {
+        if self.mode == Mode::Configure { self.is_bottom_open } else { settings.bottom_open }
     }
 
     pub fn selected(&self) -> Option<Place> {
@@ -115,6 +133,14 @@ impl Tab {
     /// Makes an edit as the player's own, so that it starts the actions bound to it.
     pub fn apply(&mut self, edit: Edit) {
         self.play(play::Request::Edit(edit));
+    }
+
+    /// Changes the template as one step of the history. False if that was refused.
+    pub fn design(&mut self, title: &str, amendments: Vec<Amendment>) -> bool {
+        if amendments.iter().any(Amendment::shifts_items) {
+            self.inspector.drafts.clear();
+        }
+        self.apply_as(title, Edit::Amend(amendments))
     }
 
     /// Applies what is still being typed. False if some of it was refused, or asks a question.
@@ -172,6 +198,7 @@ impl Tab {
     /// All of them hold handles of the program that was drawn, so whatever can replace it comes last.
     pub fn carry_out(&mut self, requests: Vec<Request>) -> Option<Purpose> {
         let (mut picked, mut amendments, mut lines, mut slot) = (None, Vec::new(), Vec::new(), None);
+        let mut designs = Vec::new();
         for request in requests {
             let state = self.document.state();
             match request {
@@ -184,11 +211,17 @@ impl Tab {
                 Request::Edit(edit) => self.apply(edit),
                 Request::Play(request) => drop(self.play(request)),
                 Request::Amend(amendment) => amendments.push(amendment),
+                Request::Design { title, amendments } => designs.push((title, amendments)),
                 Request::Console(line) => lines.push(line),
             }
         }
         if !amendments.is_empty() {
             self.apply(Edit::Amend(amendments));
+        }
+        // A box that was left by a click still means the path that it was drawn with.
+        designs.sort_by_key(|(_, amendments)| amendments.iter().any(Amendment::shifts_items));
+        for (title, amendments) in designs {
+            self.design(&title, amendments);
         }
         for line in lines {
             self.settle();

@@ -4,6 +4,7 @@ use egui::{CentralPanel, Frame, Label, Margin, Panel, RichText, Ui};
 
 use super::{
     command::Command,
+    configure::{Desk, desk_bar},
     execute::Wish,
     panes,
     settings::Settings,
@@ -23,44 +24,75 @@ pub fn show(
 ) {
     let mut requests = Vec::new();
     let pane = Frame::new().fill(tokens(ui).surface);
-    let (width, height) = (ui.available_width(), ui.available_height());
+    let desk = if tab.mode == Mode::Configure { tab.inspector.desk } else { Desk::Sheet };
     if tab.mode == Mode::Print {
         let frame = pane.inner_margin(Margin::symmetric(12, 8));
         Panel::top("print").frame(frame).show(ui, |ui| print_bar(ui, tab, settings.paper(), wishes));
     } else {
-        let side = Panel::right("side").frame(pane).default_size(330.0).size_range(280.0..=(width * 0.45).max(280.0));
-        side.show_collapsible(ui, &mut settings.side_open, |ui| {
-            ui.push_id(tab.id, |ui| panes::side(ui, tab, &mut requests, wishes));
-        });
+        let tallest = (ui.available_height() * 0.6).max(120.0);
         if tab.mode == Mode::Configure {
-            let outline = Panel::left("outline").frame(pane).default_size(210.0).size_range(160.0..=360.0);
-            let mut open = settings.is_outline_open(ui.ctx());
-            outline.show_collapsible(ui, &mut open, |ui| {
-                let selected = tab.selected();
-                ui.push_id(tab.id, |ui| tab.inspector.outline.show(ui, tab.document.state(), selected, &mut requests));
-            });
-            if open != settings.is_outline_open(ui.ctx()) {
-                settings.set_outline_open(open);
-            }
+            desk_bar(ui, desk, wishes);
         }
-        let bottom = match settings.bottom_open {
-            true => Panel::bottom("bottom")
-                .resizable(true)
-                .default_size(176.0)
-                .size_range(120.0..=(height * 0.6).max(120.0)),
+        if desk == Desk::Sheet {
+            beside_sheet(ui, tab, settings, &mut requests, wishes);
+        }
+        let mut is_open = tab.shows_bottom(settings);
+        let bottom = match is_open {
+            true => Panel::bottom("bottom").resizable(true).default_size(176.0).size_range(120.0..=tallest),
             false => Panel::bottom("bottom strip"),
         };
         bottom.frame(pane).show(ui, |ui| {
-            ui.push_id(tab.id, |ui| {
-                panes::bottom(ui, tab, transcripts, &mut settings.bottom_open, &mut requests, wishes)
-            });
+            ui.push_id(tab.id, |ui| panes::bottom(ui, tab, transcripts, &mut is_open, &mut requests, wishes));
         });
+        *tab.bottom_switch(settings) = is_open;
+        desk.show(ui, tab, &mut requests, wishes);
+    }
+    if desk.shows_sheet() {
+        sheet(ui, tab, settings.paper(), &mut requests);
     }
 
+    if let Some(form) = &mut tab.modifier_form
+        && !form.show(ui, tab.document.state(), &mut requests)
+    {
+        tab.modifier_form = None;
+    }
+    if !requests.is_empty() {
+        wishes.extend(tab.carry_out(requests).map(Wish::Ask));
+        ui.ctx().request_repaint();
+    }
+}
+
+/// The side pane and, in Configure, the outline.
+fn beside_sheet(
+    ui: &mut Ui,
+    tab: &mut Tab,
+    settings: &mut Settings,
+    requests: &mut Vec<Request>,
+    wishes: &mut Vec<Wish>,
+) {
+    let (pane, widest) = (Frame::new().fill(tokens(ui).surface), (ui.available_width() * 0.45).max(280.0));
+    let side = Panel::right("side").frame(pane).default_size(330.0).size_range(280.0..=widest);
+    side.show_collapsible(ui, &mut settings.side_open, |ui| {
+        ui.push_id(tab.id, |ui| panes::side(ui, tab, requests, wishes));
+    });
+    if tab.mode == Mode::Configure {
+        let outline = Panel::left("outline").frame(pane).default_size(210.0).size_range(160.0..=360.0);
+        let mut open = settings.is_outline_open(ui.ctx());
+        outline.show_collapsible(ui, &mut open, |ui| {
+            let selected = tab.selected();
+            ui.push_id(tab.id, |ui| tab.inspector.outline.show(ui, tab.document.state(), selected, requests));
+        });
+        if open != settings.is_outline_open(ui.ctx()) {
+            settings.set_outline_open(open);
+        }
+    }
+}
+
+fn sheet(ui: &mut Ui, tab: &mut Tab, paper: Paper, requests: &mut Vec<Request>) {
     let mode = match tab.mode {
         Mode::Configure => SheetMode::Configure,
         Mode::Use => SheetMode::Use,
-        Mode::Print => SheetMode::Print(settings.paper()),
+        Mode::Print => SheetMode::Print(paper),
     };
     CentralPanel::no_frame().frame(Frame::new().fill(tokens(ui).backdrop)).show(ui, |ui| {
         let selected = tab.selected();
@@ -74,16 +106,6 @@ pub fn show(
         // What was being typed on the sheet came before whatever was clicked beside it.
         requests.splice(0..0, events.into_iter().map(request));
     });
-
-    if let Some(form) = &mut tab.modifier_form
-        && !form.show(ui, tab.document.state(), &mut requests)
-    {
-        tab.modifier_form = None;
-    }
-    if !requests.is_empty() {
-        wishes.extend(tab.carry_out(requests).map(Wish::Ask));
-        ui.ctx().request_repaint();
-    }
 }
 
 fn request(event: SheetEvent) -> Request {

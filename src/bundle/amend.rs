@@ -1,20 +1,45 @@
-//! Changing a template's topmost writable file, leaving its comments, order and unknown keys alone.
+//! Changing a template. A change is made to a part as it is merged; the topmost writable layer takes the difference.
 
-use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstRootNode};
+use std::sync::Arc;
 
-use super::{
-    Layer, Loaded, Origin, Template, decode,
-    layer::{Files, HEAD, RULES, STRUCTURE},
-    parse,
-};
+use indexmap::IndexMap;
+
+use super::{Layer, Loaded, Origin, Part, Template, disk::stays_inside, layer::Files};
 use crate::{
     formula::same_text,
-    model::{Diagnostic, Json, JsonKind, Location, Member, ModifierSpec, Sourced},
+    model::{Diagnostic, Json, JsonPath, Location, ModifierSpec, Sourced},
 };
 
-/// One change to a template. `None` takes the key, formula or rule away.
+/// One change to a template. `None` takes away what is there.
+///
+/// Paths lead into [`Template::json`], as the amendments before this one have left it.
 #[derive(Clone, Debug)]
 pub enum Amendment {
+    /// With the default path, this makes, replaces or removes the whole part.
+    Put {
+        part: Part,
+        at: JsonPath,
+        value: Option<Json>,
+    },
+    /// Puts an item into a list, which is made if need be. An index past the end is the end.
+    Insert {
+        part: Part,
+        list: JsonPath,
+        index: usize,
+        item: Json,
+    },
+    /// Moves an item to just before the one that has this index now, or else to the end.
+    Move {
+        part: Part,
+        from: JsonPath,
+        list: JsonPath,
+        index: usize,
+    },
+    /// A file that is no JSON, such as a skin's picture.
+    File {
+        name: String,
+        bytes: Option<Arc<[u8]>>,
+    },
     /// One key of a field, or of a column if `list` is given.
     Field {
         list: Option<String>,
@@ -33,6 +58,88 @@ pub enum Amendment {
     },
 }
 
+impl Amendment {
+    pub fn append(part: Part, list: JsonPath, item: Json) -> Self {
+        Self::Insert { part, list, index: usize::MAX, item }
+    }
+
+    pub fn part(&self) -> Option<Part> {
+        match self {
+            Self::Put { part, .. } | Self::Insert { part, .. } | Self::Move { part, .. } => Some(part.clone()),
+            Self::File { .. } => None,
+            Self::Field { .. } => Some(Part::Structure),
+            Self::Formula { .. } | Self::Rule { .. } => Some(Part::Rules),
+        }
+    }
+
+    /// Whether paths that were found before it may lead to other items after it.
+    pub fn shifts_items(&self) -> bool {
+        match self {
+            Self::Put { at, value: None, .. } => at.in_list().is_some(),
+            _ => matches!(self, Self::Insert { .. } | Self::Move { .. }),
+        }
+    }
+
+    /// `None` if what it names is not there.
+    fn change(&self, json: &mut Json) -> Option<()> {
+        match self {
+            Self::Put { at, value, .. } => put(json, at, value.clone()),
+            Self::Insert { list, index, item, .. } => insert(json, list, *index, item.clone()),
+            Self::Move { from, list, index, .. } => {
+                (!list.starts_with(from)).then_some(())?;
+                let item = json.take(from)?;
+                let (list, index) = list.index(*index).after_removing(from).in_list()?;
+                insert(json, &list, index, item)
+            }
+            Self::File { .. } => Some(()),
+            Self::Field { list, id, key, value } => {
+                put(json, &field_path(json, list.as_deref(), id)?.key(key), value.clone())
+            }
+            Self::Formula { path, formula } => {
+                put(json, &JsonPath::of("formulas").key(path), formula.as_deref().map(Json::from))
+            }
+            Self::Rule { old, new } => {
+                let (rules, new) = (JsonPath::of("modifiers"), new.as_ref().map(Json::of));
+                let Some(old) = old else { return insert(json, &rules, usize::MAX, new?) };
+                let all = json.find(&rules)?.as_list();
+                let same_id = |rule: &Json| rule.id().zip(old.id.as_ref()).is_some_and(|(a, b)| same_text(a, b));
+                let index = all.iter().position(|rule| rule.at.same_as(&old.at));
+                put(json, &rules.index(index.or_else(|| all.iter().position(same_id))?), new)
+            }
+        }
+    }
+}
+
+fn put(json: &mut Json, at: &JsonPath, value: Option<Json>) -> Option<()> {
+    match value.filter(|value| !value.is_null()) {
+        Some(value) => *json.reach(at)? = value,
+        None => drop(json.take(at)),
+    }
+    Some(())
+}
+
+fn insert(json: &mut Json, list: &JsonPath, index: usize, item: Json) -> Option<()> {
+    let items = json.reach(list)?.list_mut();
+    items.insert(index.min(items.len()), item);
+    Some(())
+}
+
+/// Where a structure has a field, or a column of `list`.
+pub fn field_path(structure: &Json, list: Option<&str>, id: &str) -> Option<JsonPath> {
+    fn among(structure: &Json, list: &JsonPath, id: &str) -> Option<JsonPath> {
+        structure.find(list)?.as_list().iter().enumerate().find_map(|(index, field)| {
+            match field.id().is_some_and(|own| same_text(own, id)) {
+                true => Some(list.index(index)),
+                false => field.get("fields").and_then(|_| among(structure, &list.index(index).key("fields"), id)),
+            }
+        })
+    }
+    match list {
+        Some(list) => among(structure, &field_path(structure, None, list)?.key("columns"), id),
+        None => among(structure, &JsonPath::of("fields"), id),
+    }
+}
+
 impl Template {
     /// The template with these changes: in its own folder if it has one, else in the character's house rules.
     pub fn amended(&self, amendments: &[Amendment]) -> Loaded<Self> {
@@ -42,139 +149,39 @@ impl Template {
             layers.len() - 1
         });
         let (below, above) = layers.split_at_mut(index);
-        amendments.iter().try_for_each(|amendment| above[0].amend(amendment, below))?;
+        let mut wanted = IndexMap::new();
+        for amendment in amendments {
+            if let Amendment::File { name, bytes } = amendment {
+                check_name(name, Part::of_file(name).is_none())?;
+                above[0].put_file(name, bytes.clone());
+            }
+            let Some(part) = amendment.part() else { continue };
+            let file = part.new_file(&above[0].origin);
+            check_name(&file, Part::of_file(&file).as_ref() == Some(&part))?;
+            let json = wanted.entry(part.clone()).or_insert_with(|| self.json(&part).clone());
+            amendment.change(json).ok_or_else(|| {
+                Diagnostic::error(&Location::default(), format!("this change does not fit the {part} as it is now"))
+            })?;
+        }
+        for (part, wanted) in wanted.iter().filter(|(part, wanted)| self.json(part) != *wanted) {
+            // A character's loaded libraries lie above its template's folder, and are changed where they lie.
+            let has_own_library = *part == Part::Library && above.len() > 1;
+            match above {
+                [folder, own] if has_own_library => own.write(part, &[&*below, &[folder.clone()]].concat(), wanted)?,
+                _ => above[0].write(part, below, wanted)?,
+            }
+        }
+        layers.retain(|layer| layer.origin != Origin::Character || !layer.files.is_empty());
         Self::new(layers)
     }
 }
 
-impl Layer {
-    fn amend(&mut self, amendment: &Amendment, below: &[Self]) -> Loaded<()> {
-        // With nothing below, there is nothing for a `null` to delete.
-        let erase = |object: &CstObject, key: &str, value: Option<&Json>| match value {
-            None if below.is_empty() => set(object, key, None),
-            value => set(object, key, Some(value.unwrap_or(&Json::default()))),
-        };
-        match amendment {
-            Amendment::Field { list, id, key, value } => self.rewrite(STRUCTURE, |root| {
-                let field = item(&root.array_value_or_set("fields"), list.as_ref().unwrap_or(id));
-                let field = if list.is_some() { item(&field.array_value_or_set("columns"), id) } else { field };
-                erase(&field, key, value.as_ref());
-                Ok(())
-            }),
-            Amendment::Formula { path, formula } => self.rewrite(RULES, |root| {
-                erase(&root.object_value_or_set("formulas"), path, formula.as_deref().map(Json::from).as_ref());
-                Ok(())
-            }),
-            Amendment::Rule { old: None, new } => self.rewrite(RULES, |root| {
-                let rules = root.array_value_or_set("modifiers");
-                new.iter().for_each(|new| drop(rules.append(input(&Json::of(new)))));
-                Ok(())
-            }),
-            Amendment::Rule { old: Some(old), new } => {
-                let inherited = below.iter().any(|layer| layer.rule_index(old).is_some());
-                let index = self.rule_index(old);
-                self.rewrite(RULES, |root| {
-                    let rules = root.array_value_or_set("modifiers");
-                    let here = index.and_then(|index| rules.elements().get(index)?.as_object());
-                    let rule = here.or_else(|| Some(item(&rules, old.id.as_ref()?))).ok_or_else(|| {
-                        Diagnostic::error(&old.at, "this rule has no id, so house rules cannot reach it")
-                            .hint("give it an id in its own template")
-                    })?;
-                    let removal = |id: &str| {
-                        vec![Member::new("id", id.into()), Member::new("remove", JsonKind::Bool(true).into())]
-                    };
-                    match (new, old.id.as_ref().filter(|_| inherited)) {
-                        (None, None) => rule.remove(),
-                        (None, Some(id)) => drop(rule.replace_with(input(&Json::object(removal(id))))),
-                        (Some(new), Some(id)) if new.id != old.id => {
-                            rule.replace_with(input(&Json::object(removal(id))));
-                            rules.append(input(&Json::of(new)));
-                        }
-                        (Some(new), _) => {
-                            let (old, new) = (Json::of(old), Json::of(new));
-                            let keys = old.members().iter().chain(new.members()).map(|member| &**member.key);
-                            for key in keys.filter(|key| old.get(key) != new.get(key)) {
-                                if inherited { erase(&rule, key, new.get(key)) } else { set(&rule, key, new.get(key)) }
-                            }
-                        }
-                    }
-                    Ok(())
-                })
-            }
-        }
+/// A name that a user chose becomes a file's name, on any system.
+fn check_name(file: &str, fits: bool) -> Loaded<()> {
+    let is_hidden = file.split('/').any(|step| step.starts_with('.'));
+    if fits && stays_inside(file) && !is_hidden && !file.contains([':', '*', '?', '"', '<', '>', '|']) {
+        return Ok(());
     }
-
-    /// Where this layer's own file has the rule: at its very place, else under its id.
-    fn rule_index(&self, rule: &Sourced<ModifierSpec>) -> Option<usize> {
-        let file = self.json(RULES, &mut Vec::new()).ok()??;
-        let rules = file.get("modifiers")?.items();
-        let same_id = |found: &Json| Some(same_text(found.get("id")?.as_text()?, rule.id.as_ref()?));
-        let by_id = || rules.iter().position(|found| same_id(found) == Some(true));
-        rules.iter().position(|found| found.at.same_as(&rule.at)).or_else(by_id)
-    }
-
-    /// Points it at another base, for a copy that lies in another place.
-    pub(super) fn extend(&mut self, base: &str) -> Loaded<()> {
-        self.rewrite(HEAD, |root| {
-            set(root, "extends", Some(&base.into()));
-            Ok(())
-        })
-    }
-
-    fn rewrite(&mut self, file: &str, change: impl FnOnce(&CstObject) -> Loaded<()>) -> Loaded<()> {
-        let text = self.files.get(file).map_or_else(|| "{\n}\n".to_owned(), |bytes| decode(bytes));
-        let root = CstRootNode::parse(&text, &parse::options())
-            .map_err(|error| Diagnostic::error(&Location::file(self.file_name(file)), error.to_string()))?;
-        change(&root.object_value_or_set())?;
-        self.files.insert(file.to_owned(), root.to_string().into_bytes().into());
-        if !self.amended.iter().any(|amended| amended == file) {
-            self.amended.push(file.to_owned());
-        }
-        Ok(())
-    }
-}
-
-/// The item with this id, at any depth of containers; a new one if there is none.
-fn item(list: &CstArray, id: &str) -> CstObject {
-    let bare = || CstInputValue::Object(vec![("id".to_owned(), CstInputValue::String(id.to_owned()))]);
-    find(list, id, &bare).or_else(|| list.append(bare()).as_object()).expect("an object was just appended")
-}
-
-fn find(list: &CstArray, id: &str, bare: &dyn Fn() -> CstInputValue) -> Option<CstObject> {
-    let is_id = |text: &jsonc_parser::cst::CstStringLit| text.decoded_value().is_ok_and(|text| same_text(&text, id));
-    list.elements().into_iter().find_map(|element| {
-        if let Some(word) = element.as_string_lit().filter(is_id) {
-            return word.replace_with(bare())?.as_object();
-        }
-        let object = element.as_object()?;
-        match object.get("id").and_then(|id| id.value()?.as_string_lit()).filter(is_id) {
-            Some(_) => Some(object),
-            None => find(&object.array_value("fields")?, id, bare),
-        }
-    })
-}
-
-fn set(object: &CstObject, key: &str, value: Option<&Json>) {
-    let mut properties = object.properties().into_iter();
-    match (properties.find(|property| property.decoded_name().is_some_and(|name| same_text(&name, key))), value) {
-        (Some(property), Some(value)) => property.set_value(input(value)),
-        (Some(property), None) => property.remove(),
-        (None, Some(value)) => drop(object.append(key, input(value))),
-        (None, None) => {}
-    }
-}
-
-fn input(json: &Json) -> CstInputValue {
-    match &json.kind {
-        JsonKind::Null => CstInputValue::Null,
-        JsonKind::Bool(yes) => CstInputValue::Bool(*yes),
-        JsonKind::Number(number) => {
-            number.exact_decimal().map_or_else(|| CstInputValue::String(number.exact_text()), CstInputValue::Number)
-        }
-        JsonKind::Text(text) => CstInputValue::String(text.to_string()),
-        JsonKind::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
-        JsonKind::Object(members) => {
-            CstInputValue::Object(members.iter().map(|member| (member.key.to_string(), input(&member.value))).collect())
-        }
-    }
+    Err(Diagnostic::error(&Location::default(), format!("`{file}` cannot be a file of a template"))
+        .hint("choose a name of letters, digits, spaces, `-` and `_`"))
 }

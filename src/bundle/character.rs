@@ -100,7 +100,7 @@ impl Character {
         if layers.is_empty() {
             layers = Layer::chain(&content.template, folder)?;
         }
-        layers.extend(Layer::of_character(&content.house_rules));
+        layers.extend(Layer::of_character(&content.house_rules)?);
         let template = Arc::new(Template::new(layers)?);
         let reference = content.skin.clone().or_else(|| template.head.skin.clone()).filter(|_| !skin.is_empty());
         content.carried_skin = reference.map(|reference| CarriedSkin { reference, files: skin }.into());
@@ -156,18 +156,22 @@ impl Template {
         names.sort();
         names.dedup();
         for name in names.into_iter().filter(|name| top.files.get(*name) != was.files.get(*name)) {
-            let (path, now) = (folder.join(name), top.files.get(name).map_or(&b"{}\n"[..], |bytes| bytes));
+            let (path, now) = (folder.join(name), top.files.get(name).map(|bytes| &bytes[..]));
             // Another sheet or an editor may have written it meanwhile, and their work must not be lost.
             let on_disk = fs::read(&path).ok();
-            let expected = [was.files.get(name).map_or(&b"{}\n"[..], |bytes| bytes), now];
-            if on_disk.is_some_and(|bytes| !expected.contains(&&bytes[..])) {
+            let expected = [was.files.get(name).map(|bytes| &bytes[..]), now];
+            if on_disk.is_some() && !expected.contains(&on_disk.as_deref()) {
                 return Err(Diagnostic::error(
                     &Location::file(path.display()),
                     "it has changed since this sheet was opened",
                 )
                 .hint("the character is saved; open it again and repeat the changes to its template"));
             }
-            write_atomically(&path, now)?;
+            match now {
+                Some(bytes) => disk::write_with_folders(&path, bytes)?,
+                None if on_disk.is_none() => {}
+                None => fs::remove_file(&path).map_err(|error| disk::io_error(&path, "remove", &error))?,
+            }
         }
         Ok(())
     }
@@ -217,16 +221,14 @@ fn unbundle(layers: &[Layer], path: &Path) -> Loaded<String> {
         };
         let name = (1..).map(|number| format!("{stem}-template-{number}")).find(fits).unwrap_or_default();
         for (file, bytes) in &layer.files {
-            let file = folder_of(path).join(&name).join(file);
-            fs::create_dir_all(folder_of(&file)).map_err(|error| disk::io_error(&file, "write", &error))?;
-            write_atomically(&file, bytes)?;
+            disk::write_with_folders(&folder_of(path).join(&name).join(file), bytes)?;
         }
         base = Some(name);
     }
     Ok(format!("./{}", base.unwrap_or_default()))
 }
 
-fn decoded(files: impl IntoIterator<Item = (String, Sourced<String>)>) -> Loaded<Files> {
+pub(super) fn decoded(files: impl IntoIterator<Item = (String, Sourced<String>)>) -> Loaded<Files> {
     let decode = |(name, text): (String, Sourced<String>)| {
         let damaged = |_| Diagnostic::error(&text.at, format!("the attached file `{name}` is not valid base 64"));
         let bytes = BASE64_STANDARD.decode(text.split_whitespace().collect::<String>()).map_err(damaged)?;

@@ -43,6 +43,12 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Loaded<()> {
     write().map_err(|error| io_error(path, "write", &error))
 }
 
+/// The same, after making the folders that it lies in.
+pub(super) fn write_with_folders(path: &Path, bytes: &[u8]) -> Loaded<()> {
+    fs::create_dir_all(folder_of(path)).map_err(|error| io_error(path, "write", &error))?;
+    write_atomically(path, bytes)
+}
+
 pub(super) fn io_error(path: &Path, verb: &str, error: &io::Error) -> Diagnostic {
     let (cause, hint) = match (error.kind(), verb) {
         (ErrorKind::NotFound, "write") => ("its folder does not exist", "make the folder, or choose another"),

@@ -3,22 +3,27 @@
 mod amend;
 mod archive;
 mod character;
+mod difference;
 mod disk;
 mod layer;
 mod merge;
 mod own;
 mod parse;
+mod part;
 mod read;
+mod retype;
 pub(crate) mod shipped;
 pub(crate) mod skins;
 mod template;
+mod write;
 
-pub(crate) use amend::Amendment;
+pub(crate) use amend::{Amendment, field_path};
 pub(crate) use character::{Character, Media};
 pub(crate) use disk::{folder_of, read_file, reference_from, write_atomically};
 pub(crate) use layer::{Layer, Origin};
 pub(crate) use own::LibraryFile;
 pub(crate) use parse::{decode, parse_json, parse_source};
+pub(crate) use part::Part;
 pub(crate) use read::read;
 pub(crate) use template::Template;
 

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{
-    Layer, Loaded, Origin, Template,
-    layer::{Files, RULES, STRUCTURE},
-    parse_json,
-};
+use base64::{Engine, prelude::BASE64_STANDARD};
+
+use super::{Layer, Loaded, Origin, Part, Template, character::decoded, layer::Files, parse_json};
 use crate::{
     formula::{same_text, slug},
     model::{Diagnostic, HouseRules, Json, Location},
@@ -44,12 +42,22 @@ fn library_file(name: &str) -> String {
 }
 
 impl Layer {
-    pub(super) fn of_character(rules: &HouseRules) -> Option<Self> {
-        let own = [(STRUCTURE.to_owned(), &rules.structure), (RULES.to_owned(), &rules.rules)];
-        let own = own.into_iter().chain(rules.libraries.iter().map(|(name, json)| (library_file(name), json)));
+    pub(super) fn of_character(rules: &HouseRules) -> Loaded<Option<Self>> {
+        let file = |part: Part| part.new_file(&Origin::Character);
+        let parts = [
+            (Part::Head, &rules.template),
+            (Part::Structure, &rules.structure),
+            (Part::Rules, &rules.rules),
+            (Part::Behaviour, &rules.behaviour),
+        ];
+        let layouts = rules.layouts.iter().map(|(name, json)| (Part::Layout(name.clone()), json));
+        let skins = rules.skins.iter().map(|(name, json)| (Part::Skin(name.clone()), json));
+        let own = parts.into_iter().chain(layouts).chain(skins).map(|(part, json)| (file(part), json));
+        let own = own.chain(rules.libraries.iter().map(|(name, json)| (library_file(name), json)));
         let own = own.filter(|(_, json)| !json.is_null());
-        let files: Files = own.map(|(file, json)| (file, json.to_text().into_bytes().into())).collect();
-        (!files.is_empty()).then(|| Self::new(Origin::Character, files))
+        let mut files: Files = own.map(|(file, json)| (file, json.to_text().into_bytes().into())).collect();
+        files.extend(decoded(rules.files.clone())?);
+        Ok((!files.is_empty()).then(|| Self::new(Origin::Character, files)))
     }
 
     fn libraries(&self) -> impl Iterator<Item = &str> {
@@ -57,32 +65,50 @@ impl Layer {
     }
 }
 
+/// The character's own layer, if it has one, and those of its template.
+fn split_own(layers: &[Layer]) -> (Option<&Layer>, &[Layer]) {
+    match layers.split_last() {
+        Some((own, layers)) if own.origin == Origin::Character => (Some(own), layers),
+        _ => (None, layers),
+    }
+}
+
+pub(super) fn amendable(layers: &[Layer]) -> Option<usize> {
+    let (own, layers) = split_own(layers);
+    let has_rules = own.is_some_and(|own| own.files.len() > own.libraries().count());
+    match layers.last().map(|top| &top.origin) {
+        Some(Origin::Folder(_)) if !has_rules => Some(layers.len() - 1),
+        _ => own.map(|_| layers.len()),
+    }
+}
+
 impl Template {
-    /// The character's own layer, if it has one, and those of its template.
     pub(super) fn split_own(&self) -> (Option<&Layer>, &[Layer]) {
-        match self.layers.split_last() {
-            Some((own, layers)) if own.origin == Origin::Character => (Some(own), layers),
-            _ => (None, &self.layers),
-        }
+        split_own(&self.layers)
     }
 
     /// The index of the layer that takes amendments, if there is one yet. Loading a library does not change which.
     pub fn amendable(&self) -> Option<usize> {
-        let (own, layers) = self.split_own();
-        let has_rules = own.is_some_and(|own| [STRUCTURE, RULES].iter().any(|file| own.files.contains_key(*file)));
-        match layers.last().map(|top| &top.origin) {
-            Some(Origin::Folder(_)) if !has_rules => Some(layers.len() - 1),
-            _ => own.map(|_| layers.len()),
-        }
+        amendable(&self.layers)
     }
 
     /// Writes the character's own layer as its file holds it.
     pub(super) fn write_own(&self, rules: &mut HouseRules) -> Loaded<()> {
-        let own = self.split_own().0;
-        let json = |file: &str| -> Loaded<Json> {
-            Ok(own.map(|own| own.json(file, &mut Vec::new())).transpose()?.flatten().unwrap_or_default())
-        };
-        (rules.structure, rules.rules) = (json(STRUCTURE)?, json(RULES)?);
+        *rules = HouseRules { unknown: rules.unknown.clone(), ..HouseRules::default() };
+        let Some(own) = self.split_own().0 else { return Ok(()) };
+        let json = |file: &str| own.json(file, &mut Vec::new()).map(Option::unwrap_or_default);
+        for (file, bytes) in &own.files {
+            match Part::of_file(file) {
+                Some(Part::Head) => rules.template = json(file)?,
+                Some(Part::Structure) => rules.structure = json(file)?,
+                Some(Part::Rules) => rules.rules = json(file)?,
+                Some(Part::Behaviour) => rules.behaviour = json(file)?,
+                Some(Part::Layout(name)) => drop(rules.layouts.insert(name, json(file)?)),
+                Some(Part::Skin(name)) => drop(rules.skins.insert(name, json(file)?)),
+                Some(Part::Library) => {}
+                None => drop(rules.files.insert(file.clone(), BASE64_STANDARD.encode(bytes).into())),
+            }
+        }
         let library = |name: &str| Ok((name.to_owned(), json(&library_file(name))?));
         rules.libraries = self.own_libraries().map(library).collect::<Loaded<_>>()?;
         Ok(())

@@ -1,13 +1,10 @@
 //! A template with all that it extends, merged into one model.
 
-use indexmap::IndexMap;
+use std::sync::LazyLock;
 
-use super::{
-    Layer, Loaded, Origin,
-    layer::{BEHAVIOUR, RULES, STRUCTURE},
-    merge::Merger,
-    read,
-};
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Layer, Loaded, Origin, Part, layer::STRUCTURE, own::amendable, read};
 use crate::model::{Behaviour, Diagnostic, Json, Library, Location, Rules, Structure, TemplateHead};
 
 #[derive(Clone, Debug, Default)]
@@ -23,50 +20,72 @@ pub struct Template {
     /// By file name, without `.json`.
     pub layouts: IndexMap<String, Json>,
     pub warnings: Vec<Diagnostic>,
+    /// What the model was read from.
+    parts: IndexMap<Part, Json>,
 }
 
 impl Template {
     pub fn new(layers: Vec<Layer>) -> Loaded<Self> {
         let mut warnings = Vec::new();
         let mut head = TemplateHead::default();
-        let [mut structure, mut rules, mut behaviour, mut library] = [(); 4].map(|()| Json::object(Vec::new()));
-        let mut layouts = IndexMap::<String, Json>::new();
         if let Some(base) = layers.first().filter(|base| !base.files.contains_key(STRUCTURE)) {
             let error = Diagnostic::error(&Location::file(base.name()), format!("the template has no {STRUCTURE}"));
             return Err(error.hint("add one with its fields, or say which template it `extends`"));
         }
         for layer in &layers {
-            if layer.origin != Origin::Character {
-                head = inherit(head, layer.head(&mut warnings)?, layer);
-            }
-            let mut lay = |merged: &mut Json, file: &str| {
-                let json = layer.json(file, &mut warnings)?;
-                json.iter().for_each(|json| Merger { warnings: &mut warnings }.file(merged, json));
-                Ok::<_, Diagnostic>(())
-            };
-            lay(&mut structure, STRUCTURE)?;
-            lay(&mut rules, RULES)?;
-            lay(&mut behaviour, BEHAVIOUR)?;
-            layer.files_in("libraries").try_for_each(|file| lay(&mut library, file))?;
-            for file in layer.files_in("layouts") {
-                let name = file.trim_start_matches("layouts/").rsplit_once('.').map_or(file, |(name, _)| name);
-                lay(layouts.entry(name.to_owned()).or_default(), file)?;
-            }
+            head = inherit(head, layer.head(&mut warnings)?, layer);
         }
+        let files = layers.iter().flat_map(|layer| layer.files.keys());
+        let mut parts = IndexMap::new();
+        for part in files.filter_map(|file| Part::of_file(file)).collect::<IndexSet<_>>() {
+            // A skin is reported where it is drawn, and the heads have been read.
+            let json = match part {
+                Part::Head => own_head(&layers)?,
+                Part::Skin(_) => part.merge(&layers, &mut Vec::new()).unwrap_or_default(),
+                _ => part.merge(&layers, &mut warnings)?,
+            };
+            parts.extend((!json.is_null()).then_some((part, json)));
+        }
+        let layout = |(part, json): (&Part, &Json)| match part {
+            Part::Layout(name) => Some((name.clone(), json.clone())),
+            _ => None,
+        };
+        let json = |part: Part| parts.get(&part).cloned().unwrap_or_else(|| Json::object(Vec::new()));
         Ok(Self {
             head,
-            structure: read(&structure, &mut warnings)?,
-            rules: read(&rules, &mut warnings)?,
-            behaviour: read(&behaviour, &mut warnings)?,
-            library: read(&library, &mut warnings)?,
-            layouts,
+            structure: read(&json(Part::Structure), &mut warnings)?,
+            rules: read(&json(Part::Rules), &mut warnings)?,
+            behaviour: read(&json(Part::Behaviour), &mut warnings)?,
+            library: read(&json(Part::Library), &mut warnings)?,
+            layouts: parts.iter().filter_map(layout).collect(),
             layers,
             warnings,
+            parts,
         })
+    }
+
+    /// A part with all layers merged, or `null`. The head is only what the layer that takes amendments says.
+    pub fn json(&self, part: &Part) -> &Json {
+        static NOTHING: LazyLock<Json> = LazyLock::new(Json::default);
+        self.parts.get(part).unwrap_or(&NOTHING)
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts.keys()
     }
 }
 
+fn own_head(layers: &[Layer]) -> Loaded<Json> {
+    let own = amendable(layers).map_or(&[][..], |index| &layers[index..=index]);
+    Part::Head.merge(own, &mut Vec::new())
+}
+
 fn inherit(base: TemplateHead, mut head: TemplateHead, layer: &Layer) -> TemplateHead {
+    if layer.origin == Origin::Character {
+        let or = |own: String, base: &String| if own.is_empty() { base.clone() } else { own };
+        (head.name, head.description) = (or(head.name, &base.name), or(head.description, &base.description));
+        (head.id, head.extends) = (base.id.clone(), base.extends.clone());
+    }
     if head.id.is_empty() {
         head.id = layer.name().trim_end_matches('/').rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
     }

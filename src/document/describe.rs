@@ -103,6 +103,14 @@ fn held(state: &State, place: Place, prop: Prop) -> String {
 
 fn amendment(amendment: &Amendment) -> String {
     match amendment {
+        Amendment::Put { part, at, value: Some(_) } if at.0.is_empty() => format!("Change the {part}"),
+        Amendment::Put { part, at, value: None } if at.0.is_empty() => format!("Remove the {part}"),
+        Amendment::Put { part, at, value: Some(_) } => format!("Change {at} in the {part}"),
+        Amendment::Put { part, at, value: None } => format!("Remove {at} from the {part}"),
+        Amendment::Insert { part, list, .. } => format!("Add to {list} in the {part}"),
+        Amendment::Move { part, from, .. } => format!("Move {from} in the {part}"),
+        Amendment::File { name, bytes: Some(_) } => format!("Add {name}"),
+        Amendment::File { name, bytes: None } => format!("Remove {name}"),
         Amendment::Field { id, key, .. } => format!("Change the {key} of {id}"),
         Amendment::Formula { path, formula: Some(formula) } => format!("{path} = {formula}"),
         Amendment::Formula { path, formula: None } => format!("Remove the formula of {path}"),

@@ -134,9 +134,20 @@ pub struct SavedSearch {
 #[serde(default)]
 pub struct HouseRules {
     #[serde(skip_serializing_if = "is_default")]
+    pub template: Json,
+    #[serde(skip_serializing_if = "is_default")]
     pub structure: Json,
     #[serde(skip_serializing_if = "is_default")]
     pub rules: Json,
+    #[serde(skip_serializing_if = "is_default")]
+    pub behaviour: Json,
+    #[serde(skip_serializing_if = "is_default")]
+    pub layouts: IndexMap<String, Json>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub skins: IndexMap<String, Json>,
+    /// Pictures and the like, in base 64, by their path in a template.
+    #[serde(skip_serializing_if = "is_default")]
+    pub files: IndexMap<String, Sourced<String>>,
     /// The libraries that were loaded into the character, by name.
     #[serde(skip_serializing_if = "is_default")]
     pub libraries: IndexMap<String, Json>,

@@ -53,6 +53,17 @@ impl Location {
         names.is_some_and(|(a, b)| a.name == b.name) && self.start == other.start
     }
 
+    /// Whether the other lies within it.
+    pub fn holds(&self, other: &Self) -> bool {
+        let names = self.source.as_ref().zip(other.source.as_ref());
+        names.is_some_and(|(a, b)| a.name == b.name) && self.start <= other.start && other.end <= self.end
+    }
+
+    /// What is written there.
+    pub fn text(&self) -> Option<&str> {
+        self.source.as_ref()?.text.get(self.range())
+    }
+
     /// The letters at fault in the formula that stands here, bare or as a JSON string.
     fn narrowed(&self, fault: &Fault) -> Self {
         let inner = || {

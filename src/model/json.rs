@@ -112,6 +112,12 @@ impl From<JsonKind> for Json {
     }
 }
 
+impl From<bool> for Json {
+    fn from(yes: bool) -> Self {
+        JsonKind::Bool(yes).into()
+    }
+}
+
 impl From<&str> for Json {
     fn from(text: &str) -> Self {
         JsonKind::Text(text.into()).into()

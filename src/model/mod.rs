@@ -5,6 +5,7 @@ mod behaviour;
 mod content;
 mod diagnostic;
 mod json;
+mod json_path;
 pub(crate) mod layout;
 mod library;
 mod rules;
@@ -18,6 +19,7 @@ pub(crate) use content::{CarriedSkin, Clipping, ConfiguredRow, Content, HouseRul
 pub use diagnostic::Diagnostic;
 pub(crate) use diagnostic::{Location, Severity, Source};
 pub(crate) use json::{Json, JsonKind, Member, Sourced, UNKNOWN_KEYS, side_channel};
+pub(crate) use json_path::{JsonPath, JsonStep};
 pub(crate) use library::{ChoiceSpec, GrantSpec, Library, OptionSpec, PackageSpec, RequirementSpec, RowSpec};
 pub(crate) use rules::{ModifierSpec, Multipliers, Operation, Rules};
 pub(crate) use structure::{CounterLook, FieldKind, FieldSpec, Rounding, Structure, TemplateHead, ValueType};

@@ -89,8 +89,7 @@ fn house_rules_take_only_the_difference() {
     amend(&mut document, always).unwrap();
     run(&mut document, "set dex 0");
     assert_eq!(get(&document, "ac"), "111");
-    let unreachable = rule(&document, 1, |_| None);
-    assert!(amend(&mut document, unreachable).unwrap_err().contains("no id"));
+
     run(&mut document, "save");
     let written: String = folder.read("house/rules.json").split_whitespace().collect();
     assert_eq!(written, r#"{"modifiers":[{"id":"luck","when":null}]}"#);

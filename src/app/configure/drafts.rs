@@ -1,7 +1,7 @@
 //! What is being typed in the inspector. It is checked at every key, and applied on leaving its box.
 
 use egui::{Key, Ui};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Form;
 use crate::{
@@ -9,8 +9,11 @@ use crate::{
         formula_box::{FormulaBox, Remark, Tone, entered, has_error},
         tab::Request,
     },
-    bundle::Amendment,
+    bundle::{Amendment, Part},
     engine::{Edit, Refusal, State},
+    layout::Presentation,
+    model::Diagnostic,
+    play::Actions,
 };
 
 /// By the field's path and the box's name. A faulty draft stays, with its error, until it is mended or dropped.
@@ -43,11 +46,24 @@ impl Checked {
             });
             return None;
         }
-        let known = &state.program().problems;
-        let new = trial.program().problems.iter().filter(|new| known.iter().all(|old| old.message != new.message));
+        let parts: IndexSet<_> = self.amendments.iter().filter_map(Amendment::part).collect();
+        let (known, now) = (problems(state, &parts), problems(&trial, &parts));
+        let new = now.iter().filter(|new| known.iter().all(|old| old.message != new.message));
         self.remarks.extend(new.take(3).map(Remark::of_problem));
         (!has_error(&self.remarks)).then_some(trial)
     }
+}
+
+/// The faults that a change to these parts may bring.
+fn problems(state: &State, parts: &IndexSet<Part>) -> Vec<Diagnostic> {
+    let mut problems = state.program().problems.clone();
+    if parts.contains(&Part::Behaviour) {
+        problems.extend(Actions::new(state.program()).problems);
+    }
+    if parts.iter().any(|part| matches!(part, Part::Layout(_) | Part::Skin(_))) {
+        problems.extend_from_slice(Presentation::of(state).problems());
+    }
+    problems
 }
 
 impl Drafts {
@@ -80,26 +96,40 @@ impl Form<'_> {
         at_rest: &[Remark],
         check: impl FnOnce(&Self, &str) -> Checked,
     ) {
-        let key = (self.path(), input.name.to_owned());
-        let draft = self.drafts.0.get(&key);
+        let (key, mut drafts) = ((self.path(), input.name.to_owned()), std::mem::take(self.drafts));
+        let amendments = drafts.input(ui, key, input, at_rest, |text| check(self, text));
+        *self.drafts = drafts;
+        self.requests.extend(amendments.into_iter().flatten().map(Request::Amend));
+    }
+}
+
+impl Drafts {
+    /// Shows a box, and returns what its text changes once that is valid and has been entered or left.
+    pub fn input(
+        &mut self,
+        ui: &mut Ui,
+        key: (String, String),
+        input: Input,
+        at_rest: &[Remark],
+        check: impl FnOnce(&str) -> Checked,
+    ) -> Option<Vec<Amendment>> {
+        let draft = self.0.get(&key);
         let mut text = draft.map_or(input.current, |(text, _)| text).to_owned();
         let remarks = draft.map_or(at_rest, |(_, checked)| &checked.remarks);
-        let (id, Input { name, hint, is_code, .. }) = (ui.make_persistent_id(input.name), input);
+        let (id, Input { name, hint, is_code, .. }) = (ui.make_persistent_id(&key), input);
         let response = FormulaBox { id, name, hint, is_code, remarks }.show(ui, &mut text);
 
         let is_dropped = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape));
         if is_dropped || (response.changed() && text == input.current) {
-            self.drafts.0.shift_remove(&key);
+            self.0.shift_remove(&key);
             ui.ctx().request_repaint();
         } else if response.changed() {
-            let checked = check(self, &text);
-            self.drafts.0.insert(key.clone(), (text, checked));
+            let checked = check(&text);
+            self.0.insert(key.clone(), (text, checked));
             ui.ctx().request_repaint();
         }
-        let is_valid = self.drafts.0.get(&key).is_some_and(|(_, checked)| !has_error(&checked.remarks));
-        if is_valid && (response.lost_focus() || entered(ui, &response)) {
-            let amendments = self.drafts.0.shift_remove(&key).into_iter().flat_map(|(_, checked)| checked.amendments);
-            self.requests.extend(amendments.map(Request::Amend));
-        }
+        let is_valid = self.0.get(&key).is_some_and(|(_, checked)| !has_error(&checked.remarks));
+        let is_done = is_valid && (response.lost_focus() || entered(ui, &response));
+        is_done.then(|| self.0.shift_remove(&key)).flatten().map(|(_, checked)| checked.amendments)
     }
 }

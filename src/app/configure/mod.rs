@@ -1,10 +1,18 @@
 //! Configure mode: the outline of the structure, and the inspector that changes a field of the template.
 
+mod actions;
+mod desk;
 mod drafts;
+mod form;
 mod formulas;
+mod library;
 mod options;
 mod outline;
 mod properties;
+mod rules;
+mod skin;
+mod tables;
+mod template;
 
 use egui::{Label, RichText, Ui};
 
@@ -21,6 +29,7 @@ use crate::{
     formula::same_text,
     model::{FieldKind, FieldSpec, Json, ModifierSpec},
 };
+pub use desk::{Desk, desk_bar};
 use drafts::Drafts;
 use outline::Outline;
 
@@ -28,6 +37,13 @@ use outline::Outline;
 pub struct Inspector {
     pub drafts: Drafts,
     pub outline: Outline,
+    pub desk: Desk,
+    pub rules: rules::RulesDesk,
+    pub tables: tables::TablesDesk,
+    pub library: library::LibraryDesk,
+    pub actions: actions::ActionsDesk,
+    pub skin: skin::SkinDesk,
+    pub template: template::TemplateDesk,
 }
 
 /// The field being inspected, and where its changes go.

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     document::Document,
-    engine::{Place, Program, Refusal},
+    engine::{Edit, Place, Program, Refusal},
     play::{Attempt, Click, Done, Message, Progress, Request},
 };
 use asking::Asking;
@@ -48,6 +48,14 @@ impl Tab {
     pub fn play(&mut self, request: Request) -> Option<Done> {
         let attempt = self.output.console.attempt(request);
         self.attempt(attempt, None)
+    }
+
+    /// Makes an edit that starts no actions, under a title of the caller's. A refusal is taken up in a dialog.
+    pub fn apply_as(&mut self, title: &str, edit: Edit) -> bool {
+        let Err(refusal) = self.document.apply_as(title, edit.clone()) else { return true };
+        let attempt = self.output.console.attempt(Request::Edit(edit));
+        self.hold(attempt, Stage::Refused(refusal), None);
+        false
     }
 
     pub fn ask_situation(&mut self, place: Place, click: Click) {
