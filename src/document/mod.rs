@@ -3,6 +3,7 @@
 mod describe;
 mod history;
 mod problems;
+pub(crate) mod restructure;
 
 use std::{
     path::{Path, PathBuf},

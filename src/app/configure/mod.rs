@@ -8,6 +8,7 @@ mod formulas;
 mod library;
 mod options;
 mod outline;
+pub mod palette;
 mod properties;
 mod rules;
 mod skin;
