@@ -62,6 +62,10 @@ impl Pending {
                 count => format!("Paste {count} rows into {}", state.label(*list)),
             },
             Edit::AddLibrary(library) => format!("Load the library {}", library.name),
+            Edit::Recover { stray, into: None } => format!("Discard the value of {}", stray.path()),
+            Edit::Recover { stray, into: Some(field) } => {
+                format!("Recover {} into {}", stray.path(), state.program()[*field].label)
+            }
             Edit::RemoveLibrary(name) => format!("Remove the library {}", name.trim()),
             Edit::SaveSearch { name, search: Some(_) } => format!("Save the search {}", name.trim()),
             Edit::SaveSearch { name, search: None } => format!("Delete the search {}", name.trim()),

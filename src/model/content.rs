@@ -16,6 +16,9 @@ pub struct Content {
     pub layout: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub skin: Option<String>,
+    /// The renames of its template's fields that it has followed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub renamed: Vec<String>,
     /// An object from field id to value, or to rows.
     pub values: Json,
     /// The player's changes to granted and derived rows, by the id of their list.
@@ -61,6 +64,7 @@ impl Default for Content {
             template: Sourced::default(),
             layout: None,
             skin: None,
+            renamed: Vec::new(),
             values: Json::object(Vec::new()),
             row_changes: IndexMap::new(),
             overrides: Json::default(),

@@ -22,7 +22,7 @@ pub(crate) use json::{Json, JsonKind, Member, Sourced, UNKNOWN_KEYS, side_channe
 pub(crate) use json_path::{JsonPath, JsonStep};
 pub(crate) use library::{ChoiceSpec, GrantSpec, Library, OptionSpec, PackageSpec, RequirementSpec, RowSpec};
 pub(crate) use rules::{ModifierSpec, Multipliers, Operation, Rules};
-pub(crate) use structure::{CounterLook, FieldKind, FieldSpec, Rounding, Structure, TemplateHead, ValueType};
+pub(crate) use structure::{CounterLook, FieldKind, FieldSpec, FormerId, Rounding, Structure, TemplateHead, ValueType};
 pub(crate) use words::{counted, first_words};
 
 /// The newest file format this program reads, and the one it writes.

@@ -33,6 +33,8 @@ pub struct Structure {
 #[serde(default)]
 pub struct FieldSpec {
     pub id: Sourced<String>,
+    /// The ids that it had before, under which characters saved earlier hold its value.
+    pub formerly: Vec<FormerId>,
     pub kind: FieldKind,
     #[serde(rename = "type")]
     pub value_type: Option<ValueType>,
@@ -66,6 +68,21 @@ pub struct FieldSpec {
     pub enforced: bool,
     pub columns: Vec<FieldSpec>,
     pub fields: Vec<FieldSpec>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct FormerId {
+    pub id: String,
+    /// Numbers a template's renames in the order in which they were made, so that two fields can swap their ids.
+    #[serde(default)]
+    pub step: u32,
+}
+
+impl FormerId {
+    /// How a character notes that it has followed this rename.
+    pub fn mark(&self) -> String {
+        format!("{}:{}", self.step, self.id)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::step::Step;
 use crate::{
-    engine::{Bindings, FieldId, Place, Program, Prop, State, StepFormula},
+    engine::{Bindings, FieldId, Place, Program, Prop, State, StepFormula, WrittenFormula},
     formula::{Fault, Outcome, RowId, Value, did_you_mean, same_text},
     model::{Diagnostic, FieldKind},
 };
@@ -14,6 +14,8 @@ pub struct Actions {
     pub(super) program: Arc<Program>,
     pub(super) all: Vec<Action>,
     pub(super) situations: Vec<Situation>,
+    /// Where each formula stands and what it sees there, for renaming.
+    pub formulas: Vec<WrittenFormula>,
     pub problems: Vec<Diagnostic>,
 }
 

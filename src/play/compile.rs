@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     bundle::{Loaded, read},
-    engine::{FieldId, Name, Program, Shape, StepFormula, StepScope, label_from},
+    engine::{FieldId, Name, Program, Shape, StepFormula, StepScope, WrittenFormula, label_from},
     formula::{Fault, Outcome, check_id, did_you_mean, same_text},
     model::{
         ActionSpec, Diagnostic, EventSpec, FieldKind, Json, Location, SituationSpec, Sourced, StepSpec, ValueType,
@@ -18,10 +18,11 @@ use crate::{
 impl Actions {
     pub fn new(program: &Arc<Program>) -> Self {
         let (behaviour, mut problems) = (&program.template.behaviour, Vec::new());
-        let mut compiler = Compiler { program, scope: StepScope::default(), problems: &mut problems };
+        let mut compiler =
+            Compiler { program, scope: StepScope::default(), problems: &mut problems, formulas: Vec::new() };
         let all = behaviour.actions.iter().map(|spec| compiler.action(spec)).collect();
         let situations = behaviour.situations.iter().filter_map(|spec| compiler.situation(spec)).collect();
-        Self { program: program.clone(), all, situations, problems }
+        Self { program: program.clone(), all, situations, formulas: compiler.formulas, problems }
     }
 }
 
@@ -29,6 +30,7 @@ struct Compiler<'a> {
     program: &'a Program,
     scope: StepScope,
     problems: &'a mut Vec<Diagnostic>,
+    formulas: Vec<WrittenFormula>,
 }
 
 fn at<T>(place: &Location, outcome: Outcome<T>) -> Loaded<T> {
@@ -94,6 +96,7 @@ impl Compiler<'_> {
     }
 
     fn compile(&mut self, text: &str, place: &Location) -> StepFormula {
+        self.formulas.push(WrittenFormula { at: place.clone(), text: text.to_owned(), scope: self.scope.clone() });
         let (formula, faults) = self.program.compile_step(text, &self.scope);
         self.problems.extend(faults.iter().map(|fault| Diagnostic::from_fault(place, fault)));
         formula

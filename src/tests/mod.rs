@@ -8,6 +8,7 @@ mod files;
 mod incremental;
 mod lists;
 mod playing;
+mod renaming;
 mod rooms;
 mod scale;
 

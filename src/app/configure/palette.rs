@@ -140,7 +140,7 @@ pub fn show_dragged(ui: &Ui, program: &Program) {
         FieldDrag::New(preset) => preset.name,
         FieldDrag::Existing(field) => program.ids().find(|&id| id == field).map_or("", |field| &program[field].label),
     };
-    let area = egui::Area::new(Id::new("dragged field")).order(Order::Tooltip).interactable(false);
+    let area = egui::Area::new(Id::unique("dragged field")).order(Order::Tooltip).interactable(false);
     area.fixed_pos(pointer + vec2(14.0, 10.0)).show(ui.ctx(), |ui| {
         Frame::popup(ui.style()).show(ui, |ui| ui.add(egui::Label::new(name).extend()));
     });

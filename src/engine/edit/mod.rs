@@ -6,6 +6,7 @@ mod order;
 mod rows;
 mod saved;
 mod step;
+mod strays;
 mod values;
 
 use std::{fmt, sync::Arc};
@@ -13,6 +14,7 @@ use std::{fmt, sync::Arc};
 pub use order::Direction;
 use step::Step;
 pub use step::Undo;
+pub use strays::Stray;
 
 use super::{FieldId, ModProp, Name, Place, Program, Prop, State};
 use crate::{
@@ -121,6 +123,11 @@ pub enum Edit {
     AddLibrary(LibraryFile),
     /// Rows that were taken from it stay, with their entries written into them.
     RemoveLibrary(String),
+    /// Gives a value whose field is gone to another field, or else discards it. It compiles anew.
+    Recover {
+        stray: Stray,
+        into: Option<FieldId>,
+    },
     /// Several edits as one.
     Batch(Vec<Edit>),
     /// An edit that enforced trackers may not refuse.
@@ -255,6 +262,7 @@ impl State {
                 return self.paste(list, parent, &clipping, &mut Vec::new(), undo);
             }
             Edit::AddLibrary(library) => Some(self.plan_library(&library)?),
+            Edit::Recover { stray, into } => Some(self.plan_recovery(&stray, into)?),
             Edit::RemoveLibrary(name) => Some(self.plan_without_library(&name)?),
             Edit::PutBefore { row, next } => return Ok(self.put_before(row, next, undo)?),
             Edit::Sort { list, column, direction } => return Ok(self.sort(list, column, direction, undo)?),

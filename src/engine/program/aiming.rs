@@ -84,20 +84,22 @@ struct Around {
 }
 
 impl Compiler<'_> {
-    fn aiming(&mut self, syntax: &Syntax, members: &[Word]) -> Outcome<Aiming> {
+    pub fn aiming(&mut self, syntax: &Syntax, members: &[Word]) -> Outcome<Aiming> {
         let text = |syntax: &Syntax| {
             if let Node::Literal(Value::Text(text)) = &syntax.node { Some(text.clone()) } else { None }
         };
         match &syntax.node {
             Node::Literal(Value::Text(path)) if path.is_empty() => Ok(Aiming::Fixed(Vec::new())),
             Node::Literal(Value::Text(path)) if members.is_empty() => {
+                self.mention_path(path, Some(syntax.span));
                 let targets = self.path_targets(path).map_err(|fault| detached(&fault).at(syntax.span))?;
                 Ok(Aiming::Fixed(targets))
             }
             Node::Call(name, args) if name.text.eq_ignore_ascii_case("if") && matches!(args.len(), 2 | 3) => {
+                let test = self.expr(&args[0]);
                 let then = self.aiming(&args[1], members)?;
                 let otherwise = args.get(2).map_or(Ok(Aiming::Fixed(Vec::new())), |arg| self.aiming(arg, members))?;
-                Ok(Aiming::If(self.expr(&args[0]), [then, otherwise].into()))
+                Ok(Aiming::If(test, [then, otherwise].into()))
             }
             Node::Chain(first, rest) if rest.iter().all(|(op, _)| *op == BinaryOp::Join) => {
                 let parts: Vec<&Syntax> = [&**first].into_iter().chain(rest.iter().map(|(_, part)| part)).collect();
@@ -157,11 +159,17 @@ impl Compiler<'_> {
                     );
                 }
             };
+            self.mention(column.span, cell.field);
             schema.check_target(cell.field, cell.prop)?;
             return Ok(Aiming::Rows(expr, cell.field, cell.prop));
         }
         let members: String = members.iter().map(|member| format!(".{}", member.text)).collect();
-        let resolve = |id: &str| self.path_targets(&format!("{}{id}{}{members}", around.before, around.after));
+        let path = |id: &str| format!("{}{id}{}{members}", around.before, around.after);
+        // A field that is picked as such follows a rename; one whose id is put together from a word cannot.
+        if chooser.from != ChoiceSource::Fields || !(around.before.is_empty() && around.after.is_empty()) {
+            chooser.options.iter().for_each(|option| self.mention_path(&path(&option.id), None));
+        }
+        let resolve = |id: &str| self.path_targets(&path(id));
         let resolved: Vec<_> =
             chooser.options.iter().map(|option| (Name::new(&option.id), resolve(&option.id))).collect();
         // A word such as "none" among field ids aims at nothing, but a list of only such words is a mistake.

@@ -6,6 +6,7 @@ use super::{
     Schema,
     expr::{CellRef, Expr, Formula, Op, Relation},
     field::{ChoiceSource, Chooser},
+    mentions::Mention,
     path::row_name,
 };
 use crate::{
@@ -74,6 +75,8 @@ pub(super) struct Compiler<'a> {
     pub scope: Scope<'a>,
     pub locals: Vec<Local>,
     pub faults: Vec<Fault>,
+    /// Kept only while renaming.
+    pub mentions: Option<Vec<Mention>>,
 }
 
 impl Schema {
@@ -107,7 +110,7 @@ impl Schema {
 
 impl<'a> Compiler<'a> {
     pub fn new(schema: &'a Schema, scope: Scope<'a>) -> Self {
-        Self { schema, scope, locals: Vec::new(), faults: Vec::new() }
+        Self { schema, scope, locals: Vec::new(), faults: Vec::new(), mentions: None }
     }
 
     fn whole(mut self, text: &str) -> (Formula, Shape, Vec<Fault>) {
@@ -140,6 +143,10 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn meaning(&mut self, syntax: &Syntax) -> Outcome<Meaning> {
+        self.find_meaning(syntax).inspect(|meaning| self.mention_meaning(syntax, meaning))
+    }
+
+    fn find_meaning(&mut self, syntax: &Syntax) -> Outcome<Meaning> {
         let span = syntax.span;
         let op = match &syntax.node {
             Node::Name(name) => return self.name(name, span).map_err(|fault| fault.at(span)),

@@ -7,12 +7,13 @@ use rustc_hash::FxHashMap;
 use crate::{
     engine::{FieldId, Name, Prop},
     formula::{Fault, Outcome, did_you_mean, same_text},
-    model::{CounterLook, FieldKind, Rounding, ValueType},
+    model::{CounterLook, FieldKind, FormerId, Rounding, ValueType},
 };
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Field {
     pub id: Arc<str>,
+    pub(super) formerly: Vec<FormerId>,
     /// Its label before modifiers.
     pub label: Arc<str>,
     pub kind: FieldKind,

@@ -132,7 +132,7 @@ impl Builder<'_> {
         }
     }
 
-    fn formula_cells(&self, key: &str) -> Outcome<Vec<(FieldId, Prop)>> {
+    pub(super) fn formula_cells(&self, key: &str) -> Outcome<Vec<(FieldId, Prop)>> {
         let (schema, path) = (self.schema, Path::parse(key)?);
         if path.sigil == Sigil::Tag {
             let fields = schema.tagged_anywhere(&path.head.text)?.into_iter();

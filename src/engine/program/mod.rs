@@ -11,7 +11,9 @@ mod field;
 mod kit;
 mod linker;
 mod members;
+mod mentions;
 mod path;
+mod renaming;
 mod schema;
 
 use std::{ops::Deref, sync::Arc};
@@ -29,6 +31,7 @@ pub use field::{label_from, not_among};
 pub use kit::Entry;
 pub(super) use kit::{Amount, Choice, Grant, Kit, Modifier, OptionKit, Package, Prerequisite, With};
 pub(super) use path::{Aim, Group, Path, Sigil, Target, row_name};
+pub use renaming::{Renaming, WrittenFormula, with_word_replaced};
 pub(super) use schema::{NAME, Schema, tags};
 
 use super::{FieldId, Name, Prop};

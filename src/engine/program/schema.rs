@@ -15,7 +15,7 @@ use crate::{
 /// The column that every list has.
 pub const NAME: &str = "name";
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Schema {
     fields: Vec<Field>,
     /// The fields that stand in no container or list.
@@ -176,6 +176,7 @@ impl Schema {
                 FieldKind::Basic | FieldKind::Summary | FieldKind::Counter => spec.value_type.or(usual_type),
                 _ => usual_type,
             },
+            formerly: spec.formerly.clone(),
             help: spec.help.clone(),
             format: spec.format.clone(),
             round: spec.round,
@@ -199,6 +200,18 @@ impl Schema {
             columns: FxHashMap::default(),
         });
         Ok(field)
+    }
+
+    /// Changes nothing but what the field is found by. Another that has the id is left with one that no text can name.
+    pub(super) fn give_id(&mut self, field: FieldId, id: &str) {
+        let old = std::mem::replace(&mut self.fields[field.index()].id, id.into());
+        let names = self[field].list.map_or(&mut self.by_id, |list| &mut self.fields[list.index()].columns);
+        names.remove(&*fold(&old));
+        if let Some(other) = names.insert(Name::new(id), field) {
+            let nameless = format!("?{}", other.index());
+            names.insert(Name::new(&nameless), other);
+            self.fields[other.index()].id = nameless.into();
+        }
     }
 
     fn follow(&mut self, list: FieldId, spec: &FieldSpec) -> Loaded<()> {

@@ -75,6 +75,11 @@ impl Sheet {
         self.media.iter().filter(|(name, _)| is_used(name)).map(|(name, bytes)| (name.clone(), bytes.clone())).collect()
     }
 
+    /// What rows hold for columns that their list does not have, each with that list.
+    pub fn unread_cells(&self) -> impl Iterator<Item = (FieldId, &Member)> {
+        self.rows.iter().flat_map(|row| row.own.spec.values.members().iter().map(|member| (row.list, member)))
+    }
+
     pub(super) fn value_member(&self, place: Place) -> Option<Member> {
         let field = &self.program[place.field];
         let json = match self.stored(place).filter(|_| !field.kind.is_computed())? {
