@@ -1,10 +1,11 @@
 //! `autofill` in `behaviour.json`: how a template wants its blanks filled at random.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Json, Sourced};
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct FillSpec {
     /// Only merging reads it.

@@ -1,11 +1,12 @@
 //! `behaviour.json`: actions, what starts them, named dice and one-time situations.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Json, OptionSpec, RowSpec, Sourced, ValueType};
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Behaviour {
     pub dice: IndexMap<String, Sourced<String>>,
@@ -14,7 +15,7 @@ pub struct Behaviour {
     pub autofill: Json,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct ActionSpec {
     pub id: Sourced<String>,
     pub label: Option<String>,
@@ -35,7 +36,7 @@ pub struct ActionSpec {
 }
 
 /// One of its keys names the event, and holds a field, a column or a `@tag`.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct EventSpec {
     pub click: Option<Sourced<String>>,
     pub ctrl_click: Option<Sourced<String>>,
@@ -49,7 +50,7 @@ pub struct EventSpec {
 }
 
 /// One of the keys up to `stop` says what the step does; the rest are its particulars.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct StepSpec {
     pub roll: Option<Json>,
@@ -98,14 +99,14 @@ pub struct StepSpec {
     pub list: Option<Sourced<String>>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct BandSpec {
     pub from: Option<Json>,
     pub steps: Vec<Sourced<StepSpec>>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct SituationSpec {
     pub id: Sourced<String>,
     pub label: Option<String>,
@@ -117,7 +118,7 @@ pub struct SituationSpec {
 }
 
 /// Where an action says something.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Channel {
     #[default]

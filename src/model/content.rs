@@ -3,11 +3,12 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{FORMAT, Json, ModifierSpec, RowSpec, Sourced, is_default};
 
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 pub struct Content {
     pub format: u32,
@@ -92,7 +93,7 @@ pub struct CarriedSkin {
 }
 
 /// Rows on their way from one character to another.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 pub struct Clipping {
     pub format: u32,
@@ -109,7 +110,7 @@ pub struct Clipping {
 }
 
 /// A row as a saved configuration has it.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 pub struct ConfiguredRow {
     pub id: String,
@@ -122,7 +123,7 @@ pub struct ConfiguredRow {
     pub unknown: Json,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 pub struct SavedSearch {
     pub query: String,
@@ -134,7 +135,7 @@ pub struct SavedSearch {
 }
 
 /// Changes to a template that cannot be written, kept with the one character they were made on.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 pub struct HouseRules {
     #[serde(skip_serializing_if = "is_default")]
@@ -160,7 +161,7 @@ pub struct HouseRules {
 }
 
 /// The value of a package field once choices have been made; until then it is just the id.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 pub struct PackageChoice {
     pub id: String,

@@ -1,11 +1,12 @@
 //! `layouts/*.json`: where fields go. See `docs/layouts.md`.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Sourced;
 
 /// One arrangement of a template's fields.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct LayoutFile {
     pub name: Option<String>,
@@ -19,7 +20,7 @@ pub struct LayoutFile {
 }
 
 /// A field, a piece of fixed text, or a group of further nodes.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Node {
     /// The field shown. It comes first, so that a bare string stands for it.
@@ -81,14 +82,14 @@ pub struct Node {
 }
 
 /// A field drawn as a dot beside another. A bare string stands for its `field`.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Mark {
     pub field: Sourced<String>,
     pub shape: Option<Shape>,
 }
 
 /// How a group arranges its members.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Flow {
     #[default]
@@ -98,7 +99,7 @@ pub enum Flow {
 }
 
 /// How a field is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Look {
     /// The value on a line, with its label beneath.
@@ -145,7 +146,7 @@ impl Look {
 }
 
 /// The outline of a box.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Shape {
     #[default]
@@ -159,7 +160,7 @@ pub enum Shape {
 }
 
 /// Where text sits in its box. `start` is the right for right-to-left text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Align {
     #[default]
@@ -169,7 +170,7 @@ pub enum Align {
 }
 
 /// What a sheet is laid out for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Medium {
     Screen,

@@ -1,11 +1,12 @@
 //! Rows, packages and options: the things that own modifiers, grant rows and offer choices.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Json, ModifierSpec, Sourced, is_default};
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Library {
     pub packages: Vec<PackageSpec>,
@@ -13,7 +14,7 @@ pub struct Library {
     pub rows: IndexMap<String, Vec<Sourced<RowSpec>>>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct PackageSpec {
     pub id: Sourced<String>,
@@ -31,7 +32,7 @@ pub struct PackageSpec {
 }
 
 /// A library entry, or a row of a character.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 pub struct RowSpec {
     #[serde(skip_serializing_if = "is_default")]
@@ -70,7 +71,7 @@ pub struct RowSpec {
     pub unknown: Json,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 pub struct OptionSpec {
     pub id: Sourced<String>,
@@ -90,7 +91,7 @@ pub struct OptionSpec {
 }
 
 /// A prerequisite. It is reported while unmet, and forbids nothing.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 pub struct RequirementSpec {
     pub when: Json,
     /// What the player reads; without it, the formula.
@@ -100,7 +101,7 @@ pub struct RequirementSpec {
     pub unknown: Json,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 pub struct GrantSpec {
     /// The granted row's id; without one, that of its entry.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -116,7 +117,7 @@ pub struct GrantSpec {
     pub unknown: Json,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
 pub struct ChoiceSpec {
     pub id: Sourced<String>,

@@ -1,11 +1,12 @@
 //! `rules.json`: formulas, tables and modifiers.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Json, Sourced, is_default};
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Rules {
     /// An object from path to formula. It stays JSON so that each key keeps its place in its file.
@@ -16,7 +17,7 @@ pub struct Rules {
     pub multipliers: Multipliers,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Multipliers {
     /// Factors above 1 add up: x2 and x2 make x3.
@@ -25,7 +26,7 @@ pub enum Multipliers {
     Product,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 pub struct ModifierSpec {
     #[serde(default, skip_serializing_if = "is_default")]
     pub id: Option<String>,
@@ -54,7 +55,7 @@ pub struct ModifierSpec {
 }
 
 /// In the order in which one pass applies them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Operation {
     Set,

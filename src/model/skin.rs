@@ -1,12 +1,13 @@
-//! `skins/NAME/skin.json`: how a sheet looks, whatever its layout. See `docs/layouts.md`.
+//! `skins/NAME/skin.json`: how a sheet looks, whatever its layout. See `docs/skins.md`.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::layout::Shape;
 
 /// A skin's style file. What it leaves out comes from the `plain` skin.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct SkinFile {
     pub format: Option<u32>,
@@ -22,7 +23,7 @@ pub struct SkinFile {
 }
 
 /// A named font.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct FontRole {
     /// `serif`, `sans`, or the name of an installed family.
@@ -35,7 +36,7 @@ pub struct FontRole {
 }
 
 /// How lower-case letters are drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Caps {
     #[default]
@@ -45,7 +46,7 @@ pub enum Caps {
 }
 
 /// What one selector sets. A colour is a role, a hex code, or `none`.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct StyleRule {
     pub font: Option<String>,

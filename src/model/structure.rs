@@ -1,11 +1,12 @@
 //! `template.json` and `structure.json`: what a template is, and which fields it has.
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Json, OptionSpec, Sourced};
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct TemplateHead {
     /// Checked before anything else is read, so that a newer file is refused by name.
@@ -21,7 +22,7 @@ pub struct TemplateHead {
     pub layout: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Structure {
     /// Further properties that every field has, with their defaults.
@@ -29,7 +30,7 @@ pub struct Structure {
     pub fields: Vec<FieldSpec>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct FieldSpec {
     pub id: Sourced<String>,
@@ -70,7 +71,7 @@ pub struct FieldSpec {
     pub fields: Vec<FieldSpec>,
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 pub struct FormerId {
     pub id: String,
     /// Numbers a template's renames in the order in which they were made, so that two fields can swap their ids.
@@ -85,7 +86,7 @@ impl FormerId {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FieldKind {
     #[default]
@@ -115,7 +116,7 @@ impl FieldKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ValueType {
     Number,
@@ -126,7 +127,7 @@ pub enum ValueType {
     Dice,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Rounding {
     Down,
@@ -134,7 +135,7 @@ pub enum Rounding {
     Nearest,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum CounterLook {
     #[default]
