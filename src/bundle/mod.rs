@@ -12,6 +12,7 @@ mod parse;
 mod part;
 mod read;
 mod retype;
+mod schema;
 pub(crate) mod shipped;
 pub(crate) mod skins;
 mod template;
@@ -25,6 +26,7 @@ pub(crate) use own::LibraryFile;
 pub(crate) use parse::{decode, parse_json, parse_source};
 pub(crate) use part::Part;
 pub(crate) use read::read;
+pub(crate) use schema::FileKind;
 pub(crate) use template::Template;
 
 use crate::model::Diagnostic;

@@ -97,6 +97,8 @@ enum Command {
     },
     /// Work out the exact odds of a formula
     Odds(dice::FormulaArguments),
+    /// Print the JSON Schema of a kind of file
+    Schema { name: crate::bundle::FileKind },
 }
 
 /// Exits with 0 when done, 1 when the input is at fault, and 2 on a wrong call.
@@ -112,6 +114,7 @@ pub(crate) fn run(open_window: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCo
         Some(Command::Explain { file, path }) => explain::explain(&file, &path, options),
         Some(Command::Roll { formula, times }) => dice::roll(&formula, times, options),
         Some(Command::Export(arguments)) => export::export(&arguments),
+        Some(Command::Schema { name }) => output::say(format_args!("{:#}", name.schema())),
         Some(Command::Odds(formula)) => dice::odds(&formula, options),
     };
     match result {

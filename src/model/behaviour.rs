@@ -12,6 +12,7 @@ pub struct Behaviour {
     pub dice: IndexMap<String, Sourced<String>>,
     pub actions: Vec<ActionSpec>,
     pub situations: Vec<SituationSpec>,
+    #[schemars(with = "Vec<super::FillSpec>")]
     pub autofill: Json,
 }
 

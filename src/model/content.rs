@@ -49,7 +49,7 @@ pub struct Content {
     /// Attached files by name, in base 64. A `.sheet` holds them as files instead.
     #[serde(skip_serializing_if = "is_default")]
     pub media: IndexMap<String, Sourced<String>>,
-    /// The same for the files of [`Self::carried_skin`].
+    /// The same for the files of a custom skin that came with the character.
     #[serde(skip_serializing_if = "is_default")]
     pub skin_files: IndexMap<String, Sourced<String>>,
     #[serde(skip)]
@@ -139,22 +139,29 @@ pub struct SavedSearch {
 #[serde(default)]
 pub struct HouseRules {
     #[serde(skip_serializing_if = "is_default")]
+    #[schemars(with = "super::TemplateHead")]
     pub template: Json,
     #[serde(skip_serializing_if = "is_default")]
+    #[schemars(with = "super::Structure")]
     pub structure: Json,
     #[serde(skip_serializing_if = "is_default")]
+    #[schemars(with = "super::Rules")]
     pub rules: Json,
     #[serde(skip_serializing_if = "is_default")]
+    #[schemars(with = "super::Behaviour")]
     pub behaviour: Json,
     #[serde(skip_serializing_if = "is_default")]
+    #[schemars(with = "IndexMap<String, super::layout::LayoutFile>")]
     pub layouts: IndexMap<String, Json>,
     #[serde(skip_serializing_if = "is_default")]
+    #[schemars(with = "IndexMap<String, super::skin::SkinFile>")]
     pub skins: IndexMap<String, Json>,
     /// Pictures and the like, in base 64, by their path in a template.
     #[serde(skip_serializing_if = "is_default")]
     pub files: IndexMap<String, Sourced<String>>,
     /// The libraries that were loaded into the character, by name.
     #[serde(skip_serializing_if = "is_default")]
+    #[schemars(with = "IndexMap<String, super::Library>")]
     pub libraries: IndexMap<String, Json>,
     #[serde(rename = "$unknown", skip_serializing_if = "is_default")]
     pub unknown: Json,

@@ -9,7 +9,9 @@ use super::{Json, Sourced, is_default};
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Rules {
-    /// An object from path to formula. It stays JSON so that each key keeps its place in its file.
+    /// An object from path to formula.
+    // It stays JSON so that each key keeps its place in its file.
+    #[schemars(with = "IndexMap<String, Json>")]
     pub formulas: Json,
     pub modifiers: Vec<Sourced<ModifierSpec>>,
     pub tables: IndexMap<String, IndexMap<String, Json>>,
