@@ -143,9 +143,8 @@ impl Bar<'_> {
             offer(ui, layouts, current, Wish::Layout);
         });
         submenu(ui, "Skin", |ui| {
-            let own = state.program().template.head.skin.as_deref().filter(|own| Skin::shipped().all(|id| id != *own));
-            let skins = own.into_iter().chain(Skin::shipped().map(|id| id as &str)).collect();
-            offer(ui, skins, state.skin().or(Some(Skin::DEFAULT)), Wish::Skin);
+            let skins = Skin::offered(state);
+            offer(ui, skins.iter().map(String::as_str).collect(), state.skin().or(Some(Skin::DEFAULT)), Wish::Skin);
         });
     }
 

@@ -34,6 +34,8 @@ pub enum Wish {
     Ask(Purpose),
     Layout(String),
     Skin(String),
+    /// A change to the skins, as one step of the history under this title.
+    Restyle(String, super::configure::Restyling),
     Play(play::Request),
     SaveTranscript(Channel),
 }
@@ -64,6 +66,7 @@ impl App {
             }
             Wish::SaveTranscript(channel) => self.ask(Purpose::Transcript(channel)),
             Wish::Layout(layout) => self.present(Some(layout), None),
+            Wish::Restyle(title, restyling) => self.restyle(self.active, &title, restyling),
             Wish::Skin(skin) => self.present(None, Some(skin)),
         }
     }

@@ -46,6 +46,8 @@ pub enum Purpose {
     Extract(TabId, String),
     Transcript(Channel),
     Library(TabId),
+    /// The background of the style rule with this selector.
+    SkinPicture(TabId, String),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,7 +104,7 @@ impl App {
         self.tabs.iter().find(|tab| tab.document.path().is_some_and(|own| full(own) == path)).map(|tab| tab.id)
     }
 
-    fn fail(&mut self, title: String, problem: Diagnostic) {
+    pub(super) fn fail(&mut self, title: String, problem: Diagnostic) {
         self.prompts.push_back(Prompt::Problems(title, vec![problem]));
     }
 
@@ -150,6 +152,7 @@ impl App {
         let (title, wanted, filters) = match purpose {
             Purpose::Open => ("Open a character", Wanted::Files, CHARACTERS),
             Purpose::OpenTemplate => ("Open a template's folder", Wanted::Folder, &[] as Filters),
+            Purpose::SkinPicture(..) => ("Choose a picture", Wanted::File, PICTURES),
             Purpose::Library(_) => ("Load a library", Wanted::Files, LIBRARIES),
             Purpose::Save(..) => ("Save the character", Wanted::NewFile(format!("{stem}.sheet")), SAVED),
             Purpose::Export(_, format) => {
@@ -216,6 +219,10 @@ impl App {
         let name = file_name(path);
         match purpose {
             Purpose::Open | Purpose::OpenTemplate => self.open(path),
+            Purpose::SkinPicture(id, rule) => {
+                let picture = super::configure::Restyling::Picture { rule, file: path.to_owned() };
+                self.restyle(Some(id), &format!("Put {name} in the skin"), picture);
+            }
             Purpose::Library(id) => self.load_library(id, path),
             Purpose::Save(id, then) => match self.write(id, path) {
                 Ok(true) => self.go_on(id, then),

@@ -120,6 +120,7 @@ impl Character {
         let layers = self.template.split_own().1;
         self.template.write_own(&mut self.content.house_rules)?;
         let skin = match (self.content.skin.as_ref().or(self.template.head.skin.as_ref()), &self.content.carried_skin) {
+            (Some(reference), _) if self.template.skin_named(reference).is_some() => Files::new(),
             (Some(reference), Some(carried)) if carried.reference == *reference => carried.files.clone(),
             (Some(reference), _) if is_sheet => skins::copy(reference, &self.template)?,
             _ => Files::new(),

@@ -102,7 +102,7 @@ impl Layer {
     }
 
     pub(super) fn from_folder(folder: &Path) -> Loaded<Self> {
-        let mut files = Files::new();
+        let mut files = super::skins::of_template(folder);
         for inner in [""].into_iter().chain(FOLDERS).filter(|inner| folder.join(inner).is_dir()) {
             let path = folder.join(inner);
             let entries = fs::read_dir(&path).map_err(|error| disk::io_error(&path, "read", &error))?;

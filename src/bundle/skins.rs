@@ -1,10 +1,16 @@
-//! Finding a skin's folder, and taking a copy of it for a `.sheet`.
+//! Finding a skin's files: in a template, in a folder of their own, or as a copy for a `.sheet`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use include_dir::{Dir, include_dir};
+use indexmap::IndexSet;
 
-use super::{Loaded, Origin, Template, disk::stays_inside, layer::Files, parse_json, read_file};
+use super::{Layer, Loaded, Origin, Template, disk::stays_inside, layer::Files, parse_json, read_file};
+use crate::{formula::same_text, model::Json};
 
 pub static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/skins");
 
@@ -19,6 +25,24 @@ pub fn without_style_file(path: &Path) -> &Path {
     path.parent().filter(|_| path.ends_with(STYLE_FILE)).unwrap_or(path)
 }
 
+fn user_folder() -> Option<PathBuf> {
+    directories::ProjectDirs::from("", "", "sheetwright").map(|dirs| dirs.data_dir().join("skins"))
+}
+
+/// The names of the skins in the user's data folder.
+pub fn installed() -> Vec<String> {
+    user_folder().map(|folder| names_in(&folder)).unwrap_or_default()
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let skins = fs::read_dir(folder).into_iter().flatten().flatten();
+    let skins = skins.filter(|entry| entry.path().join(STYLE_FILE).is_file());
+    let mut names: Vec<_> = skins.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.retain(|name| !name.starts_with('.'));
+    names.sort();
+    names
+}
+
 /// A skin is looked for near the template's folders, then near the working folder, and among the user's.
 pub fn find(reference: &str, template: Option<&Template>) -> Option<PathBuf> {
     let layers = template.into_iter().flat_map(|template| template.layers.iter().rev());
@@ -26,7 +50,7 @@ pub fn find(reference: &str, template: Option<&Template>) -> Option<PathBuf> {
         Origin::Folder(folder) => Some(folder.as_path()),
         _ => None,
     });
-    let user = directories::ProjectDirs::from("", "", "sheetwright").map(|dirs| dirs.data_dir().join("skins"));
+    let user = user_folder();
     let near = |here: &Path| ["", "skins", "../skins", "../../skins"].map(|near| here.join(near));
     let places = folders.chain([Path::new("")]).flat_map(|here| near(here).into_iter().chain(user.clone()));
     let path = without_style_file(Path::new(reference));
@@ -38,18 +62,66 @@ pub fn picture_name(written: &str) -> String {
     written.split('/').filter(|step| !matches!(*step, "" | ".")).collect::<Vec<_>>().join("/")
 }
 
-/// The style file of a skin on disk and the pictures that it names; nothing of a shipped or missing one.
+/// The pictures that a style file names, inside its folder.
+pub fn pictures(style: &Json) -> impl Iterator<Item = String> {
+    let rules = style.get("styles").into_iter().flat_map(Json::members);
+    rules.filter_map(|rule| rule.value.get("image")?.as_text()).map(picture_name).filter(|name| stays_inside(name))
+}
+
+/// The files of a skin on disk; nothing of a shipped or missing one.
+pub(super) fn copy(reference: &str, template: &Template) -> Loaded<Files> {
+    let is_shipped = shipped().any(|id| same_text(id, reference));
+    find(reference, Some(template)).filter(|_| !is_shipped).map_or(Ok(Files::new()), |folder| files_in(&folder))
+}
+
+/// The style file and the pictures that it names.
 ///
 /// Whatever else lies in the folder stays there: it may be large, or not meant for others.
-pub(super) fn copy(reference: &str, template: &Template) -> Loaded<Files> {
-    let is_shipped = shipped().any(|id| id.eq_ignore_ascii_case(reference));
-    let Some(folder) = find(reference, Some(template)).filter(|_| !is_shipped) else { return Ok(Files::new()) };
+fn files_in(folder: &Path) -> Loaded<Files> {
     let style = read_file(&folder.join(STYLE_FILE))?;
     // A faulty skin is reported where it is drawn, and is no reason to leave a character unsaved.
     let json = parse_json(STYLE_FILE, &style, &mut Vec::new()).unwrap_or_default();
-    let rules = json.get("styles").into_iter().flat_map(|styles| styles.members());
-    let pictures = rules.filter_map(|rule| rule.value.get("image")?.as_text()).map(picture_name);
-    let read = |name: String| Some((read_file(&folder.join(&name)).ok()?.into(), name));
-    let pictures = pictures.filter(|name| stays_inside(name)).filter_map(read).map(|(bytes, name)| (name, bytes));
-    Ok(pictures.chain([(STYLE_FILE.to_owned(), style.into())]).collect())
+    let read = |name: String| read_file(&folder.join(&name)).ok().map(|bytes| (name, bytes.into()));
+    Ok(pictures(&json).filter_map(read).chain([(STYLE_FILE.to_owned(), style.into())]).collect())
+}
+
+/// The skins in a template's folder, as files of its layer.
+pub(super) fn of_template(folder: &Path) -> Files {
+    let (folder, mut files) = (folder.join("skins"), Files::new());
+    for skin in names_in(&folder) {
+        let own = files_in(&folder.join(&skin)).unwrap_or_default();
+        files.extend(own.into_iter().map(|(file, bytes)| (path_in_template(&skin, &file), bytes)));
+    }
+    files
+}
+
+pub fn path_in_template(skin: &str, file: &str) -> String {
+    format!("skins/{skin}/{file}")
+}
+
+impl Template {
+    /// The names of the skins that it brings along, broken ones too.
+    pub fn skins(&self) -> IndexSet<&str> {
+        let files = self.layers.iter().flat_map(|layer| layer.files_in("skins"));
+        let folders = files.filter_map(|file| file.strip_prefix("skins/")?.split_once('/'));
+        folders.filter(|(_, file)| *file == STYLE_FILE).map(|(name, _)| name).collect()
+    }
+
+    /// The one of those that a reference means. A shipped skin comes before any other of its name.
+    pub fn skin_named(&self, reference: &str) -> Option<&str> {
+        let named = self.skins().into_iter().rfind(|name| same_text(name, reference));
+        named.filter(|name| !shipped().any(|id| same_text(id, name)))
+    }
+
+    /// A file of such a skin, from the topmost layer that has it.
+    pub fn skin_file(&self, skin: &str, file: &str) -> Option<(&Layer, &Arc<[u8]>)> {
+        let path = path_in_template(skin, file);
+        self.layers.iter().rev().find_map(|layer| Some((layer, layer.files.get(&path)?)))
+    }
+
+    /// The skin's name, if it lies in the layer that takes amendments and so can be changed in place.
+    pub fn own_skin(&self, reference: &str) -> Option<&str> {
+        let layer = &self.layers[self.amendable()?];
+        self.skin_named(reference).filter(|name| layer.files.contains_key(&path_in_template(name, STYLE_FILE)))
+    }
 }

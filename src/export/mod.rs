@@ -7,6 +7,7 @@ mod png;
 use std::path::Path;
 
 pub use png::bezier;
+pub(crate) use png::thumbnail;
 
 use crate::{
     bundle::{Loaded, write_atomically},

@@ -42,6 +42,17 @@ pub(super) fn png(sheets: &[Pages], warnings: &mut Vec<String>) -> ImageResult<V
     Ok(bytes)
 }
 
+/// The top of a frame, scaled to this width: rows of opaque pixels, four bytes each.
+pub(crate) fn thumbnail(mut frame: Frame, size: [usize; 2]) -> Vec<u8> {
+    let scale = size[0] as f32 / frame.width;
+    frame.items.retain(|item| item.bounds().y * scale < size[1] as f32);
+    // The paper goes on below a short sheet.
+    if let Some(Item::Rect { rect, .. }) = frame.items.first_mut() {
+        rect.height = size[1] as f32 / scale;
+    }
+    Painter::new(&Grid { scale, page: size, gap: 0, across: 1, down: 1 }).page(&frame).data_as_u8_slice().to_vec()
+}
+
 /// Where the pages go, in pixels. They shrink to fit one column and, below 72 dpi, go on in another.
 struct Grid {
     scale: f32,

@@ -3,7 +3,7 @@
 use super::{Skin, plan::Plan};
 use crate::{engine::State, model::Diagnostic};
 
-/// Checks every layout of the sheet's template, and the layout and skin that it asks for.
+/// Checks every layout and skin of the sheet's template, and the layout and skin that it asks for.
 pub(crate) fn check_presentation(state: &State) -> Vec<Diagnostic> {
     let (program, mut problems) = (state.program(), Vec::new());
     let names = program.template.layouts.keys().map(String::as_str);
@@ -14,5 +14,11 @@ pub(crate) fn check_presentation(state: &State) -> Vec<Diagnostic> {
         }
     }
     Skin::of(state, &mut problems);
+    let worn = state.skin().and_then(|reference| program.template.skin_named(reference));
+    for name in program.template.skins().into_iter().filter(|name| Some(*name) != worn) {
+        if let Err(error) = Skin::named(state, name, &mut problems) {
+            problems.push(error);
+        }
+    }
     problems
 }

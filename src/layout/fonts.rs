@@ -14,6 +14,7 @@ use skrifa::{
 };
 
 use super::{Path, Point, Segment};
+use crate::formula::same_text;
 
 /// Inter, a variable font with a weight axis.
 pub static SANS_FONT: &[u8] = damascene_fonts_inter::INTER_VARIABLE;
@@ -63,7 +64,18 @@ pub(super) fn context(system_fonts: bool) -> FontContext {
 
 /// Whether a family that a skin names can be had on this computer.
 pub(super) fn is_available(family: &str) -> bool {
-    matches!(family, "serif" | "sans") || context(true).collection.family_id(family).is_some()
+    matches!(family, "serif" | "sans") || installed_families().iter().any(|name| same_text(name, family))
+}
+
+/// The font families of this computer, in name order.
+pub(crate) fn installed_families() -> &'static [String] {
+    static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let mut collection = Collection::new(CollectionOptions { shared: false, system_fonts: true });
+        let mut names: Vec<_> = collection.family_names().map(str::to_owned).collect();
+        names.sort_by_key(|name| name.to_lowercase());
+        names
+    });
+    &NAMES
 }
 
 /// One font file at one setting of its axes.

@@ -92,6 +92,10 @@ pub struct Color {
 impl Color {
     pub const WHITE: Self = Self { r: 255, g: 255, b: 255 };
 
+    pub(crate) fn hex(self) -> String {
+        format!("#{:02x}{:02x}{:02x}", self.r, self.g, self.b)
+    }
+
     /// Reads `#rgb` or `#rrggbb`.
     pub(crate) fn from_hex(text: &str) -> Option<Self> {
         let digits = text.strip_prefix('#')?.chars().map(|c| Some(c.to_digit(16)? as u8));

@@ -23,7 +23,7 @@ mod paginate;
 mod picture;
 mod plan;
 mod presentation;
-mod skin;
+pub(crate) mod skin;
 mod spot;
 #[cfg(test)]
 mod tests;
@@ -32,6 +32,7 @@ mod text;
 pub use crate::model::layout::Align;
 pub(crate) use check::check_presentation;
 pub(crate) use decor::rounded_rectangle;
+pub(crate) use fonts::installed_families;
 pub use fonts::{Face, SANS_FONT};
 pub use frame::{Frame, Item, Path, Segment, Stroke};
 pub use geometry::{Color, Point, Rect};

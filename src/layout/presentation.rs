@@ -1,5 +1,7 @@
 //! A template's layout and skin, loaded once and used for every pass.
 
+use std::sync::Arc;
+
 use super::{
     Skin,
     plan::{self, Plan},
@@ -16,7 +18,7 @@ pub struct Presentation {
     pub(super) plan: Plan,
     pub(super) template_name: String,
     pub(super) attribution: String,
-    skin: Skin,
+    skin: Arc<Skin>,
     problems: Vec<Diagnostic>,
 }
 
@@ -30,7 +32,10 @@ impl Presentation {
             None => preferred_plan(state, &mut problems),
         };
         let skin = match skin {
-            Some(reference) => Skin::load(reference, &mut problems)?,
+            Some(reference) => match state.program().template.skin_named(reference) {
+                Some(name) => Skin::named(state, name, &mut problems)?,
+                None => Skin::load(reference, &mut problems)?,
+            },
             None => Skin::of(state, &mut problems),
         };
         Ok(Self::assemble(&program.template, plan, skin, problems))
@@ -52,6 +57,11 @@ impl Presentation {
         &self.skin
     }
 
+    /// Changes the skin and keeps the layout.
+    pub(crate) fn wear(&mut self, skin: Arc<Skin>) {
+        self.skin = skin;
+    }
+
     /// Faults of the layout and the skin, each of which has been worked around.
     pub fn problems(&self) -> &[Diagnostic] {
         &self.problems
@@ -59,7 +69,7 @@ impl Presentation {
 
     fn assemble(template: &Template, plan: Plan, skin: Skin, problems: Vec<Diagnostic>) -> Self {
         let (template_name, attribution) = (template.head.name.clone(), template.head.attribution.clone());
-        Self { plan, template_name, attribution, skin, problems }
+        Self { plan, template_name, attribution, skin: skin.into(), problems }
     }
 }
 

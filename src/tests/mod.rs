@@ -7,10 +7,12 @@ mod dice;
 mod files;
 mod incremental;
 mod lists;
+mod manual;
 mod playing;
 mod renaming;
 mod rooms;
 mod scale;
+mod skins;
 
 use std::{
     fs,

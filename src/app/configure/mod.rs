@@ -33,6 +33,7 @@ use crate::{
 pub use desk::{Desk, desk_bar};
 use drafts::Drafts;
 use outline::Outline;
+pub use skin::Restyling;
 
 #[derive(Default)]
 pub struct Inspector {

@@ -58,7 +58,7 @@ fn looks(tab: &Tab) -> Vec<Entry> {
         Entry::new(Icon::ChevronRight, "Show in", name, Choice::Wish(wish(id.to_owned())))
     };
     let layouts = Presentation::layouts(tab.document.state().program()).map(|id| entry("Layout", id, Wish::Layout));
-    layouts.chain(Skin::shipped().map(|id| entry("Skin", id, Wish::Skin))).collect()
+    layouts.chain(Skin::offered(tab.document.state()).iter().map(|id| entry("Skin", id, Wish::Skin))).collect()
 }
 
 /// Typed dice, or a formula with dice in it. A leading `roll`, as in the console, also rolls a field.

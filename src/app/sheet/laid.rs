@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     engine::{Program, State},
-    layout::{Layouter, Pages, Paper, Presentation, Screen, Viewport},
+    layout::{Layouter, Pages, Paper, Presentation, Screen, Skin, Viewport},
     play::Actions,
 };
 
@@ -22,6 +22,8 @@ pub(super) struct Laid {
     program: Option<Arc<Program>>,
     pub actions: Arc<Actions>,
     look: Option<Look>,
+    /// The skin that is being tried in place of the sheet's own.
+    trial: Option<Arc<Skin>>,
     revision: u64,
     scene: Option<Scene>,
     pages: Option<(Paper, Pages)>,
@@ -58,6 +60,19 @@ impl Laid {
             self.scene.iter_mut().for_each(|scene| scene.viewport.width = -1.0);
         }
         is_new
+    }
+
+    /// Draws in this skin from now on, or in the sheet's own again.
+    pub fn try_skin(&mut self, state: &State, skin: Option<Arc<Skin>>) {
+        if self.trial.as_ref().map(Arc::as_ptr) == skin.as_ref().map(Arc::as_ptr) {
+            return;
+        }
+        self.presentation(state);
+        match (&skin, &mut self.look) {
+            (Some(skin), Some(look)) => look.presentation.wear(skin.clone()),
+            _ => self.look = None,
+        }
+        (self.trial, self.scene, self.pages) = (skin, None, None);
     }
 
     pub fn presentation(&mut self, state: &State) -> &Presentation {

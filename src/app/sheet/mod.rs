@@ -35,7 +35,7 @@ use egui::{Id, ScrollArea, Ui};
 
 use crate::{
     engine::{Edit, Place, State},
-    layout::Paper,
+    layout::{Paper, Skin},
     play::{self, Actions},
 };
 use canvas::Canvas;
@@ -57,6 +57,8 @@ pub struct SheetView {
     paints: Paints,
     canvas: Canvas,
     search: Search,
+    /// A skin to draw the next frame in, in place of the sheet's own.
+    pub trial_skin: Option<Arc<Skin>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,6 +93,7 @@ impl Default for SheetView {
             paints: Paints::default(),
             canvas: Canvas::default(),
             search: Search::default(),
+            trial_skin: None,
         }
     }
 }
@@ -107,6 +110,7 @@ impl SheetView {
     ) -> Vec<SheetEvent> {
         self.follow(state);
         self.laid.actions = actions.clone();
+        self.laid.try_skin(state, self.trial_skin.take());
         let mut events = Vec::new();
         if mode != SheetMode::Use {
             events.extend(self.take_pending(state).map(SheetEvent::Edit));

@@ -9,6 +9,7 @@ mod palette;
 mod panes;
 mod party;
 mod playing;
+mod skins;
 mod walk;
 
 use std::{

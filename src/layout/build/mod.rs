@@ -122,6 +122,7 @@ impl Builder<'_> {
     }
 
     pub fn style(&self, role: Role, scope: &Scope<'_>) -> Style {
+        self.skin.note(role, scope.place, &scope.words, &scope.ids);
         self.skin.style(role, &scope.words, &scope.ids)
     }
 

@@ -1,6 +1,10 @@
 //! Finding a skin's folder and reading its files.
 
-use std::path::{Component, Path, PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Component, Path, PathBuf},
+    sync::{Arc, LazyLock},
+};
 
 use super::{
     Skin,
@@ -12,15 +16,25 @@ use crate::{
         skins::{self, SHIPPED, STYLE_FILE, without_style_file},
     },
     engine::State,
+    formula::same_text,
     layout::Picture,
     model::{CarriedSkin, Diagnostic, Json, Location, skin::SkinFile},
 };
 
 /// What every skin starts from.
-const BASE: &str = "plain";
+static BASE: LazyLock<(Json, SkinFile)> =
+    LazyLock::new(|| Folder::Shipped("plain").style_file(&mut Vec::new()).expect("a test loads every shipped skin"));
+
+/// All that a copy of a skin needs.
+pub(crate) struct SkinFiles {
+    pub style: Json,
+    pub pictures: BTreeMap<String, Arc<[u8]>>,
+}
 
 enum Folder<'a> {
     Shipped(&'static str),
+    /// One that a template or house rules bring along, by name.
+    Brought(&'a Template, &'a str),
     Disk(PathBuf),
     Carried(&'a CarriedSkin),
 }
@@ -52,14 +66,48 @@ impl Skin {
     /// The skin that a sheet asks for. If it cannot be loaded, `problems` says why and the default stands in.
     pub(crate) fn of(state: &State, problems: &mut Vec<Diagnostic>) -> Self {
         let Some(reference) = state.skin() else { return Self::default() };
-        let folder = match state.carried_skin().filter(|carried| carried.reference == reference) {
-            Some(carried) => Ok(Folder::Carried(carried)),
-            None => Folder::find(reference, Some(&state.program().template)),
-        };
-        folder.and_then(|folder| folder.load(problems)).unwrap_or_else(|error| {
+        Self::named(state, reference, problems).unwrap_or_else(|error| {
             problems.push(error);
             Self::default()
         })
+    }
+
+    /// The skin that a sheet would have if it asked for this one.
+    pub(crate) fn named(state: &State, reference: &str, problems: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
+        Folder::of(state, reference)?.load(problems)
+    }
+
+    /// The skins that a sheet can choose from, its own first.
+    pub(crate) fn offered(state: &State) -> Vec<String> {
+        let template = &state.program().template;
+        let carried = state.carried_skin().map(|carried| carried.reference.as_str());
+        let own = template.skins().into_iter().chain(template.head.skin.as_deref()).chain(carried).chain(state.skin());
+        let own = own.filter(|name| !Self::shipped().any(|id| same_text(id, name))).map(str::to_owned);
+        let mut names = Vec::<String>::new();
+        for name in own.chain(Self::shipped().map(str::to_owned)).chain(skins::installed()) {
+            if !names.iter().any(|known| same_text(known, &name)) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    pub(crate) fn files(state: &State, reference: &str) -> Result<SkinFiles, Diagnostic> {
+        let folder = Folder::of(state, reference)?;
+        let (style, _) = folder.style_file(&mut Vec::new())?;
+        let pictures = skins::pictures(&style).filter_map(|name| folder.read(&name).ok().map(|bytes| (name, bytes)));
+        Ok(SkinFiles { pictures: pictures.collect(), style })
+    }
+
+    /// The style file that every skin starts from.
+    pub(crate) fn base() -> &'static Json {
+        &BASE.0
+    }
+
+    /// A skin with this one's pictures and another style file, of which what is faulty is left out.
+    pub(crate) fn restyled(&self, style: &Json) -> Self {
+        let file = read(style, &mut Vec::new()).unwrap_or_default();
+        resolve(&BASE.1, &file, &|name| self.pictures.get(name).cloned().ok_or_else(String::new)).0
     }
 }
 
@@ -69,23 +117,33 @@ impl Default for Skin {
     }
 }
 
-impl Folder<'_> {
+impl<'a> Folder<'a> {
+    fn of(state: &'a State, reference: &str) -> Result<Self, Diagnostic> {
+        let template = &*state.program().template;
+        match (template.skin_named(reference), state.carried_skin()) {
+            (Some(name), _) => Ok(Self::Brought(template, name)),
+            (_, Some(carried)) if carried.reference == reference => Ok(Self::Carried(carried)),
+            _ => Self::find(reference, Some(template)),
+        }
+    }
+
     /// A shipped skin comes before any other of its name.
     fn find(reference: &str, template: Option<&Template>) -> Result<Self, Diagnostic> {
         if let Some(id) = Skin::shipped().find(|id| id.eq_ignore_ascii_case(reference)) {
             return Ok(Self::Shipped(id));
         }
         skins::find(reference, template).map(Self::Disk).ok_or_else(|| {
-            let hint = choose_from(reference, Skin::shipped());
+            let mut known = template.map(Template::skins).unwrap_or_default();
+            known.extend(Skin::shipped().map(|id| id as &str));
+            let hint = choose_from(reference, known.iter().copied());
             let hint = hint.map(|hint| format!("{hint} (or give a folder that has a {STYLE_FILE})"));
             Diagnostic::error(&Location::default(), format!("there is no skin named `{reference}`")).maybe_hint(hint)
         })
     }
 
     fn load(&self, problems: &mut Vec<Diagnostic>) -> Result<Skin, Diagnostic> {
-        let (_, base) = Self::Shipped(BASE).style_file(&mut Vec::new())?;
         let (json, file) = self.style_file(problems)?;
-        let (skin, faults) = resolve(&base, &file, &|name| self.picture(name));
+        let (skin, faults) = resolve(&BASE.1, &file, &|name| self.picture(name));
         problems.extend(faults.into_iter().map(|fault| locate(fault, &json)));
         Ok(skin)
     }
@@ -97,29 +155,35 @@ impl Folder<'_> {
         Ok((json, file))
     }
 
-    fn picture(&self, name: &str) -> Result<Picture, String> {
+    fn picture(&self, name: &str) -> Result<Arc<Picture>, String> {
         // A skin from a stranger must not put the user's other files into a PDF.
         if !Path::new(name).components().all(|step| matches!(step, Component::Normal(_) | Component::CurDir)) {
             return Err("it is outside the skin's folder".into());
         }
         let bytes = self.read(name).map_err(|error| error.message)?;
-        Picture::decode(&bytes).map_err(|error| error.to_string())
+        Picture::decode(&bytes).map(Arc::new).map_err(|error| error.to_string())
     }
 
-    fn path(&self) -> &Path {
+    /// What messages call it.
+    fn path(&self) -> PathBuf {
         match self {
-            Self::Shipped(id) => Path::new(id),
-            Self::Disk(folder) => folder,
-            Self::Carried(carried) => without_style_file(Path::new(&carried.reference)),
+            Self::Shipped(id) => PathBuf::from(id),
+            Self::Brought(template, skin) => {
+                let (folder, holder) = (skins::path_in_template(skin, ""), template.skin_file(skin, STYLE_FILE));
+                holder.map(|(layer, _)| layer.file_name(&folder)).unwrap_or(folder).into()
+            }
+            Self::Disk(folder) => folder.clone(),
+            Self::Carried(carried) => without_style_file(Path::new(&carried.reference)).to_owned(),
         }
     }
 
-    fn read(&self, name: &str) -> Result<Vec<u8>, Diagnostic> {
-        let path = self.path().join(name);
+    fn read(&self, name: &str) -> Result<Arc<[u8]>, Diagnostic> {
+        let (path, name) = (self.path().join(name), skins::picture_name(name));
         let bytes = match self {
-            Self::Disk(_) => return read_file(&path),
-            Self::Shipped(_) => SHIPPED.get_file(&path).map(|file| file.contents().to_vec()),
-            Self::Carried(carried) => carried.files.get(&skins::picture_name(name)).map(|bytes| bytes.to_vec()),
+            Self::Disk(_) => return read_file(&path).map(Arc::from),
+            Self::Shipped(_) => SHIPPED.get_file(&path).map(|file| file.contents().into()),
+            Self::Brought(template, skin) => template.skin_file(skin, &name).map(|(_, bytes)| bytes.clone()),
+            Self::Carried(carried) => carried.files.get(&name).cloned(),
         };
         bytes.ok_or_else(|| Diagnostic::error(&Location::file(path.display()), "there is no such file"))
     }
@@ -139,7 +203,7 @@ fn locate(fault: Fault, file: &Json) -> Diagnostic {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::layout::{Color, skin::Role};
+    use crate::layout::skin::Role;
 
     #[test]
     fn shipped_skins_load_without_a_fault() {
@@ -147,37 +211,6 @@ mod tests {
             let mut problems = Vec::new();
             Skin::load(id, &mut problems).unwrap();
             assert!(problems.is_empty(), "{problems:?}");
-        }
-    }
-
-    /// The WCAG ratio, from 1 (the same) to 21 (black on white).
-    fn contrast(a: Color, b: Color) -> f32 {
-        let linear = |channel: u8| match f32::from(channel) / 255.0 {
-            dark @ ..=0.04045 => dark / 12.92,
-            light => ((light + 0.055) / 1.055).powf(2.4),
-        };
-        let [a, b] = [a, b].map(|c| 0.2126 * linear(c.r) + 0.7152 * linear(c.g) + 0.0722 * linear(c.b) + 0.05);
-        a.max(b) / a.min(b)
-    }
-
-    /// WCAG AA, for each role in each look and state, on every ground it may be drawn on.
-    #[test]
-    fn text_stands_out_in_every_shipped_skin() {
-        let looks = ["field", "headline", "line", "entry", "stat", "note", "pips", "bar", "checklist", "cell"];
-        let states = ["input", "over", "overridden", "inactive", "error"];
-        for id in Skin::shipped() {
-            let skin = Skin::load(id, &mut Vec::new()).unwrap();
-            let grounds = [Role::Page, Role::Panel, Role::Box, Role::Row];
-            let grounds = grounds.map(|role| skin.style(role, &["even"], &[]).decor.fill);
-            for &(role, name) in Role::ALL {
-                for words in looks.iter().flat_map(|look| states.map(|state| [*look, state])) {
-                    let style = skin.style(role, &words, &[]);
-                    for ground in grounds.iter().filter_map(|ground| style.decor.fill.or(*ground)) {
-                        let contrast = contrast(style.color, ground);
-                        assert!(contrast >= 4.5, "{id}: {name}.{} has {contrast:.2} on {ground:?}", words.join("."));
-                    }
-                }
-            }
         }
     }
 

@@ -1,7 +1,10 @@
 //! Skins: colours, fonts and borders, chosen by what a box is and not by where it is.
 
+mod contrast;
 mod load;
+mod probe;
 mod resolve;
+mod selector;
 
 use std::sync::Arc;
 
@@ -15,14 +18,20 @@ use super::{
 };
 use crate::model::layout::Shape;
 
+pub(crate) use contrast::Faint;
+pub(crate) use load::SkinFiles;
 pub(super) use resolve::choose_from;
+pub(crate) use selector::{Drawn, STATES, Selector};
 
 /// A skin, ready for use.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Skin {
     colors: IndexMap<String, Color>,
     /// For each role, its rules from the weakest to the strongest.
     rules: [Vec<Rule>; Role::ALL.len()],
+    /// By the names that its rules give them.
+    pictures: IndexMap<String, Arc<Picture>>,
+    probe: Option<probe::Probe>,
 }
 
 macro_rules! roles {
@@ -32,7 +41,11 @@ macro_rules! roles {
         pub(crate) enum Role { $($role),* }
 
         impl Role {
-            const ALL: &[(Self, &str)] = &[$((Self::$role, $name)),*];
+            pub const ALL: &[(Self, &str)] = &[$((Self::$role, $name)),*];
+
+            pub fn word(self) -> &'static str {
+                Self::ALL[self as usize].1
+            }
         }
     };
 }
@@ -44,15 +57,13 @@ roles! {
     Footer "footer"
 }
 
-/// Selector words that say how a field is doing. They outrank the others, and later ones outrank
-/// earlier ones, so that no class can hide an error.
-const STATES: [&str; 4] = ["over", "overridden", "inactive", "error"];
-
-#[derive(Debug)]
-struct Rule {
-    /// Looks, kinds, states and classes that must all apply.
-    words: Vec<String>,
-    id: Option<String>,
+#[derive(Clone, Debug)]
+pub(crate) struct Rule {
+    pub selector: Selector,
+    /// Its key under `styles`, which may hold further selectors.
+    pub key: String,
+    /// It is the skin's own, and not of the one that all start from.
+    pub is_own: bool,
     patch: Patch,
 }
 
@@ -95,14 +106,19 @@ impl Skin {
         self.colors.get(role).copied()
     }
 
+    pub(crate) fn colors(&self) -> impl Iterator<Item = (&str, Color)> {
+        self.colors.iter().map(|(role, color)| (role.as_str(), *color))
+    }
+
+    /// The rules of a role that reach a box, the strongest first. Those of [`Role::Text`] reach any box.
+    pub(crate) fn rules_for<'a>(&'a self, role: Role, drawn: &'a Drawn) -> impl Iterator<Item = &'a Rule> {
+        self.rules[role as usize].iter().rev().filter(|rule| rule.selector.reaches(&drawn.words, &drawn.ids))
+    }
+
     /// The style of a box that has these looks, kinds, states and classes, and one of these ids.
     pub(crate) fn style(&self, role: Role, words: &[&str], ids: &[&str]) -> Style {
         let matching = |role: Role| {
-            let rules = self.rules[role as usize].iter().filter(|rule| {
-                rule.words.iter().all(|word| words.contains(&word.as_str()))
-                    && rule.id.as_ref().is_none_or(|id| ids.iter().any(|own| own.eq_ignore_ascii_case(id)))
-            });
-            rules.map(|rule| &rule.patch)
+            self.rules[role as usize].iter().filter(|rule| rule.selector.reaches(words, ids)).map(|rule| &rule.patch)
         };
         let own: smallvec::SmallVec<[&Patch; 8]> = matching(role).collect();
         // The `text` role lends its type to every other role, but not its box.

@@ -4,13 +4,13 @@ use std::{ops::RangeInclusive, sync::Arc};
 
 use indexmap::IndexMap;
 
-use super::{Patch, Role, Rule, STATES, Skin};
+use super::{Patch, Role, Rule, Selector, Skin};
 use crate::{
     formula::did_you_mean,
     layout::{Color, Picture, fonts, geometry::Sides, text::Font},
     model::{
         Severity,
-        skin::{FontRole, SkinFile, StyleRule},
+        skin::{FontRole, SkinFile, StyleRule, limits},
     },
 };
 
@@ -25,12 +25,12 @@ pub(super) struct Fault {
 }
 
 /// Reads a picture from the skin's folder, or says why it cannot.
-pub(super) type Pictures<'a> = &'a dyn Fn(&str) -> Result<Picture, String>;
+pub(super) type Pictures<'a> = &'a dyn Fn(&str) -> Result<Arc<Picture>, String>;
 
 /// Lays `file` over `base`.
 pub(super) fn resolve(base: &SkinFile, file: &SkinFile, pictures: Pictures<'_>) -> (Skin, Vec<Fault>) {
-    let mut names =
-        Names { colors: IndexMap::new(), fonts: IndexMap::new(), pictures, at: Vec::new(), faults: Vec::new() };
+    let (colors, fonts, decoded, at, faults) = Default::default();
+    let mut names = Names { colors, fonts, pictures, decoded, at, faults };
     for (role, code) in base.colors.iter().chain(&file.colors) {
         names.at = vec!["colors".into()];
         match Color::from_hex(code) {
@@ -44,36 +44,32 @@ pub(super) fn resolve(base: &SkinFile, file: &SkinFile, pictures: Pictures<'_>) 
         names.fonts.insert(role.clone(), Arc::new(font));
     }
     let mut rules: [Vec<Rule>; Role::ALL.len()] = Default::default();
-    for (selectors, rule) in base.styles.iter().chain(&file.styles) {
-        names.at = vec!["styles".into(), selectors.clone()];
-        let patch = names.patch(rule);
+    for (index, (key, rule)) in base.styles.iter().chain(&file.styles).enumerate() {
+        names.at = vec!["styles".into(), key.clone()];
+        let (patch, is_own) = (names.patch(rule), index >= base.styles.len());
         names.at.pop();
-        for selector in selectors.split(',') {
-            let (selector, id) =
-                selector.split_once('#').map_or((selector, None), |(s, id)| (s, Some(id.trim().into())));
-            let mut words = selector.split('.').map(str::trim);
-            let first = words.next().unwrap_or_default();
-            let Some(&(role, _)) = Role::ALL.iter().find(|(_, name)| *name == first) else {
-                let hint = choose_from(first, Role::ALL.iter().map(|(_, name)| *name));
-                names.fault(selectors, format!("a selector starts with a role, and `{first}` is none"), hint);
-                continue;
-            };
-            rules[role as usize].push(Rule { words: words.map(String::from).collect(), id, patch: patch.clone() });
+        for selector in key.split(',').map(Selector::parse) {
+            match selector {
+                Ok(selector) => {
+                    let role = selector.role as usize;
+                    rules[role].push(Rule { selector, key: key.clone(), is_own, patch: patch.clone() });
+                }
+                Err(first) => {
+                    let hint = choose_from(first, Role::ALL.iter().map(|(_, name)| *name));
+                    names.fault(key, format!("a selector starts with a role, and `{first}` is none"), hint);
+                }
+            }
         }
     }
-    for rules in &mut rules {
-        rules.sort_by_key(|rule| {
-            let state = STATES.iter().rposition(|state| rule.words.iter().any(|word| word == state));
-            (state, rule.id.is_some(), rule.words.len())
-        });
-    }
-    (Skin { colors: names.colors, rules }, names.faults)
+    rules.iter_mut().for_each(|rules| rules.sort_by_key(|rule| rule.selector.strength()));
+    (Skin { colors: names.colors, rules, pictures: names.decoded, probe: None }, names.faults)
 }
 
 struct Names<'a> {
     colors: IndexMap<String, Color>,
     fonts: IndexMap<String, Arc<Font>>,
     pictures: Pictures<'a>,
+    decoded: IndexMap<String, Arc<Picture>>,
     /// The object being read.
     at: Vec<String>,
     faults: Vec<Fault>,
@@ -87,34 +83,34 @@ impl Names<'_> {
             let hint = Some("`serif` and `sans` are built in, and the same on every computer".into());
             self.faults.push(Fault { path, severity: Severity::Warning, message, hint });
         }
-        let weight = self.within("weight", role.weight.map(f32::from), 100.0..=900.0);
+        let weight = self.within("weight", role.weight.map(f32::from), limits::WEIGHT);
         Font {
             family: role.family.clone().unwrap_or_else(|| "serif".into()),
             weight: weight.map_or(400, |weight| weight as u16),
             italic: role.italic,
             caps: role.caps,
-            tracking: self.within("tracking", Some(role.tracking), -0.1..=1.0).unwrap_or(0.0),
+            tracking: self.within("tracking", Some(role.tracking), limits::TRACKING).unwrap_or(0.0),
         }
     }
 
     fn patch(&mut self, rule: &StyleRule) -> Patch {
         Patch {
             font: rule.font.as_deref().and_then(|name| self.font_named(name)),
-            size: self.within("size", rule.size, 3.0..=96.0),
-            leading: self.within("leading", rule.leading, 0.8..=3.0),
+            size: self.within("size", rule.size, limits::SIZE),
+            leading: self.within("leading", rule.leading, limits::LEADING),
             color: rule.color.as_deref().and_then(|name| self.color("color", name)),
             align: rule.align,
             fill: self.color_or_none("fill", &rule.fill),
             image: rule.image.as_deref().and_then(|name| self.picture(name)),
             border: self.color_or_none("border", &rule.border),
-            border_width: self.within("border_width", rule.border_width, 0.1..=12.0),
+            border_width: self.within("border_width", rule.border_width, limits::BORDER_WIDTH),
             inner_border: self.color_or_none("inner_border", &rule.inner_border),
             underline: self.color_or_none("underline", &rule.underline),
             ornament: self.color_or_none("ornament", &rule.ornament),
             shape: rule.shape,
-            radius: self.within("radius", rule.radius, 0.0..=100.0),
+            radius: self.within("radius", rule.radius, limits::RADIUS),
             padding: rule.padding.as_deref().and_then(|lengths| self.padding(lengths)),
-            gap: self.within("gap", rule.gap, 0.0..=72.0),
+            gap: self.within("gap", rule.gap, limits::GAP),
         }
     }
 
@@ -144,16 +140,14 @@ impl Names<'_> {
     }
 
     fn picture(&mut self, name: &str) -> Option<Arc<Picture>> {
-        let picture = (self.pictures)(name);
-        picture
-            .map(Arc::new)
-            .map_err(|cause| self.fault("image", format!("`{name}` cannot be shown: {cause}"), None))
-            .ok()
+        let picture = self.decoded.get(name).cloned().map_or_else(|| (self.pictures)(name), Ok);
+        let picture = picture.map_err(|cause| self.fault("image", format!("`{name}` cannot be shown: {cause}"), None));
+        picture.ok().inspect(|picture| drop(self.decoded.insert(name.to_owned(), picture.clone())))
     }
 
     fn padding(&mut self, lengths: &[f32]) -> Option<Sides> {
         for length in lengths {
-            self.within("padding", Some(*length), 0.0..=144.0)?;
+            self.within("padding", Some(*length), limits::PADDING)?;
         }
         match *lengths {
             [all] => Some(Sides::all(all)),
