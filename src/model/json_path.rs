@@ -42,6 +42,11 @@ impl JsonPath {
         }
     }
 
+    /// Its keys, the innermost first.
+    pub fn keys_outward(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().rev().filter_map(|step| if let JsonStep::Key(key) = step { Some(&**key) } else { None })
+    }
+
     /// Whether it is `other`, or leads into it.
     pub fn starts_with(&self, other: &Self) -> bool {
         self.0.starts_with(&other.0)

@@ -13,7 +13,7 @@ use crate::{
     engine::{Edit, Refusal, State},
     layout::Presentation,
     model::Diagnostic,
-    play::Actions,
+    play::{Actions, guidance_problems},
 };
 
 /// By the field's path and the box's name. A faulty draft stays, with its error, until it is mended or dropped.
@@ -34,6 +34,16 @@ impl Checked {
 
     pub fn faulty(remarks: Vec<Remark>) -> Self {
         Self { amendments: Vec::new(), remarks }
+    }
+
+    pub fn refused(cause: impl Into<String>) -> Self {
+        Self::faulty(vec![Remark::new(Tone::Error, cause)])
+    }
+
+    pub fn tried(amendments: Vec<Amendment>, state: &State) -> Self {
+        let mut checked = Self { amendments, remarks: Vec::new() };
+        checked.try_out(state);
+        checked
     }
 
     /// Tries the change on a copy of the sheet, which it returns. Errors that the change brings are remarked on.
@@ -59,6 +69,7 @@ fn problems(state: &State, parts: &IndexSet<Part>) -> Vec<Diagnostic> {
     let mut problems = state.program().problems.clone();
     if parts.contains(&Part::Behaviour) {
         problems.extend(Actions::new(state.program()).problems);
+        problems.extend(guidance_problems(state));
     }
     if parts.iter().any(|part| matches!(part, Part::Layout(_) | Part::Skin(_))) {
         problems.extend_from_slice(Presentation::of(state).problems());
@@ -69,6 +80,19 @@ fn problems(state: &State, parts: &IndexSet<Part>) -> Vec<Diagnostic> {
 impl Drafts {
     pub fn clear(&mut self) {
         self.0.clear();
+    }
+
+    /// For a box that is drawn by other means than [`Self::input`], as are [`Self::set`] and [`Self::take`].
+    pub fn get(&self, key: &(String, String)) -> Option<&(String, Checked)> {
+        self.0.get(key)
+    }
+
+    pub fn set(&mut self, key: (String, String), text: String, checked: Checked) {
+        self.0.insert(key, (text, checked));
+    }
+
+    pub fn take(&mut self, key: &(String, String)) -> Option<Checked> {
+        self.0.shift_remove(key).map(|(_, checked)| checked)
     }
 
     pub fn take_valid(&mut self) -> Vec<Amendment> {

@@ -64,6 +64,22 @@ impl State {
         Ok(Json::of(&clipping).to_text())
     }
 
+    /// A row as a library entry of its own: with its entry written into it, and without what only a character has.
+    pub fn row_as_entry(&self, row: RowId) -> RowSpec {
+        fn for_library(mut spec: RowSpec) -> RowSpec {
+            let values = spec.values.members().iter().filter(|member| !member.key.contains(['#', '.']));
+            let values: Vec<_> = values.cloned().collect();
+            spec.values = if values.is_empty() { Json::default() } else { Json::object(values) };
+            spec.rows = spec.rows.into_iter().map(|inner| for_library(inner.value).into()).collect();
+            RowSpec { id: None, sheet: None, chosen: Default::default(), ..spec }
+        }
+        let spec = self.sheet.clipped(row);
+        let entry = spec.entry.as_ref().and_then(|id| self.program().entry(self.row(row).list, id).ok());
+        let mut spec = for_library(entry.map_or_else(|| spec.clone(), |entry| written_out(&spec, &entry.spec)));
+        spec.values.take(&crate::model::JsonPath::of("name"));
+        RowSpec { name: Some(self.label(self.row_place(row))), ..spec }
+    }
+
     /// The edit that puts copied rows last in a list, or in one of its rows.
     pub fn paste_rows(&self, list: FieldId, parent: Option<RowId>, text: &str) -> Loaded<Paste> {
         let no_rows = || {

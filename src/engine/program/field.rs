@@ -65,6 +65,11 @@ impl Field {
         self.chooser.as_ref().map_or(0, |chooser| chooser.options.len())
     }
 
+    /// The id and label of each of those.
+    pub fn listed_options(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.chooser.iter().flat_map(|chooser| &chooser.options).map(|option| (&*option.id, &*option.label))
+    }
+
     /// The field whose value an alias shows.
     pub fn stands_for(&self) -> Option<FieldId> {
         self.aliased().filter(|aliased| aliased.prop == Prop::Value).map(|aliased| aliased.field)

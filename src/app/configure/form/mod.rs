@@ -1,8 +1,24 @@
 //! A form for one object of a template: each line shows a key, and changing it amends the template.
 
+mod cards;
+mod grid;
+mod kind;
+pub mod kit;
 mod lists;
+mod master;
+mod naming;
+pub mod offers;
+mod page;
+mod values;
 
+pub use cards::{menu, menu_item, summary_line};
+pub use grid::{Cells, Column, Grid, Typed};
+pub use kind::{Control, KIND, Key, Kind, key};
 pub use lists::card;
+pub use master::{Addition, Item, Master, duplicate};
+pub use naming::{each_text, focus_soon};
+pub use page::{Faults, heading, page, scrolled};
+pub use values::{Held, adder, plain_text, read_cell, read_plain};
 
 use egui::{ComboBox, Label, RichText, Ui, vec2};
 
@@ -16,12 +32,14 @@ use crate::{
     },
     bundle::{Amendment, Part},
     engine::State,
-    formula::{Num, Value, same_text},
-    model::{Json, JsonKind, JsonPath, JsonStep},
+    formula::{Num, Value, fold, same_text},
+    model::{Json, JsonKind, JsonPath},
 };
 
 /// The width of the column of labels.
 const LABELS: f32 = 92.0;
+/// A drop-down list with more lines than this can be searched.
+const LONG_LIST: usize = 12;
 
 pub struct SpecForm<'a> {
     pub state: &'a State,
@@ -55,8 +73,7 @@ impl SpecForm<'_> {
 
     /// The object, written out if a bare word stands for it.
     pub fn json(&self) -> Json {
-        let list =
-            self.at.0.iter().rev().find_map(|step| if let JsonStep::Key(key) = step { Some(&**key) } else { None });
+        let list = self.at.keys_outward().next();
         let json = self.state.program().template.json(&self.part).find(&self.at);
         json.map(|json| json.written_out(list.unwrap_or_default())).unwrap_or_default()
     }
@@ -78,6 +95,11 @@ impl SpecForm<'_> {
     /// Sets a key or takes it away, as a step of its own.
     pub fn put(&mut self, line: Line, value: Option<Json>) {
         let (title, amendments) = (format!("Change {}", self.name(line)), vec![self.amendment(line.key, value)]);
+        self.requests.push(Request::Design { title, amendments });
+    }
+
+    /// Changes the template, as one step of the history.
+    pub fn design(&mut self, title: String, amendments: Vec<Amendment>) {
         self.requests.push(Request::Design { title, amendments });
     }
 
@@ -106,7 +128,11 @@ impl SpecForm<'_> {
             Err(remarks) => Checked::faulty(remarks),
         };
         let input = Input { name: &name, hint: line.hint, is_code, current: &current };
-        if let Some(amendments) = form_line(ui, line.label, |ui| self.drafts.input(ui, key, input, &[], check)) {
+        let entered = form_line(ui, line.label, |ui| {
+            naming::take_focus(ui, ui.make_persistent_id(&key), input);
+            self.drafts.input(ui, key, input, &[], check)
+        });
+        if let Some(amendments) = entered {
             self.requests.push(Request::Design { title: format!("Change {name}"), amendments });
         }
     }
@@ -172,10 +198,12 @@ pub fn combo<'w>(ui: &mut Ui, name: &str, current: &str, choices: &[(&'w str, &s
     let shown = choices.iter().find(|(word, _)| same_text(word, current)).map_or(current, |(_, label)| label);
     let list =
         ComboBox::from_id_salt(name).width(ui.available_width()).truncate().icon(combo_arrow).selected_text(shown);
-    let list = list.show_ui(ui, |ui| {
+    let list = list.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
         let mut picked = None;
-        for &(word, label) in choices {
-            if ui.selectable_label(same_text(word, current), label).clicked() {
+        let (words, mut is_entered) = if choices.len() > LONG_LIST { search(ui, name) } else { Default::default() };
+        let is_found = |(word, label): &&(&str, &str)| fold(label).contains(&words) || fold(word).contains(&words);
+        for &(word, label) in choices.iter().filter(is_found) {
+            if ui.selectable_label(same_text(word, current), label).clicked() | std::mem::take(&mut is_entered) {
                 ui.close();
                 picked = Some(word).filter(|word| !same_text(word, current));
             }
@@ -184,6 +212,24 @@ pub fn combo<'w>(ui: &mut Ui, name: &str, current: &str, choices: &[(&'w str, &s
     });
     list.response.accessible_name(name);
     list.inner.flatten()
+}
+
+/// The box at the top of a long list: what it holds, folded, and whether Enter has asked for the first match.
+fn search(ui: &mut Ui, name: &str) -> (String, bool) {
+    let (id, now) = (ui.make_persistent_id("search"), ui.ctx().cumulative_pass_nr());
+    // What was typed before the list was last closed is forgotten.
+    let kept = ui.data(|data| data.get_temp::<(String, u64)>(id)).filter(|(_, seen)| seen + 1 >= now);
+    let mut words = kept.map(|(words, _)| words).unwrap_or_default();
+    let edit = egui::TextEdit::singleline(&mut words).id(id).hint_text("Type to search").return_key(None);
+    let input = ui.add(edit.desired_width(f32::INFINITY)).accessible_name(format!("Search {name}"));
+    let has_keys = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+    if has_keys.is_none_or(|focused| focused.layer_id != ui.layer_id()) {
+        input.request_focus();
+    }
+    let found = fold(words.trim()).into_owned();
+    let is_entered = !found.is_empty() && crate::app::formula_box::entered(ui, &input);
+    ui.data_mut(|data| data.insert_temp(id, (words, now)));
+    (found, is_entered)
 }
 
 /// The label in a column of its own, then the controls.
