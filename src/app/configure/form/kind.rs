@@ -90,7 +90,7 @@ impl Kind {
         self.usual.iter().chain(self.rare)
     }
 
-    /// One line, with the values in backticks.
+    /// One line, with the values in backticks. Any condition comes last.
     pub fn summary(&self, json: &Json) -> String {
         let say = |&(words, key): &(&str, &str)| {
             let value = json.member(key)?;
@@ -98,7 +98,8 @@ impl Kind {
             let value = if is_mark { String::new() } else { format!("`{}`", brief(value).replace('`', "'")) };
             Some(format!("{words} {value}").trim().to_owned())
         };
-        self.says.iter().filter_map(say).collect::<Vec<_>>().join(" ")
+        let when = self.says.iter().all(|(_, key)| *key != "when").then_some(&("when", "when"));
+        self.says.iter().chain(when).filter_map(say).collect::<Vec<_>>().join(" ")
     }
 }
 

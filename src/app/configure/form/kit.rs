@@ -23,7 +23,7 @@ static REQUIREMENT: [Kind; 1] = [Kind {
 
 static GRANT: [Kind; 1] = [Kind {
     icon: Icon::Gift,
-    says: &[("", "entry"), ("in", "list"), ("when", "when")],
+    says: &[("", "entry"), ("in", "list")],
     usual: &[
         key("list", "List", "", Among(offers::lists)),
         key("entry", "Entry", "", Among(offers::entries)),

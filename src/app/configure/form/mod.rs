@@ -18,7 +18,7 @@ pub use lists::card;
 pub use master::{Addition, Item, Master, duplicate};
 pub use naming::{each_text, focus_soon};
 pub use page::{Faults, heading, page, scrolled};
-pub use values::{Held, adder, plain_text, read_cell, read_plain};
+pub use values::{Held, plain_text, read_cell, read_plain};
 
 use egui::{ComboBox, Label, RichText, Ui, vec2};
 

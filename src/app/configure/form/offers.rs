@@ -146,6 +146,11 @@ impl SpecForm<'_> {
                 choosers.filter(|&id| matches!(program[id].kind, FieldKind::Option | FieldKind::Package));
             choosers.find_map(|field| Some((field, self.state.offers(field).first()?.id.to_string())))
         };
+        let pool = || {
+            let mut counters =
+                program.ids().filter(|&id| program[id].kind == FieldKind::Counter && program[id].list.is_none());
+            counters.find(|&counter| !self.state.property(counter, Prop::Max).is_blank())
+        };
         // What an action does or hears is never the action itself.
         let top = self.whole().find(&JsonPath(self.at.0.iter().take(2).cloned().collect())).and_then(Json::id);
         let other = |list| declared(self, list).into_iter().map(|(id, _)| id).find(|id| Some(&**id) != top);
@@ -161,6 +166,8 @@ impl SpecForm<'_> {
             "action" => (other("actions"), "another action"),
             "event" => (first(declared(self, "events")), "an event, under Time and encounters"),
             "effects" => (first(declared(self, "effects")), "a list of effects, under Time and encounters"),
+            "ability" => (first(abilities(self)), "an action with an ability"),
+            "pool" => (pool().map(|field| program[field].id.to_string()), "a counter with a maximum"),
             "timer" => (first(timers(self)), "a timer, under Time and encounters"),
             _ => return Ok(free_id(word, |id| has_id(self.items_at(list), id))),
         };
@@ -180,4 +187,14 @@ pub fn timers(form: &SpecForm) -> Offered {
     let timers = form.state.program().template.json(&Part::Behaviour).find(&JsonPath::of("clock").key("timers"));
     let timers = timers.map_or(&[][..], Json::as_list).iter().filter_map(Json::as_text);
     timers.map(|timer| named(timer, Some(timer))).collect()
+}
+
+/// The lists of abilities, and the abilities that are for no list.
+pub fn abilities(form: &SpecForm) -> Offered {
+    let actions =
+        form.state.program().template.json(&Part::Behaviour).member("actions").into_iter().flat_map(Json::as_list);
+    let abilities = actions.filter(|action| action.get("ability").is_some());
+    abilities
+        .filter_map(|action| Some(named(action.get("for").and_then(Json::as_text).or(action.id())?, None)))
+        .collect()
 }

@@ -55,15 +55,21 @@ impl Faults {
         self.0.extend(problems.into_iter().filter_map(place));
     }
 
-    pub fn any_in(&self, at: &JsonPath) -> bool {
-        self.0.iter().any(|(own, _)| own.starts_with(at))
+    /// Those in `at`, except in the places that show their own.
+    fn within(&self, at: &JsonPath, apart: &[JsonPath]) -> impl Iterator<Item = &Remark> {
+        let is_here = |own: &JsonPath| own.starts_with(at) && !apart.iter().any(|inner| own.starts_with(inner));
+        self.0.iter().filter(move |(own, _)| is_here(own)).map(|(_, remark)| remark)
     }
 
-    /// Those in `at`, except in the places that show their own.
+    pub fn any_in(&self, at: &JsonPath) -> bool {
+        self.any_apart(at, &[])
+    }
+
+    pub fn any_apart(&self, at: &JsonPath, apart: &[JsonPath]) -> bool {
+        self.within(at, apart).next().is_some()
+    }
+
     pub fn show(&self, ui: &mut Ui, at: &JsonPath, apart: &[JsonPath]) {
-        let is_here = |own: &JsonPath| own.starts_with(at) && !apart.iter().any(|inner| own.starts_with(inner));
-        for (_, remark) in self.0.iter().filter(|(own, _)| is_here(own)).take(6) {
-            show_remarks(ui, std::slice::from_ref(remark));
-        }
+        self.within(at, apart).take(6).for_each(|remark| show_remarks(ui, std::slice::from_ref(remark)));
     }
 }

@@ -218,7 +218,7 @@ fn chip(ui: &mut Ui, word: &str, offered: &[(String, String)], of: &str) -> bool
 }
 
 /// A drop-down list that says `hint`, of the offers that are still free.
-pub fn adder<'w>(
+fn adder<'w>(
     ui: &mut Ui,
     name: &str,
     hint: &str,
