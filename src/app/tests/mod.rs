@@ -1,6 +1,7 @@
 //! The window, driven by the names that a screen reader would say.
 
 mod configure;
+mod desks;
 mod files;
 mod library;
 mod looks;

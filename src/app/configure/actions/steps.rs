@@ -123,7 +123,10 @@ impl StepEditor {
                 from_right(ui, |ui| {
                     ui.spacing_mut().item_spacing.x = 2.0;
                     let tools = icon_button(ui, Icon::Ellipsis, &format!("Menu of {}", step.subject));
-                    menu(&tools, |ui| Some(self.tools(ui, step, home, beside)));
+                    menu(&tools, |ui| {
+                        self.tools(ui, step, home, beside);
+                        Some(())
+                    });
                     if !branches.is_empty()
                         && twisty(ui, !is_folded, &step.subject).clicked()
                         && !self.folded.remove(&at)
@@ -269,7 +272,7 @@ impl StepEditor {
 
 /// A copied step is kept with the window, so that it can be pasted into another sheet.
 fn clipboard() -> Id {
-    Id::new("copied step")
+    Id::unique("copied step")
 }
 
 fn copied(ui: &Ui) -> Option<Json> {

@@ -17,7 +17,7 @@ impl SpecForm<'_> {
     pub(super) fn cards(&mut self, ui: &mut Ui, line: Line, noun: &str, kinds: &[Kind]) {
         section(ui, line.label);
         let (list, count) = (self.at.key(line.key), self.get(line.key).as_list().len());
-        let memory = Id::new(("open card", &self.part, &list));
+        let memory = Id::unique(("open card", &self.part, &list));
         let was_open: Option<usize> = ui.data(|data| data.get_temp(memory)).flatten();
         let mut open = was_open;
         for index in 0..count {

@@ -156,7 +156,7 @@ impl SpecForm<'_> {
             Control::Object(kind) => self.object(ui, line, kind),
             Control::Modifiers => {
                 section(ui, line.label);
-                self.modifiers(ui);
+                self.plain(ui, line);
             }
             Control::Steps | Control::Bands | Control::Mark => {}
         });

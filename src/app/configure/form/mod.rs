@@ -9,6 +9,8 @@ mod master;
 mod naming;
 pub mod offers;
 mod page;
+#[cfg(test)]
+mod tests;
 mod values;
 
 pub use cards::{menu, menu_item, summary_line};

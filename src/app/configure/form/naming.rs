@@ -25,13 +25,13 @@ const UNNAMED: &str = "new_";
 /// Gives the keyboard, with all its text selected, to the box that has this accessible name once the template has changed.
 pub fn focus_soon(ui: &Ui, name: &str) {
     let wish = (name.to_owned(), ui.ctx().cumulative_pass_nr());
-    ui.data_mut(|data| data.insert_temp(Id::new("box to focus"), wish));
+    ui.data_mut(|data| data.insert_temp(Id::unique("box to focus"), wish));
 }
 
 pub(super) fn take_focus(ui: &Ui, id: Id, input: Input) {
     /// A wish that no box has met by then is void.
     const PASSES: u64 = 6;
-    let (wish, now) = (Id::new("box to focus"), ui.ctx().cumulative_pass_nr());
+    let (wish, now) = (Id::unique("box to focus"), ui.ctx().cumulative_pass_nr());
     let wished = ui.data(|data| data.get_temp::<(String, u64)>(wish));
     if !wished.is_some_and(|(name, since)| name == input.name && (since + 1..since + PASSES).contains(&now)) {
         return;

@@ -67,7 +67,9 @@ fn listing(state: &State) -> (Vec<Item>, Faults) {
     let lists = program.ids().filter(|&list| program[list].kind == FieldKind::List && !program[list].linked);
     let mut shelves: IndexMap<_, _> = lists.map(|list| (fold(&program[list].id), &*program[list].label)).collect();
     // Entries for a list that is gone are still shown, so that they can be mended.
-    library.rows.keys().for_each(|list| drop(shelves.entry(fold(list)).or_insert(list)));
+    for list in library.rows.keys() {
+        shelves.entry(fold(list)).or_insert(list);
+    }
     let shelf = |(id, label): (&std::borrow::Cow<str>, &&str)| {
         let written = library.rows.iter().find(|(list, _)| same_text(list, id));
         let at = JsonPath::of(ROWS).key(written.map_or(&**id, |(list, _)| list));
