@@ -89,7 +89,10 @@ impl Bar<'_> {
         menu(ui, "Sheet", |ui| {
             self.items(ui, &[ShowLibrary, LoadLibrary, AutoFill]);
             ui.separator();
-            self.items(ui, &[AddModifier, LinkCharacter, ShowChoices, ShowProblems, Console]);
+            self.items(ui, &[AddModifier, LinkCharacter, ShowChoices, ShowInspector, ShowProblems, ShowChanges]);
+            ui.separator();
+            self.items(ui, &[Console, Chat]);
+            self.items(ui, &[crate::model::Channel::Output, crate::model::Channel::Chat].map(SaveTranscript));
         });
         menu(ui, "Actions", |ui| {
             let picked = super::play::menu(ui, self.app.current(), |ui, name| item(ui, name, "", false));
@@ -201,7 +204,7 @@ impl Bar<'_> {
     }
 
     fn tab(&mut self, ui: &mut Ui, tab: &Tab) {
-        let (title, unsaved) = (tab.document.title(), tab.document.is_unsaved());
+        let (title, unsaved) = (tab.document.title(), tab.is_unsaved());
         let name = format!("Tab {title}{}", if unsaved { ", unsaved" } else { "" });
         let face = tab_face(ui, &title, &name, self.app.active == Some(tab.id), 32.0);
         if unsaved {

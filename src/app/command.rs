@@ -3,7 +3,7 @@
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
 
 use super::{configure::Desk, tab::Mode};
-use crate::layout::Paper;
+use crate::{layout::Paper, model::Channel};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -39,7 +39,11 @@ pub enum Command {
     AutoFill,
     ShowChoices,
     ShowProblems,
+    ShowInspector,
+    ShowChanges,
     Console,
+    Chat,
+    SaveTranscript(Channel),
     RawView,
     ShowParty,
     NextTurn,
@@ -90,6 +94,11 @@ impl Command {
         Self::LoadLibrary,
         Self::AutoFill,
         Self::Console,
+        Self::Chat,
+        Self::SaveTranscript(Channel::Output),
+        Self::SaveTranscript(Channel::Chat),
+        Self::ShowInspector,
+        Self::ShowChanges,
         Self::LinkCharacter,
         Self::ShowChoices,
         Self::ShowProblems,
@@ -143,6 +152,11 @@ impl Command {
             Self::AutoFill => "Fill the blanks at random…",
             Self::ShowChoices => "Show choices",
             Self::ShowProblems => "Show problems",
+            Self::ShowInspector => "Show the inspector",
+            Self::ShowChanges => "Show changes",
+            Self::Chat => "Go to the chat",
+            Self::SaveTranscript(Channel::Output) => "Save the output…",
+            Self::SaveTranscript(Channel::Chat) => "Save the chat…",
             Self::Console => "Go to the console",
             Self::RawView => "Raw view",
             Self::ShowParty => "Party",
@@ -203,6 +217,7 @@ impl Command {
             Self::ShowProblems => vec![shifted(Key::M)],
             Self::AutoFill => vec![shifted(Key::R)],
             Self::AddModifier => vec![command(Key::M)],
+            Self::ShowInspector => vec![command(Key::I)],
             Self::Console => vec![command(Key::L)],
             Self::RawView => vec![command(Key::R)],
             Self::ShowParty => vec![command(Key::G)],

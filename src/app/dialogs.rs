@@ -1,7 +1,8 @@
-//! Asking the system for a file's name, without stopping the window.
+//! Asking the system for a file's name, or to open a file, without stopping the window.
 
 use std::{
-    path::PathBuf,
+    io,
+    path::{Path, PathBuf},
     sync::mpsc::{self, Receiver, Sender},
     thread,
     time::{Duration, Instant},
@@ -10,6 +11,9 @@ use std::{
 pub trait Dialogs {
     /// Returns at once; the answer may come at any time.
     fn ask(&mut self, question: Question, reply: Reply);
+
+    /// Hands a file to the program that the system has for its kind.
+    fn launch(&mut self, path: &Path) -> io::Result<()>;
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +68,10 @@ pub struct NativeDialogs;
 impl Dialogs for NativeDialogs {
     fn ask(&mut self, question: Question, reply: Reply) {
         thread::spawn(move || reply.send(show(question)));
+    }
+
+    fn launch(&mut self, path: &Path) -> io::Result<()> {
+        open::that_detached(path)
     }
 }
 

@@ -6,6 +6,7 @@ use egui::ViewportCommand;
 
 use super::{
     App,
+    attachment::Attachment,
     command::Command,
     configure::Desk,
     files::{AfterSave, Purpose},
@@ -15,7 +16,7 @@ use super::{
     selection::Bookmark,
     tab::{Mode, Tab, TabId},
 };
-use crate::{engine::Edit, export::Format, model::Channel, play};
+use crate::{engine::Edit, export::Format, play};
 
 /// What a bar or a page asks of the window as a whole.
 pub enum Wish {
@@ -32,12 +33,13 @@ pub enum Wish {
     RemoveLibrary(String),
     /// Opens a file dialog.
     Ask(Purpose),
+    /// Asks whether to open a kept file in another program.
+    Launch(Attachment),
     Layout(String),
     Skin(String),
     /// A change to the skins, as one step of the history under this title.
     Restyle(String, super::configure::Restyling),
     Play(play::Request),
-    SaveTranscript(Channel),
 }
 
 impl App {
@@ -64,7 +66,7 @@ impl App {
                     tab.play(request);
                 }
             }
-            Wish::SaveTranscript(channel) => self.ask(Purpose::Transcript(channel)),
+            Wish::Launch(file) => self.prompts.push_back(Prompt::Attachment(file)),
             Wish::Layout(layout) => self.present(Some(layout), None),
             Wish::Restyle(title, restyling) => self.restyle(self.active, &title, restyling),
             Wish::Skin(skin) => self.present(None, Some(skin)),
@@ -101,6 +103,7 @@ impl App {
             StartPage | Open | OpenTemplate | Paper(_) | Quit | Theme(_) | Shortcuts | About => true,
             Palette | ShowParty => true,
             NextTurn | PreviousTurn => self.party.has_order(),
+            SaveTranscript(channel) => self.transcripts.has(channel),
             NextTab | PreviousTab => !self.tabs.is_empty(),
             Undo => tab.is_some_and(|tab| tab.document.next_undo().is_some()),
             Redo => tab.is_some_and(|tab| tab.document.next_redo().is_some()),
@@ -146,6 +149,7 @@ impl App {
             }
             (Command::LoadLibrary, Some(tab)) => self.ask(Purpose::Library(tab)),
             (Command::AutoFill, Some(tab)) => self.propose_fill(tab),
+            (Command::SaveTranscript(channel), _) => self.ask(Purpose::Transcript(channel)),
             (Command::CloseTab, Some(tab)) => self.close(tab),
             (Command::Quit, _) => self.quit(),
             (Command::Paper(paper), _) => self.settings.set_paper(paper),
@@ -170,8 +174,13 @@ impl App {
 
     fn execute_in_tab(&mut self, command: Command) {
         let Some(tab) = self.tabs.iter_mut().find(|tab| Some(tab.id) == self.active) else { return };
-        let needs_panes = matches!(command, Command::ShowProblems | Command::Console | Command::AddModifier);
-        if matches!(command, Command::ShowChoices | Command::ShowLibrary) || (needs_panes && tab.mode == Mode::Print) {
+        let needs_panes = matches!(
+            command,
+            Command::ShowProblems | Command::ShowChanges | Command::Console | Command::Chat | Command::AddModifier
+        );
+        if matches!(command, Command::ShowChoices | Command::ShowLibrary | Command::ShowInspector)
+            || (needs_panes && tab.mode == Mode::Print)
+        {
             tab.set_mode(Mode::Use);
         }
         match command {
@@ -206,8 +215,13 @@ impl App {
                 tab.bottom_page = BottomPage::Problems;
                 *tab.bottom_switch(&mut self.settings) = true;
             }
-            Command::Console => {
-                tab.bottom_page = BottomPage::Output;
+            Command::ShowInspector => (tab.side_page, self.settings.side_open) = (SidePage::Inspector, true),
+            Command::ShowChanges => {
+                tab.bottom_page = BottomPage::Changes;
+                *tab.bottom_switch(&mut self.settings) = true;
+            }
+            Command::Console | Command::Chat => {
+                tab.bottom_page = if command == Command::Chat { BottomPage::Chat } else { BottomPage::Output };
                 *tab.bottom_switch(&mut self.settings) = true;
                 tab.output.wants_focus = true;
             }
@@ -233,14 +247,14 @@ impl App {
         if self.tabs.iter_mut().map(Tab::settle).filter(|settled| !settled).count() > 0 {
             return false;
         }
-        let Some(tab) = self.tabs.iter().find(|tab| tab.document.is_unsaved()).map(|tab| tab.id) else { return true };
+        let Some(tab) = self.tabs.iter().find(|tab| tab.is_unsaved()).map(|tab| tab.id) else { return true };
         self.confirm_close(tab, AfterSave::Quit);
         false
     }
 
     fn close(&mut self, id: TabId) {
         let Some(tab) = self.tab_mut(id) else { return };
-        match (tab.settle(), tab.document.is_unsaved()) {
+        match (tab.settle(), tab.is_unsaved()) {
             (false, _) => {}
             (true, true) => self.confirm_close(id, AfterSave::Close),
             (true, false) => self.drop_tab(id),

@@ -268,8 +268,16 @@ impl App {
         let settled = tab.settle();
         tab.document.save(&full(path))?;
         tab.report(format!("Saved {}", file_name(path)));
+        let refused = tab.view.refused();
         self.settings.remember(&full(path));
         self.linked_at.clear();
+        if !refused.is_empty() {
+            let warn =
+                |text| Diagnostic::warning(&Location::default(), text).hint("mend it in its box, or press Esc there");
+            let title = format!("{} was saved without some typed text", file_name(path));
+            self.prompts.push_back(Prompt::Problems(title, refused.into_iter().map(warn).collect()));
+            return Ok(false);
+        }
         Ok(settled)
     }
 }
@@ -325,7 +333,7 @@ pub fn file_name(path: &Path) -> String {
 }
 
 /// A title without the letters that some file system refuses.
-fn file_stem_for(title: &str) -> String {
+pub fn file_stem_for(title: &str) -> String {
     let allowed = title.chars().filter(|&letter| !letter.is_control() && !r#"/\:*?"<>|"#.contains(letter));
     let stem = allowed.take(60).collect::<String>().trim_matches([' ', '.']).to_owned();
     if stem.is_empty() { "Character".to_owned() } else { stem }

@@ -1,9 +1,9 @@
 //! Finding typed letters in a name, in order but not side by side.
 
 use egui::{Color32, FontId, TextFormat, text::LayoutJob};
-use unicode_normalization::char::decompose_canonical;
 
 use super::theme::strong_font;
+use crate::engine::plain;
 
 const AT_WORD_START: i32 = 8;
 const AFTER_ANOTHER: i32 = 10;
@@ -19,8 +19,14 @@ pub struct Match {
 
 /// The best way to find `typed` in `name`, blind to case, accents and typed spaces.
 pub fn find(typed: &str, name: &str) -> Option<Match> {
-    let typed: Vec<_> = typed.chars().filter(|letter| !letter.is_whitespace()).map(plain).collect();
-    let name: Vec<_> = name.chars().map(plain).collect();
+    let typed: Vec<_> = plain(typed).chars().filter(|letter| !letter.is_whitespace()).collect();
+    // One letter may stand for several plain ones, or for none.
+    let (mut origins, mut letters) = (Vec::new(), Vec::new());
+    for (at, letter) in name.chars().enumerate() {
+        letters.extend(plain(letter.encode_utf8(&mut [0; 4])).chars());
+        origins.resize(letters.len(), at);
+    }
+    let name = letters;
     let mut rest = name.iter();
     if !typed.iter().all(|letter| rest.any(|own| own == letter)) {
         return None;
@@ -40,13 +46,8 @@ pub fn find(typed: &str, name: &str) -> Option<Match> {
         };
         ways = (0..name.len()).filter(|&at| name[at] == letter).filter_map(ending_at).collect();
     }
-    ways.into_iter().rev().max_by_key(|way| way.score)
-}
-
-fn plain(letter: char) -> char {
-    let mut base = None;
-    decompose_canonical(letter, |part| base = base.or(Some(part)));
-    base.and_then(|base| base.to_lowercase().next()).unwrap_or(letter)
+    let best = ways.into_iter().rev().max_by_key(|way| way.score)?;
+    Some(Match { letters: best.letters.iter().map(|at| origins[*at]).collect(), ..best })
 }
 
 /// Adds a name to a line, with these letters bold and in the colour `mark`.
@@ -69,6 +70,7 @@ mod tests {
         assert_eq!(letters("ep", "Export PDF"), Some(vec![0, 7]));
         assert_eq!(letters("pane", "Open the pane"), Some(vec![9, 10, 11, 12]));
         assert_eq!(letters("e C", "Écologie"), Some(vec![0, 1]));
+        assert_eq!(letters("oek", "Œuvre ké"), Some(vec![0, 0, 6]));
         assert_eq!(letters("fp", "Export PDF"), None);
         let score = |name| find("save", name).unwrap().score;
         assert!(score("Save as") > score("Quick save") && score("Quick save") > score("Shake a vine"));

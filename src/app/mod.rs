@@ -1,5 +1,6 @@
 //! The window. It draws documents and turns clicks into edits; it works nothing out by itself.
 
+mod attachment;
 mod autofill;
 mod bar;
 mod command;
@@ -68,6 +69,8 @@ struct App {
     refocus: Option<Id>,
     dialogs: Box<dyn Dialogs>,
     dialog: Option<OpenDialog>,
+    /// The copies of kept files that other programs were given. They go when the window closes.
+    copies: Vec<tempfile::TempDir>,
     /// The text box that has been typed in since it got the focus.
     typing_in: Option<Id>,
     /// Each tab's revision when linked rows were last filled.
@@ -99,6 +102,7 @@ impl App {
             refocus: None,
             dialogs,
             dialog: None,
+            copies: Vec::new(),
             typing_in: None,
             linked_at: Vec::new(),
             title: String::new(),

@@ -6,6 +6,7 @@ use egui::{Frame, Id, Key, Label, Modal, Response, RichText, ScrollArea, TextEdi
 
 use super::{
     App,
+    attachment::Attachment,
     autofill::Preview,
     files::{AfterSave, Purpose, file_name},
     help,
@@ -23,6 +24,7 @@ pub enum Prompt {
     Held(TabId, Box<Held>),
     Replace(Purpose, PathBuf),
     AutoFill(Box<Preview>),
+    Attachment(Attachment),
     /// Stands in for a file dialog: its title, and the path as typed so far.
     TypePath(Purpose, &'static str, String),
     About,
@@ -72,6 +74,7 @@ impl App {
                 let Some(tab) = self.tab(*tab) else { return Some(Verdict::Cancel) };
                 heading(ui, &format!("Save the changes to {}?", widgets::in_display_order(&tab.document.title())));
                 body(ui, "They will be lost if you do not.");
+                tab.view.refused().iter().for_each(|refusal| body(ui, &format!("{refusal}.")));
                 buttons(ui, "Save", &[("Cancel", Verdict::Cancel), ("Don't save", Verdict::No)])
             }
             Prompt::Problems(title, problems) => {
@@ -84,6 +87,7 @@ impl App {
             }
             Prompt::Held(tab, held) => self.tab(*tab).map_or(Some(Verdict::Cancel), |tab| held.show(ui, &tab.document)),
             Prompt::AutoFill(preview) => preview.show(ui),
+            Prompt::Attachment(file) => file.ask(ui),
             Prompt::Replace(_, path) => {
                 heading(ui, &format!("Replace {}?", file_name(path)));
                 body(ui, &format!("There is a file at {} already.", path.display()));
@@ -117,6 +121,7 @@ impl App {
                 }
             }
             (Prompt::AutoFill(preview), _) => self.follow_preview(*preview, verdict),
+            (Prompt::Attachment(file), _) => self.follow_attachment(file, verdict),
             (Prompt::Replace(purpose, path), Verdict::No) => self.use_path(purpose, &path),
             (Prompt::TypePath(purpose, _, text), Verdict::Yes) if !text.trim().is_empty() => {
                 let in_home = text.trim().strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));

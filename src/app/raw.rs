@@ -275,7 +275,7 @@ fn value(state: &State, node: &Node) -> Outcome<String> {
 }
 
 /// That of the value first, then those of properties by name. An alias has the path that it stands for.
-fn formulas(state: &State, place: Place) -> Vec<String> {
+pub fn formulas(state: &State, place: Place) -> Vec<String> {
     let program = state.program();
     let aliased = program[place.field].stands_for().map(|field| program.formula_path(field, Prop::Value));
     let written = program.properties().filter_map(|(name, prop)| {

@@ -9,7 +9,7 @@ use super::{
     theme::{self, Icon, ROW, tokens},
     widgets::{banner, empty, from_right, icon_button, primary_button},
 };
-use crate::formula::fold;
+use crate::engine::plain;
 
 #[derive(Default)]
 pub struct ShortcutsDialog {
@@ -105,10 +105,10 @@ impl ShortcutsDialog {
     }
 
     fn list(&mut self, ui: &mut Ui, keymap: &mut Keymap) {
-        let (search, mut is_empty) = (fold(self.search.trim()).into_owned(), true);
+        let (search, mut is_empty) = (plain(self.search.trim()), true);
         for &command in Command::ALL {
             let (name, keys) = (command.full_name(), keymap.text(ui.ctx(), command));
-            if fold(&name).contains(&search) || fold(&keys).contains(&search) {
+            if plain(&name).contains(&search) || plain(&keys).contains(&search) {
                 is_empty = false;
                 ui.push_id(&name, |ui| ui.horizontal(|ui| self.line(ui, keymap, command, &name, &keys)));
             }

@@ -1,10 +1,12 @@
 //! One open sheet, with all that the window keeps about it.
 
 use super::{
+    attachment::Attachment,
     configure::Inspector,
+    execute::Wish,
     files::Purpose,
     modifier_form::{ModifierForm, Slot},
-    panes::{BottomPage, Choices, Library, Output, Problems, SidePage, Tree},
+    panes::{BottomPage, Choices, Details, Library, Output, Problems, SidePage, Tree},
     play::Held,
     raw::RawView,
     selection::Bookmark,
@@ -16,6 +18,7 @@ use crate::{
     document::Document,
     engine::{Edit, Place},
     formula::Value,
+    model::SavedView,
     play,
 };
 
@@ -38,6 +41,8 @@ pub enum Request {
     Select(Place),
     PickFile(Place),
     SaveFile(Place),
+    OpenFile(Place),
+    View(SavedView),
     /// Dice that are no field's own, and so start no action.
     Roll {
         label: String,
@@ -73,6 +78,7 @@ pub struct Tab {
     pub tree: Tree,
     pub library: Library,
     pub choices: Choices,
+    pub details: Details,
     pub inspector: Inspector,
     pub modifier_form: Option<ModifierForm>,
     pub output: Output,
@@ -100,6 +106,7 @@ impl Tab {
             tree: Tree::default(),
             library: Library::default(),
             choices: Choices::default(),
+            details: Details::default(),
             inspector: Inspector::default(),
             modifier_form: None,
             output: Output::default(),
@@ -120,6 +127,11 @@ impl Tab {
 
     pub fn selected(&self) -> Option<Place> {
         self.selection.as_ref()?.find(self.document.state())
+    }
+
+    /// Whether closing it would lose changes, or text that a field has refused.
+    pub fn is_unsaved(&self) -> bool {
+        self.document.is_unsaved() || !self.view.refused().is_empty()
     }
 
     /// The list to which another character can be linked: the selected one, else the first.
@@ -193,18 +205,24 @@ impl Tab {
             .map(|(text, _)| &**text)
     }
 
-    /// Carries out one frame's requests, and returns what a file dialog is wanted for.
+    /// Carries out one frame's requests, and returns what a dialog is wanted for.
     ///
     /// All of them hold handles of the program that was drawn, so whatever can replace it comes last.
-    pub fn carry_out(&mut self, requests: Vec<Request>) -> Option<Purpose> {
+    pub fn carry_out(&mut self, requests: Vec<Request>) -> Option<Wish> {
         let (mut picked, mut amendments, mut lines, mut slot) = (None, Vec::new(), Vec::new(), None);
         let mut designs = Vec::new();
         for request in requests {
             let state = self.document.state();
             match request {
                 Request::Select(place) => self.selection = Some(Bookmark::new(state, place)),
-                Request::PickFile(place) => picked = Some(Purpose::Attach(self.id, Bookmark::new(state, place))),
-                Request::SaveFile(place) => picked = Some(Purpose::Extract(self.id, state.text(place))),
+                Request::PickFile(place) => {
+                    picked = Some(Wish::Ask(Purpose::Attach(self.id, Bookmark::new(state, place))))
+                }
+                Request::SaveFile(place) => picked = Some(Wish::Ask(Purpose::Extract(self.id, state.text(place)))),
+                Request::OpenFile(place) => {
+                    picked = Some(Wish::Launch(Attachment { tab: self.id, name: state.text(place) }))
+                }
+                Request::View(view) => self.document.set_view(view),
                 Request::Roll { label, formula } => self.output.roll(label, &formula),
                 Request::Situation(place, click) => self.ask_situation(place, click),
                 Request::EditModifier(wanted) => slot = Some(wanted),

@@ -57,7 +57,7 @@ pub fn show(
         tab.modifier_form = None;
     }
     if !requests.is_empty() {
-        wishes.extend(tab.carry_out(requests).map(Wish::Ask));
+        wishes.extend(tab.carry_out(requests));
         ui.ctx().request_repaint();
     }
 }
@@ -70,8 +70,8 @@ fn beside_sheet(
     requests: &mut Vec<Request>,
     wishes: &mut Vec<Wish>,
 ) {
-    let (pane, widest) = (Frame::new().fill(tokens(ui).surface), (ui.available_width() * 0.45).max(280.0));
-    let side = Panel::right("side").frame(pane).default_size(330.0).size_range(280.0..=widest);
+    let (pane, widest) = (Frame::new().fill(tokens(ui).surface), (ui.available_width() * 0.45).max(304.0));
+    let side = Panel::right("side").frame(pane).default_size(330.0).size_range(304.0..=widest);
     side.show_collapsible(ui, &mut settings.side_open, |ui| {
         ui.push_id(tab.id, |ui| panes::side(ui, tab, requests, wishes));
     });
@@ -116,6 +116,8 @@ fn request(event: SheetEvent) -> Request {
         SheetEvent::Situation(place, click) => Request::Situation(place, click),
         SheetEvent::PickFile(place) => Request::PickFile(place),
         SheetEvent::SaveFile(place) => Request::SaveFile(place),
+        SheetEvent::OpenFile(place) => Request::OpenFile(place),
+        SheetEvent::View(view) => Request::View(view),
     }
 }
 

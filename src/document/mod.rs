@@ -122,6 +122,11 @@ impl Document {
         &self.state
     }
 
+    /// Keeps how the window shows the sheet for the next save. It is no step of the history.
+    pub fn set_view(&mut self, view: crate::model::SavedView) {
+        self.state.set_view(view);
+    }
+
     /// The file it was opened from or last saved to.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()

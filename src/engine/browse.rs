@@ -143,6 +143,21 @@ pub enum Rank {
     InValues,
 }
 
+/// The items whose name or detail has all the words typed, the best matches first. `texts` gives those two.
+pub fn matching<T>(items: impl IntoIterator<Item = T>, query: &str, texts: impl Fn(&T) -> [&str; 2]) -> Vec<T> {
+    if query.trim().is_empty() {
+        return items.into_iter().collect();
+    }
+    let terms = Terms::new(query);
+    let ranked = items.into_iter().filter_map(|item| {
+        let [name, detail] = texts(&item);
+        Some((rank(&terms, name, &[], &[detail.to_owned()])?, item))
+    });
+    let mut ranked: Vec<_> = ranked.collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, item)| item).collect()
+}
+
 fn rank(terms: &Terms, name: &str, tags: &[Name], parts: &[String]) -> Option<Rank> {
     if !terms.are_tags_among(tags.iter()) {
         return None;

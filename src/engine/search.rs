@@ -81,7 +81,7 @@ impl State {
     }
 
     /// The place itself, and each container, row and list that it stands in.
-    fn around(&self, place: Place) -> impl Iterator<Item = Place> {
+    pub(super) fn around(&self, place: Place) -> impl Iterator<Item = Place> {
         std::iter::successors(Some(place), |&place| {
             let parent = self.program()[place.field].parent;
             match place.row {
@@ -92,7 +92,8 @@ impl State {
         })
     }
 
-    fn tags_at(&self, place: Place) -> Vec<&Name> {
+    /// A field's tags, or a row's with those of the rows that it follows.
+    pub fn tags_at(&self, place: Place) -> Vec<&Name> {
         match place.row.filter(|_| self.sheet.is_row(place)) {
             Some(row) => std::iter::successors(Some(row), |&row| self.sheet.row(row).source())
                 .flat_map(|row| self.sheet.row_tags(row))

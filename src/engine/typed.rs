@@ -20,8 +20,8 @@ impl State {
 
     /// Numbers may be written `+2`, `1,5` or `3*4`; in a counter, `-7` and `+5` adjust it and `=-7` sets it.
     /// Nothing at all clears the field.
-    pub fn read_typed(&self, place: Place, text: &str) -> Outcome {
-        let (place, prop) = self.behind(place, Prop::Value);
+    pub fn read_typed(&self, place: Place, prop: Prop, text: &str) -> Outcome {
+        let (place, prop) = self.behind(place, prop);
         let (field, trimmed) = (&self.program()[place.field], text.trim());
         let value_type = if prop == Prop::Value { field.value_type } else { self.program().property_type(prop) };
         let number = || match written_number(trimmed) {

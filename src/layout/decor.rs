@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Color, Item, Path, Picture, Point, Rect, Segment, Stroke, geometry::Sides};
+use super::{Color, Item, Path, Picture, Point, Rect, Segment, Stroke, geometry::Sides, icons::Pip};
 use crate::model::layout::Shape;
 
 /// How far along a tangent the control points of a quarter circle lie.
@@ -74,6 +74,7 @@ pub(crate) enum Figure {
     Ringed(Shape, Color),
     /// The left half of a round mark.
     Half(Color),
+    Icon(Pip),
     /// The filled fraction of a bar.
     Level {
         fraction: f32,
@@ -123,6 +124,7 @@ impl Figure {
                 ]);
                 items.push(Item::Path { path, fill: Some(color), stroke: None });
             }
+            Self::Icon(pip) => pip.paint(square, items),
             Self::Level { fraction, radius, color } if fraction > 0.0 => {
                 let rect = Rect { width: rect.width * fraction.min(1.0), ..rect };
                 items.extend(outline(Shape::Rectangle, rect, radius, Some(color), None));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Color, GlyphRun, Picture, Point, Rect, Spot};
+use super::{Color, GlyphRun, Part, Picture, Point, Rect, Scroll, Spot};
 
 /// A page, or the whole of a sheet on screen.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +13,14 @@ pub struct Frame {
     pub items: Vec<Item>,
     /// What the boxes mean, in reading order. A spot comes before the spots inside it.
     pub spots: Vec<Spot>,
+}
+
+impl Frame {
+    /// The scrolling boxes around a spot that is [`Spot::within`] this one, the innermost first.
+    pub fn scrollers(&self, within: Option<usize>) -> impl Iterator<Item = (&Spot, &Scroll)> {
+        let spots = std::iter::successors(within, |index| self.spots[*index].within).map(|index| &self.spots[index]);
+        spots.filter_map(|spot| if let Part::Scroll(scroll) = &spot.part { Some((spot, scroll)) } else { None })
+    }
 }
 
 /// One thing to paint.

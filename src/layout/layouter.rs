@@ -52,13 +52,15 @@ pub struct Viewport {
     pub forms: FxHashSet<FieldId>,
     /// The fields and rows that a filter leaves out. While there are any, nothing is folded.
     pub hidden: Arc<FxHashSet<Place>>,
+    /// How far down the boxes that scroll are, by their keys.
+    pub scrolled: FxHashMap<String, f32>,
 }
 
 impl Viewport {
     /// A view of everything, with every row closed.
     pub fn new(width: f32) -> Self {
-        let (open_rows, folded, folded_rows, forms, hidden) = Default::default();
-        Self { width, visible: 0.0..f32::INFINITY, open_rows, folded, folded_rows, forms, hidden }
+        let (open_rows, folded, folded_rows, forms, hidden, scrolled) = Default::default();
+        Self { width, visible: 0.0..f32::INFINITY, open_rows, folded, folded_rows, forms, hidden, scrolled }
     }
 }
 
@@ -129,6 +131,7 @@ impl Layouter {
                 folded_rows: &viewport.folded_rows,
                 forms: &viewport.forms,
                 hidden: &viewport.hidden,
+                scrolled: &viewport.scrolled,
                 wanted: widened(OVERSCAN),
                 list_tops: &self.list_tops,
                 row_heights: &mut self.row_heights,

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     bundle::Template,
-    engine::{Program, State},
+    engine::{Place, Program, State},
     model::Diagnostic,
 };
 
@@ -53,6 +53,15 @@ impl Presentation {
         plan::names(&program.template)
     }
 
+    /// Puts places in the order in which the layout shows their fields and lists. What it leaves out goes last.
+    pub fn sort(&self, state: &State, places: &mut [Place]) {
+        let fields = self.plan.fields(state.program());
+        places.sort_by_cached_key(|place| {
+            let field = place.row.map_or(place.field, |row| state.row(row).list);
+            fields.iter().position(|shown| *shown == field).unwrap_or(usize::MAX)
+        });
+    }
+
     pub fn skin(&self) -> &Skin {
         &self.skin
     }
@@ -76,6 +85,6 @@ impl Presentation {
 fn preferred_plan(state: &State, problems: &mut Vec<Diagnostic>) -> Plan {
     Plan::new(state.program(), state.layout(), problems).unwrap_or_else(|error| {
         problems.push(error);
-        Plan::derived(state.program())
+        Plan::derived(state.program(), problems)
     })
 }

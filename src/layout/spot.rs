@@ -21,6 +21,23 @@ pub struct Spot {
     pub items: Range<usize>,
     /// How a [`Part::Value`] is set, for an editor to match.
     pub lettering: Option<Lettering>,
+    /// The index of the innermost [`Part::Scroll`] around it, which hides what reaches beyond.
+    pub within: Option<usize>,
+}
+
+/// How far a box is scrolled.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scroll {
+    /// What [`Viewport::scrolled`](super::Viewport) knows it by.
+    pub key: String,
+    pub offset: f32,
+    /// The greatest offset: how much of the content does not fit.
+    pub most: f32,
+}
+
+impl Scroll {
+    /// The room on the right of the content, for the window's scroll bar.
+    pub const GUTTER: f32 = 7.0;
 }
 
 /// Which part of a field, row or layout a spot is. Layout draws them all, controls included.
@@ -32,6 +49,8 @@ pub enum Part {
     Fold {
         open: bool,
     },
+    /// Screen only: a box that shows a part of its content. Its items are to be clipped to it.
+    Scroll(Scroll),
     /// All of a field, list or container: label, value and frame.
     Field,
     Label,
@@ -107,7 +126,15 @@ impl Spot {
     }
 
     pub(super) fn group(label: String) -> Self {
-        Self { rect: Rect::default(), part: Part::Group, place: None, label, items: 0..0, lettering: None }
+        Self {
+            rect: Rect::default(),
+            part: Part::Group,
+            place: None,
+            label,
+            items: 0..0,
+            lettering: None,
+            within: None,
+        }
     }
 }
 

@@ -103,6 +103,8 @@ pub struct StepSpec {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct BandSpec {
+    /// What this outcome is called where its chance is shown.
+    pub label: Option<String>,
     pub from: Option<Json>,
     pub steps: Vec<Sourced<StepSpec>>,
 }

@@ -43,6 +43,8 @@ pub struct Content {
     #[serde(skip_serializing_if = "is_default")]
     pub searches: IndexMap<String, SavedSearch>,
     #[serde(skip_serializing_if = "is_default")]
+    pub view: SavedView,
+    #[serde(skip_serializing_if = "is_default")]
     pub modifiers: Vec<Sourced<ModifierSpec>>,
     #[serde(skip_serializing_if = "is_default")]
     pub house_rules: HouseRules,
@@ -74,6 +76,7 @@ impl Default for Content {
             order: BTreeMap::new(),
             configurations: BTreeMap::new(),
             searches: IndexMap::new(),
+            view: SavedView::default(),
             modifiers: Vec::new(),
             house_rules: HouseRules::default(),
             media: IndexMap::new(),
@@ -130,6 +133,23 @@ pub struct SavedSearch {
     /// It hides what does not match, rather than going from match to match.
     #[serde(skip_serializing_if = "is_default")]
     pub filter: bool,
+    #[serde(rename = "$unknown", skip_serializing_if = "is_default")]
+    pub unknown: Json,
+}
+
+/// How the window shows the sheet. It changes no value, and nothing that is printed.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(default)]
+pub struct SavedView {
+    /// The titles of the sections that are folded.
+    #[serde(skip_serializing_if = "is_default")]
+    pub folded_sections: Vec<String>,
+    /// By the id of their list, the ids of the rows whose inner rows are hidden.
+    #[serde(skip_serializing_if = "is_default")]
+    pub folded_rows: BTreeMap<String, Vec<String>>,
+    /// The ids of the lists that show a form for each row.
+    #[serde(skip_serializing_if = "is_default")]
+    pub forms: Vec<String>,
     #[serde(rename = "$unknown", skip_serializing_if = "is_default")]
     pub unknown: Json,
 }

@@ -64,6 +64,8 @@ pub struct Node {
     pub share: Option<f32>,
     /// The least height.
     pub height: Option<f32>,
+    /// On screen, the greatest height of what is inside it; the rest is scrolled to.
+    pub max_height: Option<f32>,
     /// The least number of ruled lines of a text, or of rows of a list on paper.
     pub lines: Option<usize>,
     pub gap: Option<f32>,

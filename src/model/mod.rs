@@ -15,14 +15,18 @@ mod words;
 
 pub(crate) use autofill::FillSpec;
 pub(crate) use behaviour::{ActionSpec, Behaviour, Channel, EventSpec, SituationSpec, StepSpec};
-pub(crate) use content::{CarriedSkin, Clipping, ConfiguredRow, Content, HouseRules, PackageChoice, SavedSearch};
+pub(crate) use content::{
+    CarriedSkin, Clipping, ConfiguredRow, Content, HouseRules, PackageChoice, SavedSearch, SavedView,
+};
 pub use diagnostic::Diagnostic;
 pub(crate) use diagnostic::{Location, Severity, Source};
 pub(crate) use json::{Json, JsonKind, Member, Sourced, UNKNOWN_KEYS, side_channel};
 pub(crate) use json_path::{JsonPath, JsonStep};
 pub(crate) use library::{ChoiceSpec, GrantSpec, Library, OptionSpec, PackageSpec, RequirementSpec, RowSpec};
 pub(crate) use rules::{ModifierSpec, Multipliers, Operation, Rules};
-pub(crate) use structure::{CounterLook, FieldKind, FieldSpec, FormerId, Rounding, Structure, TemplateHead, ValueType};
+pub(crate) use structure::{
+    CounterIcon, CounterLook, FieldKind, FieldSpec, FormerId, Rounding, Structure, TemplateHead, ValueType,
+};
 pub(crate) use words::{counted, first_words};
 
 /// The newest file format this program reads, and the one it writes.

@@ -65,6 +65,10 @@ pub struct FieldSpec {
     /// Each row of this list stands for another sheet.
     pub linked: bool,
     pub show: CounterLook,
+    /// What each point is drawn as. Giving one shows the counter as `icons`.
+    pub icon: Option<CounterIcon>,
+    /// On screen, the greatest height of a container, list or text, unless its layout gives another.
+    pub max_height: Option<Sourced<f32>>,
     /// A tracker refuses changes that would take it over its maximum.
     pub enforced: bool,
     pub columns: Vec<FieldSpec>,
@@ -143,4 +147,19 @@ pub enum CounterLook {
     Boxes,
     Bar,
     Icons,
+}
+
+/// The picture of one point of a counter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum CounterIcon {
+    #[default]
+    Star,
+    Heart,
+    Drop,
+    Bolt,
+    Skull,
+    Coin,
+    Shield,
+    Flame,
 }

@@ -147,7 +147,7 @@ impl Run<'_> {
                 let steps = if self.test(test, frame)? { then } else { otherwise };
                 self.steps(steps, frame)
             }
-            Work::Branch { value, bands } => {
+            Work::Branch { value, bands, .. } => {
                 let steps = self.band(value, bands, frame)?;
                 self.steps(steps, frame)
             }

@@ -35,6 +35,8 @@ pub enum Work {
     Branch {
         value: StepFormula,
         bands: Vec<(Option<StepFormula>, Vec<Step>)>,
+        /// One for each band.
+        labels: Vec<Option<String>>,
     },
     Ask(Box<Ask>),
     Set {

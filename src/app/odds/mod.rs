@@ -14,6 +14,7 @@ use super::{
 use crate::{
     engine::{Place, State},
     formula::Value,
+    play::{Actions, Forecast, Request},
 };
 pub use oracle::{Reckoned, reckon};
 use summary::{Goal, percent};
@@ -45,7 +46,27 @@ pub fn brief(ui: &mut Ui, formula: &Value) {
     show(ui, formula, reckon(ui.ctx(), formula).as_ref(), 40.0);
 }
 
-/// The same for odds that are at hand, or `None` while they are being worked out. Returns a total that was clicked.
+/// What a control's request would roll first. The last answer is kept, since finding it means trying the action.
+pub fn forecast(ctx: &Context, control: Id, state: &State, actions: &Actions, request: &Request) -> Option<Forecast> {
+    let (slot, key) = (Id::unique("forecast"), (control, state.revision()));
+    let known = ctx.data(|data| data.get_temp::<((Id, u64), Option<Forecast>)>(slot));
+    known.filter(|(known, _)| *known == key).map(|(_, forecast)| forecast).unwrap_or_else(|| {
+        let forecast = actions.forecast(state, request);
+        ctx.data_mut(|data| data.insert_temp(slot, (key, forecast.clone())));
+        forecast
+    })
+}
+
+/// The chart of an action's first roll, and the chance of each way in which it can go on.
+pub fn of_action(ui: &mut Ui, forecast: &Forecast) {
+    let answers = if forecast.assumes_answers { ", with the answers it suggests" } else { "" };
+    let words = format!("{}: `{}`{answers}", forecast.label, forecast.formula);
+    ui.add(Label::new(with_code(&words, 12.0, tokens(ui).text_soft)).wrap());
+    brief(ui, &forecast.formula);
+    forecast.outcomes.iter().for_each(|outcomes| brief(ui, outcomes));
+}
+
+/// A chart of odds that are at hand, or `None` while they are being worked out. Returns a total that was clicked.
 pub fn show(ui: &mut Ui, formula: &Value, odds: Option<&Reckoned>, height: f32) -> Option<f64> {
     let summary = match odds.map(|odds| &**odds) {
         Some(Ok(summary)) => summary,

@@ -11,8 +11,7 @@ use crate::{
         theme::{self, Icon, strong_font, tokens},
         widgets::{button, empty, glyph, note, section},
     },
-    engine::{Edit, Name, Offer, OpenChoice, Requirement, State},
-    formula::fold,
+    engine::{Edit, Name, Offer, OpenChoice, Requirement, State, matching},
 };
 
 /// A choice among more than this has a search box, and shows this many until it is used.
@@ -129,11 +128,9 @@ fn searched<'a>(
 ) -> Vec<&'a Offer> {
     let edit = TextEdit::singleline(search).hint_text("Search").desired_width(f32::INFINITY).return_key(None);
     let input = ui.add(edit).accessible_name(format!("Search {}", choice.label));
-    let words = fold(search.trim()).into_owned();
     let others = choice.offers.iter().filter(|offer| !choice.picked.contains(offer));
-    let mut matches: Vec<_> = others.filter(|offer| fold(&offer.label).contains(&words)).collect();
-    matches.sort_by_key(|offer| !fold(&offer.label).starts_with(&words));
-    if input.has_focus() && !words.is_empty() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+    let matches = matching(others, search, |offer| [&offer.label, ""]);
+    if input.has_focus() && !search.trim().is_empty() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
         requests.extend(matches.first().map(|offer| toggle(choice, offer)).inspect(|_| search.clear()));
     }
     choice.picked.iter().chain(matches.into_iter().take(MOST_OFFERS)).collect()

@@ -1,6 +1,7 @@
 //! The side pane and the bottom pane, each with its pages.
 
 mod choices;
+mod details;
 mod library;
 mod origin;
 mod output;
@@ -9,6 +10,7 @@ mod problems;
 mod tree;
 
 pub use choices::Choices;
+pub use details::Details;
 use egui::{Frame, Label, Margin, RichText, ScrollArea, Sense, Stroke, Ui, vec2};
 pub use library::Library;
 pub use output::{Output, Transcripts, show_message};
@@ -21,6 +23,7 @@ use super::{
     command::Command,
     execute::Wish,
     odds,
+    selection::Bookmark,
     tab::{Mode, Request, Tab},
     theme::{Icon, tokens},
     widgets::{empty, from_right, icon_button, page_tab},
@@ -33,6 +36,7 @@ pub enum SidePage {
     Modifiers,
     Library,
     Choices,
+    Inspector,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,9 +55,12 @@ pub fn side(ui: &mut Ui, tab: &mut Tab, requests: &mut Vec<Request>, wishes: &mu
         (SidePage::Modifiers, "Modifiers", 0),
         (SidePage::Library, "Library", 0),
         (SidePage::Choices, "Choices", tab.choices.to_do()),
+        (SidePage::Inspector, "Inspector", 0),
     ];
+    // In Configure, the Field page says all that the Inspector would.
+    let left_out = if tab.mode == Mode::Configure { SidePage::Inspector } else { SidePage::Field };
     header(ui, |ui| {
-        for (page, name, count) in pages.into_iter().skip(usize::from(tab.mode != Mode::Configure)) {
+        for (page, name, count) in pages.into_iter().filter(|(page, ..)| *page != left_out) {
             if page_tab(ui, name, count, tokens(ui).warning, tab.side_page == page).clicked() {
                 (tab.side_page, tab.library.wants_focus) = (page, page == SidePage::Library);
             }
@@ -77,6 +84,7 @@ pub fn side(ui: &mut Ui, tab: &mut Tab, requests: &mut Vec<Request>, wishes: &mu
                 wishes.push(Wish::Command(Command::ShowLibrary));
             }
         }
+        SidePage::Inspector => tab.details.show(ui, state, selected, requests),
         SidePage::Library => {}
     });
 }
@@ -122,7 +130,7 @@ pub fn bottom(
                     transcripts.of(channel).clear();
                 }
                 if icon_button(ui, Icon::Download, &format!("Save the {name} to a file")).clicked() {
-                    wishes.push(Wish::SaveTranscript(channel));
+                    wishes.push(Wish::Command(Command::SaveTranscript(channel)));
                 }
             }
             if let Some(status) = tab.status() {
@@ -143,8 +151,9 @@ pub fn bottom(
             tab.choices.refresh(state, tab.side_page == SidePage::Choices);
             match tab.problems.show(ui, state, tab.choices.to_do()) {
                 Some(Lead::Field(place)) => {
-                    requests.push(Request::Select(place));
-                    tab.view.reveal_selection();
+                    tab.selection = Some(Bookmark::new(state, place));
+                    tab.view.go_to_selection(place);
+                    ui.ctx().request_repaint();
                     // The sheet has no spot to show for it.
                     if !state.is_visible(place) && tab.side_page != SidePage::Field {
                         tab.side_page = SidePage::Modifiers;

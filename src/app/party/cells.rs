@@ -11,7 +11,7 @@ use crate::{
     engine::{Place, Prop, State},
     formula::{Fault, Outcome, dice::Roll, same_text},
     model::FieldKind,
-    play::Message,
+    play::{Click, Event, Message, Request},
 };
 
 const MOST_SUGGESTIONS: usize = 6;
@@ -70,15 +70,62 @@ pub fn objection(tabs: &[Tab], formula: &str) -> Option<Fault> {
     states(tabs).map(|state| misfit(state, formula)).collect::<Option<Vec<_>>>()?.into_iter().next()
 }
 
-/// A roll for each sheet that has the fields for it. They are written to Output as well.
-pub fn roll(tabs: &mut [Tab], formula: &str) -> Vec<(TabId, Outcome<Roll>)> {
-    let label = title(tabs, formula);
-    let roll = |tab: &mut Tab| {
-        let roll = reading::rollable(tab.document.state(), formula).and_then(|dice| tab.output.console.roll(&dice));
-        tab.output.tell(roll.iter().map(|roll| Message::Rolled { label: label.clone(), roll: roll.clone() }).collect());
-        (tab.id, roll)
-    };
-    tabs.iter_mut().filter(|tab| misfit(tab.document.state(), formula).is_none()).map(roll).collect()
+/// One roll for each sheet that has the fields for it. They are written to Output as well.
+pub struct Throw {
+    pub formula: String,
+    pub rolls: Vec<(TabId, Outcome<Roll>)>,
+    /// The sheets whose actions wait for an answer.
+    waiting: Vec<TabId>,
+}
+
+impl Throw {
+    /// A field with an action bound to its click runs that, and the action's first roll counts.
+    pub fn new(tabs: &mut [Tab], formula: String) -> Self {
+        let (label, mut rolls, mut waiting) = (title(tabs, &formula), Vec::new(), Vec::new());
+        for tab in tabs.iter_mut().filter(|tab| misfit(tab.document.state(), &formula).is_none()) {
+            let (state, actions) = (tab.document.state(), tab.document.actions());
+            let click = reading::place(state, &formula)
+                .filter(|place| {
+                    state.is_active(*place)
+                        && actions.started_by(state, Event::Click(Click::Plain), *place).next().is_some()
+                })
+                .map(|place| (place, Request::Click { place, click: Click::Plain, situation: Default::default() }));
+            // One that only spends or resets something must not be set off by a request for a roll.
+            let may_roll = |(place, click): &(Place, Request)| {
+                state.roll_of(*place).is_some() || actions.forecast(state, click).is_some()
+            };
+            let Some((_, click)) = click.filter(may_roll) else {
+                let roll = reading::rollable(state, &formula).and_then(|dice| tab.output.console.roll(&dice));
+                tab.output.tell(
+                    roll.iter().map(|roll| Message::Rolled { label: label.clone(), roll: roll.clone() }).collect(),
+                );
+                rolls.push((tab.id, roll));
+                continue;
+            };
+            tab.output.resumed = None;
+            match tab.play(click) {
+                Some(done) => rolls.extend(first_roll(tab.id, done.messages)),
+                None => waiting.push(tab.id),
+            }
+        }
+        Self { formula, rolls, waiting }
+    }
+
+    /// Takes in the rolls that have been made since. True once none is left to wait for.
+    pub fn gather(&mut self, tabs: &mut [Tab]) -> bool {
+        self.waiting.retain(|id| {
+            let Some(tab) = tabs.iter_mut().find(|tab| tab.id == *id) else { return false };
+            tab.output.resumed.take().map(|messages| self.rolls.extend(first_roll(*id, messages))).is_none()
+        });
+        self.waiting.is_empty()
+    }
+}
+
+fn first_roll(tab: TabId, messages: Vec<Message>) -> Option<(TabId, Outcome<Roll>)> {
+    messages.into_iter().find_map(|message| match message {
+        Message::Rolled { roll, .. } => Some((tab, Ok(roll))),
+        _ => None,
+    })
 }
 
 /// Labels and paths of the fields that the typed letters may mean or, without any, of those that are selected.

@@ -17,7 +17,7 @@ use super::{
     widgets::{banner, button, empty, from_right, in_display_order, note, primary_button},
 };
 use crate::formula::{Outcome, Value, dice::Roll, same_text};
-use cells::Column;
+use cells::{Column, Throw};
 use order::Order;
 
 #[derive(Default)]
@@ -29,6 +29,8 @@ pub struct Party {
     /// What is wrong with what was last asked for.
     remarks: Vec<Remark>,
     view: View,
+    /// The rolls that are being made.
+    throw: Option<(Throw, Aim)>,
     rolled: Option<Rolled>,
     order: Option<Order>,
     /// The rolls behind the order's scores.
@@ -42,6 +44,13 @@ struct View {
     typed: String,
     columns: Vec<Column>,
     suggestions: Vec<(String, String)>,
+}
+
+/// What a throw is for.
+enum Aim {
+    All,
+    Order,
+    Join(TabId),
 }
 
 /// The last roll for all.
@@ -66,6 +75,9 @@ enum Step {
 
 impl Party {
     pub fn show(&mut self, ui: &mut Ui, tabs: &mut [Tab], settings: &mut Settings, wishes: &mut Vec<Wish>) {
+        if let Some((throw, aim)) = self.throw.take_if(|(throw, _)| throw.gather(tabs)) {
+            self.land(throw, aim, tabs);
+        }
         self.follow(tabs, &settings.party_columns);
         let mut steps = Vec::new();
         let frame = Frame::new().fill(tokens(ui).surface).inner_margin(Margin::symmetric(24, 16));
@@ -211,6 +223,27 @@ impl Party {
         ui.add_space(8.0);
     }
 
+    fn land(&mut self, Throw { formula, rolls, .. }: Throw, aim: Aim, tabs: &[Tab]) {
+        let scores: Vec<_> = rolls.iter().filter_map(score).collect();
+        match (aim, &mut self.order) {
+            (Aim::All, _) => self.rolled = Some(Rolled { title: cells::title(tabs, &formula), rolls, formula }),
+            (Aim::Order, _) if scores.is_empty() => {
+                self.remarks.push(Remark::new(Tone::Error, format!("`{formula}` gives no sheet a number.")));
+            }
+            (Aim::Order, _) => (self.order, self.order_rolls) = (Some(Order::new(formula, scores)), rolls),
+            (Aim::Join(id), Some(order)) => {
+                if let Some(tab) = tabs.iter().find(|tab| tab.id == id && scores.is_empty()) {
+                    let words = format!("`{formula}` gives {} no number. Type one over the 0.", tab.document.title());
+                    self.remarks.push(Remark::new(Tone::Warning, words));
+                }
+                order.set(id, scores.first().map_or(0.0, |(_, score)| *score));
+                self.order_rolls.retain(|(tab, _)| *tab != id);
+                self.order_rolls.extend(rolls);
+            }
+            (Aim::Join(_), None) => {}
+        }
+    }
+
     fn take(&mut self, step: Step, tabs: &mut [Tab], columns: &mut Vec<String>) {
         self.remarks.clear();
         match step {
@@ -220,35 +253,13 @@ impl Party {
             Step::Add(formula) => columns.push(formula),
             Step::Remove(column) => drop(columns.remove(column)),
             Step::Swap(a, b) => columns.swap(a, b),
-            Step::RollAll(formula) => {
-                self.rolled =
-                    Some(Rolled { title: cells::title(tabs, &formula), rolls: cells::roll(tabs, &formula), formula });
-            }
+            Step::RollAll(formula) => self.throw = Some((Throw::new(tabs, formula), Aim::All)),
             Step::ClearRoll => self.rolled = None,
-            Step::RollOrder(formula) => {
-                let rolls = cells::roll(tabs, &formula);
-                let scores: Vec<_> = rolls.iter().filter_map(score).collect();
-                if scores.is_empty() {
-                    return self
-                        .remarks
-                        .push(Remark::new(Tone::Error, format!("`{formula}` gives no sheet a number.")));
-                }
-                (self.order, self.order_rolls) = (Some(Order::new(formula, scores)), rolls);
-            }
+            Step::RollOrder(formula) => self.throw = Some((Throw::new(tabs, formula), Aim::Order)),
             Step::Join(id) => {
-                let (Some(order), Some(at)) = (&mut self.order, tabs.iter().position(|tab| tab.id == id)) else {
-                    return;
-                };
-                let rolls = cells::roll(&mut tabs[at..=at], &order.formula);
-                let rolled = rolls.iter().find_map(score);
-                if rolled.is_none() {
-                    let (formula, name) = (&order.formula, tabs[at].document.title());
-                    let words = format!("`{formula}` gives {name} no number. Type one over the 0.");
-                    self.remarks.push(Remark::new(Tone::Warning, words));
+                if let (Some(order), Some(at)) = (&self.order, tabs.iter().position(|tab| tab.id == id)) {
+                    self.throw = Some((Throw::new(&mut tabs[at..=at], order.formula.clone()), Aim::Join(id)));
                 }
-                order.set(id, rolled.map_or(0.0, |(_, score)| score));
-                self.order_rolls.retain(|(tab, _)| *tab != id);
-                self.order_rolls.extend(rolls);
             }
             Step::Score(id, score) => {
                 self.order.iter_mut().for_each(|order| order.set(id, score));

@@ -12,7 +12,8 @@ use crate::{
         theme::{self, Icon, ROW, strong_font, tokens},
         widgets::{note, sentence, with_code},
     },
-    formula::{Num, fold},
+    engine::matching,
+    formula::Num,
     model::ValueType,
     play::{Answer, Question, Wanted},
 };
@@ -139,7 +140,7 @@ impl Asking {
         let input = ui.add(edit).accessible_name("Search the answers");
         focus_first(ui, &input);
 
-        let found = matching(offers, &self.query);
+        let found = matching(offers, &self.query, |offer| [&offer.label, ""]);
         let wanted = if input.changed() { 0 } else { (self.current + down).saturating_sub(up) };
         self.current = wanted.min(found.len().saturating_sub(1));
         let scrolls = self.scrolls > 0 || input.changed() || down + up > 0;
@@ -177,15 +178,6 @@ impl Asking {
 pub fn confirm(ui: &mut Ui, input: &Response, main: &str) -> Option<Verdict> {
     let entered = input.has_focus() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
     buttons(ui, main, &[("Cancel", Verdict::Cancel)]).or(entered.then_some(Verdict::Yes))
-}
-
-/// Those that start with the words come first.
-fn matching<'a>(offers: &'a [Answer], query: &str) -> Vec<&'a Answer> {
-    let query = fold(query.trim()).to_string();
-    let is_found = |offer: &&Answer| query.split_whitespace().all(|word| fold(&offer.label).contains(word));
-    let mut found: Vec<_> = offers.iter().filter(is_found).collect();
-    found.sort_by_cached_key(|offer| !fold(&offer.label).starts_with(&query));
-    found
 }
 
 fn offer_line(ui: &mut Ui, offer: &Answer, is_current: bool) -> Response {

@@ -92,9 +92,13 @@ impl Tab {
             (Stage::Asks(asking, _), Verdict::Yes) => attempt.answers.push(asking.into_answer()),
             (Stage::Situation(form), Verdict::Yes) => attempt.request = form.request(),
             (Stage::Refused(Refusal::OverLimit { .. }), Verdict::No) => attempt.anyway = true,
-            _ => return focus,
+            _ => {
+                self.output.resumed = Some(Vec::new());
+                return focus;
+            }
         }
-        self.attempt(attempt, focus).and(focus)
+        self.output.resumed = Some(self.attempt(attempt, focus)?.messages);
+        focus
     }
 }
 

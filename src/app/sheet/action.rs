@@ -24,10 +24,13 @@ pub(super) enum Action {
     Play(Request),
     PickFile(Place),
     SaveFile(Place),
+    OpenFile(Place),
     /// Opens a web or mail address.
     Visit(String),
     /// Opens the editor of the control that asks.
     Type,
+    /// The same for its counter's maximum.
+    TypeMax,
     Open(List),
     /// Offers the library, or adds a blank row if there is none.
     Add(FieldId),

@@ -18,7 +18,7 @@ use crate::{
     engine::{BaseKind, ExplainedModifier, Explanation, Place, Prop, RowOrigin, State, Status, Subject},
     formula::{Fault, Value, fold},
     model::FieldKind,
-    play::Request,
+    play::{Actions, Request, Situational},
 };
 
 const WIDTH: f32 = 340.0;
@@ -28,15 +28,24 @@ const COMMAND_KEY: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" }
 const MOST_LINES: usize = 10;
 
 /// Shows the control's tooltip under the pointer; `insists` shows an error without it, for the keyboard.
-pub(super) fn offer(response: &Response, state: &State, control: &Control, insists: bool) {
+pub(super) fn offer(response: &Response, state: &State, actions: &Actions, control: &Control, insists: bool) {
     if !response.hovered() && !insists {
         return;
     }
     let is_click = matches!(control.press, Some(Action::Click(..)));
     let rolled = control.place.filter(|place| state.is_active(*place)).and_then(|place| state.roll_of(place));
     let dice = rolled.filter(|formula| formula.is_dice() && (is_click || control.tip == Tip::Breakdown(Prop::Value)));
+    let request = match control.press.clone() {
+        Some(Action::Click(place, click)) => Some(Request::Click { place, click, situation: Situational::default() }),
+        Some(Action::Play(request)) => Some(request),
+        _ => None,
+    };
     let odds = |ui: &mut Ui| {
-        if let Some(formula) = &dice {
+        let forecast =
+            request.as_ref().and_then(|request| odds::forecast(ui.ctx(), control.id, state, actions, request));
+        if let Some(forecast) = forecast.filter(|it| Some(&it.formula) != dice.as_ref() || it.outcomes.is_some()) {
+            ui.allocate_ui(egui::vec2(CHART_WIDTH, 0.0), |ui| odds::of_action(ui, &forecast));
+        } else if let Some(formula) = &dice {
             ui.add_space(4.0);
             ui.allocate_ui(egui::vec2(CHART_WIDTH, 0.0), |ui| odds::brief(ui, formula));
         }
@@ -45,6 +54,7 @@ pub(super) fn offer(response: &Response, state: &State, control: &Control, insis
         (Tip::Name, _) if !is_click => drop(response.clone().on_hover_text(&control.name)),
         (Tip::Deed, _) => drop(response.clone().on_hover_ui(|ui| {
             ui.label(&control.name);
+            odds(ui);
             let is_it = |deed: &&Deed| match (&deed.action, &control.press) {
                 (Action::Play(Request::Do { action, .. }), Some(Action::Play(Request::Do { action: own, .. }))) => {
                     action == own
@@ -189,8 +199,9 @@ fn notes(state: &State, control: &Control, place: Place) -> Vec<String> {
             Some(formula) => format!("Click: {} ({formula}). {}", deed.label, deed.help),
             None => format!("Click: {}. {}", deed.label, deed.help),
         }),
-        (Some(Action::PickFile(_)), _) => Some("Click to choose a picture.".into()),
-        (Some(Action::SaveFile(_)), _) => Some("Click to save a copy of this file.".into()),
+        (Some(Action::PickFile(_)), _) => Some("Click to choose a picture or another file.".into()),
+        (Some(Action::OpenFile(_)), _) => Some("Click to open this file.".into()),
+        (Some(Action::TypeMax), _) => Some("Type the maximum, or nothing for none.".into()),
         (Some(Action::Activate(..)), _) => Some("A row counts only while it is switched on.".into()),
         (Some(Action::Type), FieldKind::Counter) => Some("Type a number, or -7 or +5 to adjust it.".into()),
         (None, FieldKind::Button) => Some("This button has nothing to do just now.".into()),

@@ -42,6 +42,14 @@ impl<'a> Cell<'a> {
         self.kind.has_value() && !self.kind.is_computed() && !self.is_locked
     }
 
+    /// A counter or tracker whose maximum no formula gives.
+    pub fn takes_max(&self) -> bool {
+        let field = self.state.behind(self.place, Prop::Max).0.field;
+        matches!(self.kind, FieldKind::Counter | FieldKind::Tracker)
+            && !self.is_locked
+            && self.state.program().formula(field, Prop::Max).is_none()
+    }
+
     /// Whether a click does anything: a roll, or an action in its place.
     fn rolls(&self) -> bool {
         self.state.is_active(self.place) && (self.is_bound || self.state.roll_of(self.place).is_some())
@@ -79,7 +87,10 @@ impl<'a> Cell<'a> {
             Part::Max => {
                 let (role, name) = (Role::Status, format!("{} maximum", self.name()));
                 let value = Some(self.state.property(place, Prop::Max).to_string());
-                roster.add("max", Control { role, name, value, tip: Tip::Breakdown(Prop::Max), ..explained });
+                let max = Control { role, name, value, tip: Tip::Breakdown(Prop::Max), ..explained };
+                let (role, entry, look, press) = (Role::TextInput, Entry::Input, Look::Cell, Some(Action::TypeMax));
+                let typed = Control { role, entry, look, press, is_tab_stop: true, ..max.clone() };
+                roster.add("max", if self.takes_max() { typed } else { max });
             }
             Part::Value | Part::Mark | Part::Check(_) => self.add_value(roster, spot),
             Part::Die if self.rolls() => roster.add("die", Control { look: Look::Die, ..self.roll_button(spot) }),
@@ -98,7 +109,7 @@ impl<'a> Cell<'a> {
                 roster.add(("option", id), Control { role, is_on: Some(*chosen), press, ..button });
             }
             Part::File => {
-                let button = Control::button(spot, format!("Save {}", self.name()), Action::SaveFile(place));
+                let button = Control::button(spot, format!("Open {}", self.name()), Action::OpenFile(place));
                 roster.add("value", Control { value: self.shown(), tip: Tip::Help, ..button });
             }
             Part::Media => {

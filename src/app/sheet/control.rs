@@ -42,6 +42,8 @@ pub(super) struct Control {
     pub look: Look,
     pub tip: Tip,
     pub lettering: Option<Lettering>,
+    /// The scrolling box that it is in, as its spot has it.
+    pub within: Option<usize>,
 }
 
 /// Whether text can be typed in it.
@@ -111,7 +113,13 @@ impl Control {
             look: Look::Bare,
             tip: Tip::None,
             lettering: spot.lettering,
+            within: spot.within,
         }
+    }
+
+    /// What typing in it sets.
+    pub fn prop(&self) -> Prop {
+        if self.tip == Tip::Breakdown(Prop::Max) { Prop::Max } else { Prop::Value }
     }
 
     pub fn button(spot: &Spot, name: String, press: Action) -> Self {

@@ -86,6 +86,7 @@ impl Laid {
                 != (mode, viewport.width, &viewport.open_rows, &viewport.folded)
                 || (&old.folded_rows, &old.forms, &old.hidden)
                     != (&viewport.folded_rows, &viewport.forms, &viewport.hidden)
+                || old.scrolled != viewport.scrolled
                 || !scene.screen.covers(&viewport.visible)
         });
         self.scene.get_or_insert_with(|| {

@@ -3,17 +3,17 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::{
-    action::{Action, Clip, named_row},
+    action::{Action, Clip, named_row, rehearse},
     bound,
     cell::Cell,
     control::Control,
     links, note,
-    rows::{Move, is_movable, list_at},
+    rows::{Move, is_removable, list_at},
     tidy,
 };
 use crate::{
     engine::{self, Edit, FieldId, Name, Place, Prop, Requirement, State},
-    formula::{RowId, Value, fold, same_text},
+    formula::{RowId, Value, same_text},
     model::{FieldKind, RowSpec},
 };
 
@@ -79,19 +79,7 @@ impl List {
 }
 
 pub(super) fn matching(lines: Vec<Line>, query: &str) -> Vec<Line> {
-    let query = fold(query).to_string();
-    if query.is_empty() {
-        return lines;
-    }
-    let rank = |line: &Line| {
-        let (label, detail) = (fold(&line.label), fold(&line.detail));
-        let in_label = query.split_whitespace().all(|word| label.contains(word));
-        let is_found = query.split_whitespace().all(|word| label.contains(word) || detail.contains(word));
-        is_found.then(|| (*label != *query, !label.starts_with(&query), !in_label))
-    };
-    let mut ranked: Vec<_> = lines.into_iter().filter_map(|line| Some((rank(&line)?, line))).collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
-    ranked.into_iter().map(|(_, line)| line).collect()
+    engine::matching(lines, query, |line| [&line.label, &line.detail])
 }
 
 fn options(state: &State, place: Place) -> Vec<Line> {
@@ -171,20 +159,23 @@ fn menu(state: &State, place: Place) -> Vec<Line> {
     let is_set = cell.kind.has_value() && !cell.is_locked && state.stored(place).is_some();
     match cell.kind {
         FieldKind::Media if cell.is_input() => {
-            let label = if state.shown(place).truthy() { "Replace picture…" } else { "Choose picture…" };
+            let what = if is_file(state, place) { "file" } else { "picture" };
+            let label = if state.shown(place).truthy() {
+                format!("Replace {what}…")
+            } else {
+                "Choose picture or file…".into()
+            };
             lines.push(Line::new(label, Action::PickFile(place)));
-            lines.extend(is_set.then(|| Line::new("Remove picture", clear).key(Modifiers::NONE, Key::Delete)));
+            lines.extend(is_set.then(|| Line::new(format!("Remove {what}"), clear).key(Modifiers::NONE, Key::Delete)));
         }
         FieldKind::Counter if cell.is_input() => {
-            let targets = [("Reset to", Prop::Reset), ("Fill to", Prop::Max)];
-            for (verb, prop) in targets {
-                let value = state.property(place, prop);
-                let repeats = prop == Prop::Max && value == state.property(place, Prop::Reset);
-                if matches!(value, Value::Number(_)) && !repeats {
-                    lines.push(Line::new(format!("{verb} {value}"), Action::Edit(Edit::set(place, value))));
-                }
+            let (reset, max) = (state.reset(place, Prop::Value), state.property(place, Prop::Max));
+            let start = rehearse(state, &reset).map(|(after, _)| after.shown(place)).unwrap_or_default();
+            let label = if matches!(start, Value::Number(_)) { format!("Reset to {start}") } else { "Reset".into() };
+            lines.push(Line::new(label, Action::Edit(reset)));
+            if matches!(max, Value::Number(_)) && max != start {
+                lines.push(Line::new(format!("Fill to {max}"), Action::Edit(Edit::set(place, max))));
             }
-            lines.extend((lines.is_empty() && is_set).then(|| Line::new("Reset", clear)));
         }
         kind if is_set => {
             let label = if kind.is_computed() { "Use the formula again" } else { "Clear" };
@@ -192,12 +183,15 @@ fn menu(state: &State, place: Place) -> Vec<Line> {
         }
         _ => {}
     }
+    lines.extend(cell.takes_max().then(|| Line::new("Set the maximum…", Action::TypeMax)));
     match place.row {
         Some(row) => lines.extend(row_menu(state, row)),
         None if cell.is_locked => {}
         None => lines.push(switch(state, place, "")),
     }
     if cell.kind == FieldKind::Media && state.media(&state.text(place)).is_some() {
+        let label = if is_file(state, place) { "Open file…" } else { "Open picture…" };
+        lines.push(Line::new(label, Action::OpenFile(place)));
         lines.push(Line::new("Save a copy…", Action::SaveFile(place)));
     }
     lines.extend(links::menu(state, place));
@@ -211,6 +205,13 @@ fn menu(state: &State, place: Place) -> Vec<Line> {
     lines
 }
 
+/// Whether a media field holds something that is no picture.
+fn is_file(state: &State, place: Place) -> bool {
+    let name = state.text(place);
+    let is_picture = |bytes: &[u8]| image::guess_format(bytes).is_ok() || image::ImageFormat::from_path(&name).is_ok();
+    state.media(&name).is_some_and(|bytes| !is_picture(bytes))
+}
+
 fn clipboard_menu(state: &State, list: FieldId, row: Option<RowId>) -> Vec<Line> {
     let line = |label, clip| Line::new(label, Action::Clip(clip));
     let copy = match row {
@@ -219,7 +220,7 @@ fn clipboard_menu(state: &State, list: FieldId, row: Option<RowId>) -> Vec<Line>
             Some(state.rows(list)).filter(|rows| !rows.is_empty()).map(|rows| line("Copy all rows", Clip::Copy(rows)))
         }
     };
-    let cut = row.filter(|row| is_movable(state, *row));
+    let cut = row.filter(|row| is_removable(state, *row));
     let cut = cut.map(|row| line("Cut row", Clip::Cut(row)).key(Modifiers::COMMAND, Key::X));
     let paste = (!state.is_locked(list)).then(|| line("Paste rows", Clip::Fetch(list)).key(Modifiers::COMMAND, Key::V));
     [copy, cut, paste].into_iter().flatten().collect()
@@ -232,7 +233,7 @@ fn row_menu(state: &State, row: RowId) -> Vec<Line> {
         Some(Line::new(label, Action::Edit(edit)).key(Modifiers::ALT | Modifiers::SHIFT, way.key()))
     });
     let switch = (!state.is_locked(place)).then(|| switch(state, place, " row"));
-    let remove = is_movable(state, row).then(|| Line::new("Remove row", Action::Remove(row)));
+    let remove = is_removable(state, row).then(|| Line::new("Remove row", Action::Remove(row)));
     moves.chain(switch).chain(remove).collect()
 }
 

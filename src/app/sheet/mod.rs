@@ -6,9 +6,11 @@ mod action;
 mod bound;
 mod breakdown;
 mod canvas;
+mod capacity;
 mod cell;
 mod control;
 mod flags;
+mod folds;
 mod glyphs;
 mod handles;
 mod laid;
@@ -36,6 +38,7 @@ use egui::{Id, ScrollArea, Ui};
 use crate::{
     engine::{Edit, Place, State},
     layout::{Paper, Skin},
+    model::SavedView,
     play::{self, Actions},
 };
 use canvas::Canvas;
@@ -80,6 +83,10 @@ pub enum SheetEvent {
     PickFile(Place),
     /// Ask where to write the file that this media field holds.
     SaveFile(Place),
+    /// Ask whether to open that file in the system's program for it.
+    OpenFile(Place),
+    /// What is folded has changed.
+    View(SavedView),
 }
 
 impl Default for SheetView {
@@ -117,7 +124,7 @@ impl SheetView {
         }
         let mut found = search::Found::default();
         if mode == SheetMode::Use {
-            events.extend(self.search.show(ui, self.id, state, selected));
+            events.extend(self.search.show(ui, self.id, state, self.laid.presentation(state), selected));
             self.search.left_at.take().into_iter().for_each(|place| self.canvas.focus_on(place));
             found = self.search.found.clone();
         }
@@ -125,7 +132,9 @@ impl SheetView {
             self.zoom = (self.zoom * ui.input(|input| input.zoom_delta())).clamp(ZOOMS[0], ZOOMS[ZOOMS.len() - 1]);
         }
         let paper = if let SheetMode::Print(paper) = mode { Some(paper) } else { None };
-        notice::banner(ui, self.id, &self.laid.problems(state, paper));
+        let mut problems = self.laid.problems(state, paper);
+        problems.extend_from_slice(self.canvas.dropped(state));
+        notice::banner(ui, self.id, &problems);
 
         // The fade is in the theme's colour, which would smudge the paper.
         ui.spacing_mut().scroll.fade.strength = 0.0;
@@ -165,9 +174,15 @@ impl SheetView {
         self.search.open();
     }
 
-    /// Scrolls to the selection again, although it has not changed.
-    pub fn reveal_selection(&mut self) {
+    /// A sentence for each box that still holds text which its field did not take.
+    pub fn refused(&self) -> Vec<String> {
+        self.canvas.refused()
+    }
+
+    /// Scrolls to the selection, even if it has not changed, and gives it the keyboard.
+    pub fn go_to_selection(&mut self, selected: Place) {
         self.canvas.reveal_selection();
+        self.canvas.focus_on(selected);
     }
 
     pub fn zoom_in(&mut self) {
@@ -185,7 +200,7 @@ impl SheetView {
     /// Drops every place and row that is kept, if they are another program's.
     fn follow(&mut self, state: &State) {
         if self.laid.adopt(state) {
-            self.canvas.forget_handles();
+            self.canvas.forget_handles(state);
             self.search.forget_handles();
         }
     }

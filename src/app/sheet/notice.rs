@@ -29,6 +29,10 @@ impl Problem {
         Self { message: message.to_owned(), hint: refusal.hint }
     }
 
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     /// Shows it under `rect`, if that is in view. Clicks pass through it.
     pub fn bubble(&self, ui: &Ui, id: Id, rect: Rect, inks: Inks) {
         if !ui.clip_rect().intersects(rect) {

@@ -12,7 +12,7 @@ use image::{ImageBuffer, Rgba};
 use rustc_hash::FxHashMap;
 
 use super::glyphs::{Atlas, LARGEST, PHASES};
-use crate::layout::{self, Frame, GlyphRun, Item, Picture, Skin};
+use crate::layout::{self, Frame, GlyphRun, Item, Part, Picture, Skin};
 
 const PAGE_SHADOW: Shadow = Shadow { offset: [0, 2], blur: 14, spread: 0, color: Color32::from_black_alpha(56) };
 /// How many pictures keep their textures while they are out of view.
@@ -32,6 +32,12 @@ impl Placement {
 
     pub fn rect(self, rect: layout::Rect) -> Rect {
         Rect::from_min_size(self.point(rect.at(0.0, 0.0)), vec2(rect.width, rect.height) * self.scale)
+    }
+
+    /// Where a spot that is `within` a scrolling box can be seen. At its sides, outlines and marks may stick out.
+    pub fn clip(self, frame: &Frame, within: Option<usize>) -> Rect {
+        let boxes = frame.scrollers(within).map(|(spot, _)| self.rect(spot.rect).expand2(vec2(8.0 * self.scale, 0.0)));
+        boxes.fold(Rect::EVERYTHING, Rect::intersect)
     }
 }
 
@@ -89,14 +95,21 @@ impl Paints {
         }
         painter.add(PAGE_SHADOW.as_shape(paper.intersect(view.expand(32.0)), 0));
         // Layout never covers text, so all of it can go last, in one mesh for each texture.
-        let mut text = Vec::new();
+        let scrollers = frame.spots.iter().enumerate().filter(|(_, spot)| matches!(spot.part, Part::Scroll(_)));
+        let scrollers = scrollers.map(|(index, spot)| (spot.items.clone(), at.clip(frame, Some(index))));
+        let layers = [(0..frame.items.len(), Rect::EVERYTHING)].into_iter().chain(scrollers);
+        let mut layers: Vec<_> =
+            layers.map(|(items, clip)| (items, painter.with_clip_rect(clip), Vec::new())).collect();
         for (index, item) in frame.items.iter().enumerate() {
             if !view.intersects(at.rect(item.bounds())) || hidden.iter().any(|range| range.contains(&index)) {
                 continue;
             }
+            let Some((_, painter, text)) = layers.iter_mut().rfind(|(items, ..)| items.contains(&index)) else {
+                continue;
+            };
             match item {
                 Item::Text { origin, run, color: ink } => {
-                    self.run(painter, run, at.point(*origin), at.scale, color(*ink), &mut text);
+                    self.run(painter, run, at.point(*origin), at.scale, color(*ink), text);
                 }
                 Item::Rect { rect, radius, fill, stroke } => {
                     let (fill, stroke) = (fill_of(*fill), stroke_of(*stroke, at.scale));
@@ -108,6 +121,7 @@ impl Paints {
                     painter.add(match points[..] {
                         [] | [_] => Shape::Noop,
                         [from, to] => Shape::line_segment([from, to], stroke),
+                        _ if stroke.is_empty() && is_pointed(&points) => unsmoothed(&points, fill),
                         _ if path.is_closed() => PathShape::convex_polygon(points, fill, stroke).into(),
                         _ => Shape::line(points, stroke),
                     });
@@ -119,7 +133,9 @@ impl Paints {
                 }
             }
         }
-        painter.extend(text.into_iter().map(Shape::mesh));
+        for (_, painter, text) in layers {
+            painter.extend(text.into_iter().map(Shape::mesh));
+        }
     }
 
     fn run(&mut self, painter: &Painter, run: &GlyphRun, at: Pos2, scale: f32, ink: Color32, text: &mut Vec<Mesh>) {
@@ -176,6 +192,19 @@ fn corners(path: &layout::Path, at: Placement) -> Vec<Pos2> {
         points.pop();
     }
     points
+}
+
+/// Whether a polygon has a corner under 60 degrees, whose smoothed edge egui would draw out into a spike.
+fn is_pointed(points: &[Pos2]) -> bool {
+    let towards = |from: usize, to: usize| (points[to % points.len()] - points[from % points.len()]).normalized();
+    (0..points.len()).any(|at| towards(at + 1, at).dot(towards(at + 1, at + 2)) > 0.5)
+}
+
+fn unsmoothed(points: &[Pos2], fill: Color32) -> Shape {
+    let mut mesh = Mesh::default();
+    points.iter().for_each(|point| mesh.colored_vertex(*point, fill));
+    (2..points.len() as u32).for_each(|last| mesh.add_triangle(0, last - 1, last));
+    Shape::mesh(mesh)
 }
 
 fn color(color: layout::Color) -> Color32 {

@@ -38,52 +38,52 @@ impl Move {
         }
         let (list, parent) = (state.row(row).list, state.row(row).parent);
         let name = |row| state.label(Place::in_row(list, row));
-        let (siblings, index) = among_siblings(state, row)?;
-        let (label, parent, index) = match self {
-            Self::Up => ("Move up".to_owned(), parent, index.checked_sub(1)?),
-            Self::Down => ("Move down".to_owned(), parent, siblings.get(index + 1).map(|_| index + 1)?),
+        let siblings = inside(state, list, parent);
+        let index = siblings.iter().position(|other| *other == row)?;
+        let (label, landing, other) = match self {
+            Self::Up => ("Move up".to_owned(), Landing::Before, siblings[index.checked_sub(1)?]),
+            Self::Down => ("Move down".to_owned(), Landing::Past, *siblings.get(index + 1)?),
             Self::In => {
                 let above = siblings[index.checked_sub(1)?];
-                (format!("Move into {}", name(above)), Some(above), state.row(above).children.len())
+                (format!("Move into {}", name(above)), Landing::Inside, above)
             }
-            Self::Out => {
-                let around = parent?;
-                (
-                    format!("Move out of {}", name(around)),
-                    state.row(around).parent,
-                    among_siblings(state, around)?.1 + 1,
-                )
-            }
+            Self::Out => (format!("Move out of {}", name(parent?)), Landing::Past, parent?),
         };
-        Some((label, Edit::MoveRow { row, parent, index }))
+        Some((label, land(state, row, landing, other)?))
     }
 }
 
-/// Where a dragged row is let go, by another row.
-#[derive(Clone, Copy)]
+/// Where a row is put, by another row.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Landing {
     Before,
+    /// Last in it.
     Inside,
+    /// On the line under it, which is first in it if it holds any rows.
     After,
+    /// After it and all that it holds.
+    Past,
 }
 
-/// `None` where the row cannot go.
+/// `None` where the row cannot go. Only the player's own rows nest.
 pub(super) fn land(state: &State, row: RowId, landing: Landing, other: RowId) -> Option<Edit> {
     let is_within = std::iter::successors(Some(other), |inner| state.row(*inner).parent).any(|around| around == row);
-    if is_within || state.row(other).list != state.row(row).list || !is_movable(state, other) {
+    let (list, beside) = (state.row(row).list, state.row(other).parent);
+    if is_within || state.row(other).list != list {
         return None;
     }
-    let (siblings, index) = among_siblings(state, other)?;
-    let index = siblings[..index].iter().filter(|sibling| **sibling != row).count();
-    let inside = state.row(other).children.iter().filter(|child| **child != row).count();
-    let (parent, index) = match landing {
-        Landing::Before => (state.row(other).parent, index),
-        Landing::Inside => (Some(other), inside),
-        // The line under a row that holds others is above the first of them.
-        Landing::After if inside > 0 => (Some(other), 0),
-        Landing::After => (state.row(other).parent, index + 1),
+    let others = |parent| inside(state, list, parent).into_iter().filter(|sibling| *sibling != row);
+    let (parent, next) = match (landing, others(Some(other)).next()) {
+        (Landing::Before, _) => (beside, Some(other)),
+        (Landing::Inside, _) => (Some(other), None),
+        (Landing::After, Some(first)) => (Some(other), Some(first)),
+        (Landing::After | Landing::Past, _) => (beside, others(beside).skip_while(|sibling| *sibling != other).nth(1)),
     };
-    Some(Edit::MoveRow { row, parent, index })
+    match (parent, next) {
+        (Some(parent), _) if !is_own(state, row) || !is_own(state, parent) => None,
+        (Some(_), None) => Some(Edit::MoveRow { row, parent, index: others(parent).count() }),
+        _ => Some(Edit::PutBefore { row, next }),
+    }
 }
 
 /// The list that the place is, or is in.
@@ -92,16 +92,19 @@ pub(super) fn list_at(state: &State, place: Place) -> Option<FieldId> {
     place.row.map(|row| state.row(row).list).or(own)
 }
 
-/// Whether the player may move or remove the row.
 pub(super) fn is_movable(state: &State, row: RowId) -> bool {
-    state.row(row).origin == RowOrigin::Own && !state.is_locked(state.row(row).list)
+    !state.is_locked(state.row(row).list)
 }
 
-/// The player's rows that have the same parent, and this row's place among them.
-fn among_siblings(state: &State, row: RowId) -> Option<(Vec<RowId>, usize)> {
-    let info = state.row(row);
-    let mut siblings = state.rows(info.list);
-    siblings.retain(|other| (state.row(*other).origin, state.row(*other).parent) == (RowOrigin::Own, info.parent));
-    let index = siblings.iter().position(|other| *other == row)?;
-    Some((siblings, index))
+pub(super) fn is_removable(state: &State, row: RowId) -> bool {
+    is_own(state, row) && is_movable(state, row)
+}
+
+fn is_own(state: &State, row: RowId) -> bool {
+    state.row(row).origin == RowOrigin::Own
+}
+
+/// The rows that stand right in `parent`, or in no other.
+fn inside(state: &State, list: FieldId, parent: Option<RowId>) -> Vec<RowId> {
+    state.rows(list).into_iter().filter(|row| state.row(*row).parent == parent).collect()
 }

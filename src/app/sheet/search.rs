@@ -16,6 +16,7 @@ use crate::{
     },
     engine::{Edit, Matches, Place, State},
     formula::Fault,
+    layout::Presentation,
     model::SavedSearch,
 };
 
@@ -55,26 +56,34 @@ impl Search {
         (self.revision, self.places, self.found, self.fault, self.left_at) = Default::default();
     }
 
-    pub fn show(&mut self, ui: &mut Ui, id: Id, state: &State, selected: Option<Place>) -> Vec<SheetEvent> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        id: Id,
+        state: &State,
+        layout: &Presentation,
+        selected: Option<Place>,
+    ) -> Vec<SheetEvent> {
         let mut events = Vec::new();
         if self.is_open {
-            self.refresh(state);
+            self.refresh(state, layout);
             Frame::new().fill(tokens(ui).surface).inner_margin(Margin::symmetric(8, 6)).show(ui, |ui| {
-                ui.horizontal(|ui| self.line(ui, id.with("search"), state, selected, &mut events));
+                ui.horizontal(|ui| self.line(ui, id.with("search"), state, layout, selected, &mut events));
                 self.trouble(ui);
             });
         }
         events
     }
 
-    fn refresh(&mut self, state: &State) {
+    fn refresh(&mut self, state: &State, layout: &Presentation) {
         let known = self.revision.replace(state.revision());
         if known == self.revision {
             return;
         }
         let outcome = state.search(&self.query);
         self.fault = outcome.as_ref().err().cloned();
-        let Matches { places, visible } = outcome.unwrap_or_default();
+        let Matches { mut places, visible } = outcome.unwrap_or_default();
+        layout.sort(state, &mut places);
         // An edit hides nothing more, or a new row and the field being changed would vanish under the player's hands.
         let may_hide = |place: &Place| known.is_none() || self.found.hidden.contains(place);
         let judged = if self.is_filter && self.fault.is_none() { state.places() } else { Vec::new() };
@@ -85,7 +94,15 @@ impl Search {
         self.places = places;
     }
 
-    fn line(&mut self, ui: &mut Ui, id: Id, state: &State, selected: Option<Place>, events: &mut Vec<SheetEvent>) {
+    fn line(
+        &mut self,
+        ui: &mut Ui,
+        id: Id,
+        state: &State,
+        layout: &Presentation,
+        selected: Option<Place>,
+        events: &mut Vec<SheetEvent>,
+    ) {
         let is_typing = ui.memory(|memory| memory.has_focus(id));
         let pressed = |modifiers, key| is_typing && ui.input_mut(|input| input.consume_key(modifiers, key));
         let mut goes_back = pressed(Modifiers::SHIFT, Key::Enter) | pressed(Modifiers::NONE, Key::ArrowUp);
@@ -109,7 +126,7 @@ impl Search {
         let is_new = response.changed() || chosen.is_some() || is_recalled;
         if is_new || goes_on {
             self.revision = None;
-            self.refresh(state);
+            self.refresh(state, layout);
         }
 
         let (count, at) = (self.places.len(), self.places.iter().position(|place| Some(*place) == selected));

@@ -16,13 +16,17 @@ use super::{
     paint::{Inks, Placement},
 };
 use crate::{
-    engine::{Edit, Place, State},
+    engine::{Edit, Place, Prop, State},
     layout,
     model::FieldKind,
 };
 
 pub(super) struct Draft {
     pub place: Place,
+    /// The value, or a counter's maximum.
+    prop: Prop,
+    /// What its box is called.
+    name: String,
     pub text: String,
     /// What the editor opened with. Leaving that as it is changes nothing.
     original: String,
@@ -39,8 +43,9 @@ pub(super) enum Exit {
 }
 
 impl Draft {
-    pub fn open(ctx: &Context, state: &State, control: &Control, place: Place) -> Self {
-        let text = as_typed(state, place);
+    pub fn open(ctx: &Context, state: &State, control: &Control, place: Place, prop: Prop) -> Self {
+        let text = as_typed(state, place, prop);
+        let name = if prop == control.prop() { control.name.clone() } else { format!("{} maximum", control.name) };
         let is_long = control.lettering.is_some_and(|lettering| lettering.multiline)
             || Cell::new(state, place).kind == FieldKind::Text
             || text.contains('\n');
@@ -49,27 +54,35 @@ impl Draft {
         let mut editor = TextEditState::default();
         editor.cursor.set_char_range(Some(CCursorRange::two(if is_long { end } else { CCursor::new(0) }, end)));
         editor.store(ctx, control.id);
-        Self { place, original: text.clone(), text, problem: None, is_long }
+        Self { place, prop, name, original: text.clone(), text, problem: None, is_long }
     }
 
     /// Whether nothing has been typed, while the field has changed underneath.
     pub fn is_outdated(&self, state: &State) -> bool {
-        self.text == self.original && self.original != as_typed(state, self.place)
+        self.text == self.original && self.original != as_typed(state, self.place, self.prop)
+    }
+
+    /// Says which text was refused and why, for where its box cannot be seen.
+    pub fn refusal(&self) -> Option<String> {
+        let why = self.problem.as_ref()?.message();
+        Some(format!("{} did not take “{}”: {why}", self.name, self.text))
     }
 
     /// The edit that the text stands for, and the sheet after it; `None` if it is to change nothing.
     pub fn read(&self, state: &State, exit: Exit) -> Result<Option<(Edit, State)>, Problem> {
         // Enter on a computed value as it stands holds it there.
-        let pins = exit == Exit::Enter && Cell::new(state, self.place).may_override();
+        let pins = exit == Exit::Enter && self.prop == Prop::Value && Cell::new(state, self.place).may_override();
         // Escape must not throw away a page of writing.
         if exit == Exit::Escape && !self.is_long || self.text == self.original && !pins {
             return Ok(None);
         }
-        let edit = Edit::set(self.place, state.read_typed(self.place, &self.text)?);
+        let (place, prop) = (self.place, self.prop);
+        let edit = Edit::Set { place, prop, value: state.read_typed(place, prop, &self.text)? };
         let (after, _) = rehearse(state, &edit)?;
         Ok(Some((edit, after)))
     }
 
+    /// Also returns where the text cursor is.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -77,7 +90,7 @@ impl Draft {
         at: Placement,
         paper: Rect,
         inks: Inks,
-    ) -> (Response, Option<Exit>) {
+    ) -> (Response, Rect, Option<Exit>) {
         let had_focus = ui.memory(|memory| memory.has_focus(control.id));
         let enter = if self.is_long { Modifiers::COMMAND } else { Modifiers::NONE };
         let exit = ui.input_mut(|input| {
@@ -111,12 +124,19 @@ impl Draft {
         let visuals = child.visuals_mut();
         (visuals.selection.bg_fill, visuals.selection.stroke.color) = (inks.focus.gamma_multiply(0.25), inks.text);
         visuals.text_cursor.stroke.color = inks.text;
-        let response = child.add(editor.align(align).desired_width(rect.width()).min_size(rect.size()));
-        ui.expand_to_include_y(response.rect.bottom());
+        let hint = if self.prop == Prop::Max { "Max" } else { "" };
+        let shown =
+            editor.hint_text(hint).align(align).desired_width(rect.width()).min_size(rect.size()).show(&mut child);
+        let cursor = shown.cursor_range.map(|range| shown.galley.pos_from_cursor(range.primary));
+        let cursor = cursor.map_or(rect, |cursor| cursor.translate(shown.galley_pos.to_vec2()));
+        let response = shown.response.response;
+        if control.within.is_none() {
+            ui.expand_to_include_y(response.rect.bottom());
+        }
         if response.changed() {
             self.problem = None;
         }
-        (response.accessible_name(&control.name), exit)
+        (response.accessible_name(&self.name), cursor, exit)
     }
 
     /// The value's box, grown to hold what is typed and kept on the paper.
@@ -136,7 +156,10 @@ impl Draft {
 }
 
 /// What the player would type to get the field as it is: its base, without modifiers or format.
-fn as_typed(state: &State, place: Place) -> String {
+fn as_typed(state: &State, place: Place, prop: Prop) -> String {
+    if prop != Prop::Value {
+        return state.format(&state.changeable(place, prop).checked().unwrap_or_default(), "");
+    }
     let kind = Cell::new(state, place).kind;
     let value = match state.written(place) {
         Some(written) if kind != FieldKind::Counter && !kind.is_computed() => written.clone(),

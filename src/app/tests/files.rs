@@ -176,7 +176,7 @@ fn a_kept_file_is_saved_again_as_it_was() {
     let mut window = Window::with_hero(json!({}));
     fs::write(window.path("oath.txt"), "I swear").unwrap();
     window.will_pick("oath.txt").harness.get_by_role_and_label(Role::Button, "Portrait").click();
-    window.run().will_pick("copy.txt").click("Save Portrait");
+    window.run().will_pick("copy.txt").click("Open Portrait").click("Save a copy…");
     assert_eq!(window.last_wanted(), Wanted::NewFile("oath.txt".into()));
     assert_eq!(window.text_of("copy.txt"), "I swear");
 }

@@ -11,6 +11,7 @@ mod panes;
 mod party;
 mod playing;
 mod skins;
+mod using;
 mod walk;
 
 use std::{
@@ -67,15 +68,20 @@ const LIBRARY: &str = r#"{"packages": [{"id": "warden", "for": "calling", "choic
   {"id": "brawn", "modifiers": [{"target": "might", "value": 1}]}, "wit"
 ]}]}]}"#;
 
-/// The answers that the file dialogs are to give, and the questions that they were asked.
+/// The answers that the file dialogs are to give, and the questions that they were asked; then the files launched.
 #[derive(Clone, Default)]
-struct Script(Rc<RefCell<(VecDeque<Answer>, Vec<Question>)>>);
+struct Script(Rc<RefCell<(VecDeque<Answer>, Vec<Question>)>>, Rc<RefCell<Vec<PathBuf>>>);
 
 impl Dialogs for Script {
     fn ask(&mut self, question: Question, reply: Reply) {
         let (answers, questions) = &mut *self.0.borrow_mut();
         reply.send(answers.pop_front().unwrap_or_else(|| panic!("no dialog was expected: {question:?}")));
         questions.push(question);
+    }
+
+    fn launch(&mut self, path: &Path) -> std::io::Result<()> {
+        self.1.borrow_mut().push(path.to_owned());
+        Ok(())
     }
 }
 

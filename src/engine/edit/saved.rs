@@ -11,7 +11,7 @@ use crate::{
         sheet::DEEPEST_ROW,
     },
     formula::{Fault, Outcome, RowId, Value, same_text},
-    model::{ConfiguredRow, SavedSearch},
+    model::{ConfiguredRow, SavedSearch, SavedView},
 };
 
 impl State {
@@ -23,6 +23,15 @@ impl State {
     /// By name, the oldest first.
     pub fn saved_searches(&self) -> &IndexMap<String, SavedSearch> {
         &self.sheet.rest.searches
+    }
+
+    pub fn view(&self) -> &SavedView {
+        &self.sheet.rest.view
+    }
+
+    /// This is no edit: it is saved, but not undone.
+    pub fn set_view(&mut self, view: SavedView) {
+        self.sheet.rest.view = view;
     }
 
     /// The list whose configurations an option offers.

@@ -102,6 +102,7 @@ impl State {
             ),
             Step::Swap(mut other) => {
                 let revision = self.revision().max(other.revision());
+                other.set_view(self.view().clone());
                 std::mem::swap(self, &mut other);
                 self.graph.get_mut().revision = revision;
                 Step::Swap(other)

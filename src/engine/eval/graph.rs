@@ -121,6 +121,18 @@ impl Graph {
         id
     }
 
+    /// The cells whose values, and so whose reads, are up to date.
+    pub fn fresh(&self) -> impl Iterator<Item = CellId> {
+        (0..self.cells.len() as u32).map(CellId).filter(|id| self[*id].freshness == Freshness::Fresh)
+    }
+
+    /// The fresh cells that read this one.
+    pub fn readers(&self, id: CellId) -> impl Iterator<Item = CellId> {
+        let still_reads =
+            move |reader: &CellId| self[*reader].freshness == Freshness::Fresh && self[*reader].reads.contains(&id);
+        self[id].readers.iter().copied().filter(still_reads)
+    }
+
     /// Records a change to some inputs, and casts doubt on all that is downstream of them.
     pub fn touch(&mut self, inputs: impl IntoIterator<Item = Input>) {
         self.revision += 1;

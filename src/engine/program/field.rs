@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     engine::{FieldId, Name, Prop},
     formula::{Fault, Outcome, did_you_mean, same_text},
-    model::{CounterLook, FieldKind, FormerId, Rounding, ValueType},
+    model::{CounterIcon, CounterLook, FieldKind, FormerId, Rounding, Sourced, ValueType},
 };
 
 #[derive(Clone, Debug)]
@@ -23,6 +23,9 @@ pub struct Field {
     pub format: String,
     pub round: Option<Rounding>,
     pub show: CounterLook,
+    /// What its points are drawn as, if it is shown as icons.
+    pub icon: Option<CounterIcon>,
+    pub max_height: Option<Sourced<f32>>,
     pub enforced: bool,
     pub required: bool,
     pub tags: Vec<Name>,

@@ -9,7 +9,7 @@ use crate::{
     bundle::{Loaded, Template},
     engine::{FieldId, Name, Prop},
     formula::{Fault, Outcome, Table, Value, check_id, did_you_mean, fold, parse, same_text},
-    model::{Diagnostic, FieldKind, FieldSpec, Json, OptionSpec, Sourced, ValueType},
+    model::{CounterLook, Diagnostic, FieldKind, FieldSpec, Json, OptionSpec, Sourced, ValueType},
 };
 
 /// The column that every list has.
@@ -180,7 +180,9 @@ impl Schema {
             help: spec.help.clone(),
             format: spec.format.clone(),
             round: spec.round,
-            show: spec.show,
+            show: if spec.icon.is_some() { CounterLook::Icons } else { spec.show },
+            icon: spec.icon.or((spec.show == CounterLook::Icons).then(Default::default)),
+            max_height: spec.max_height.clone(),
             enforced: spec.enforced && spec.kind == FieldKind::Tracker,
             required: spec.required
                 && !matches!(spec.kind, FieldKind::Alias | FieldKind::Container | FieldKind::Button),

@@ -197,6 +197,14 @@ impl Block {
         block
     }
 
+    /// What shows of the block in a box of this size once it is moved up by `offset`. It cannot be split.
+    pub fn scrolled(self, width: f32, height: f32, offset: f32, spot: Spot) -> Self {
+        let content = Content::Row { cells: vec![Cell { x: 0.0, y: -offset, block: self }], stretch: false };
+        let window = Self { width, height, content, ..Self::default() }.spot(spot);
+        // In a stack, it does not stretch to the height of its neighbours.
+        Self::stack(width, 0.0, vec![window])
+    }
+
     pub fn at_least(mut self, height: f32) -> Self {
         self.shell.min_height = self.shell.min_height.max(height);
         self.height = self.height.max(height);

@@ -1,7 +1,7 @@
 //! Turns blocks into a frame's items and spots.
 
 use super::{Block, Content, Stack, Text};
-use crate::layout::{Frame, Item, Point, Rect, Spot};
+use crate::layout::{Frame, Item, Part, Point, Rect, Spot};
 
 impl Block {
     /// Adds the block to `frame` at `at`, stretched to `height` if that is more than its own.
@@ -18,6 +18,9 @@ impl Block {
         content.place(rect.shrink(shell.padding), shell.sink, frame);
         if let Some(index) = spot {
             frame.spots[index].items.end = frame.items.len();
+            if matches!(frame.spots[index].part, Part::Scroll(_)) {
+                frame.spots[index + 1..].iter_mut().for_each(|inner| inner.within = inner.within.or(Some(index)));
+            }
         }
     }
 }

@@ -302,6 +302,21 @@ impl Builder<'_> {
         content.boxed(&style.decor, style.padding).at_least(height).spot(spot)
     }
 
+    /// A media field in a table: a small picture or icon, and the file's name.
+    pub(super) fn file_in_line(&mut self, reading: &Reading, width: f32, scope: &Scope<'_>) -> Block {
+        let (style, spot) = (self.style(Role::Value, scope), |part| Spot::new(part, reading.place, &reading.label));
+        if self.state.media(&reading.text).is_none() {
+            let words = if reading.text.is_empty() && self.screen.is_some() { "Attach…" } else { &reading.text };
+            let hint = self.style(Role::Hint, scope);
+            return self.text(words, &hint, width, scope).spot(spot(Part::Media));
+        }
+        let side = style.text.line_height();
+        let figure = self.picture_of(reading).ok().flatten().map_or(Figure::File(style.color), Figure::Picture);
+        let icon = Block::figure(side, side, figure).with_baseline(side * 0.8);
+        let name = self.text(&reading.text, &style, (width - side - 2.0).max(NARROWEST), scope);
+        Block::row(width, 2.0, Across::Baseline, vec![icon, name]).spot(spot(Part::File))
+    }
+
     pub(super) fn button(&mut self, reading: &Reading, label: &str, width: f32, scope: &Scope<'_>) -> Block {
         let style = self.style(Role::Button, scope);
         self.text(label, &style, width, scope).sink(0.5).spot(Spot::new(Part::Button, reading.place, label))

@@ -89,16 +89,19 @@ impl Builder<'_> {
     }
 
     fn content(&mut self, node: &Node, width: f32, labelled: bool, scope: &Scope<'_>) -> Block {
-        match (scope.place, &node.text) {
+        let width = self.beside_scroll_bar(node, width);
+        let content = match (scope.place, &node.text) {
             (Some(place), _) => match self.kind(place) {
-                FieldKind::List => self.table(node, place, width, scope),
+                // Only its rows scroll, under their headings.
+                FieldKind::List => return self.table(node, place, width, scope),
                 FieldKind::Container => self.group(node, width, scope),
                 _ => self.field(node, place, width, labelled, scope),
             },
             (None, Some(text)) => self.fixed_text(node, text, width, scope),
             (None, None) if node.choices => self.choices(&self.listed_choices(), width, scope),
             (None, None) => self.group(node, width, scope),
-        }
+        };
+        self.scrolling(node, content, scope)
     }
 
     fn panel(&mut self, node: &Node, title: &str, width: f32, scope: &Scope<'_>) -> Block {

@@ -6,6 +6,7 @@ mod field;
 mod group;
 mod prose;
 mod reading;
+mod scroll;
 mod table;
 mod value;
 
@@ -49,6 +50,7 @@ pub(super) struct OnScreen<'a> {
     pub folded_rows: &'a FxHashSet<RowId>,
     pub forms: &'a FxHashSet<FieldId>,
     pub hidden: &'a FxHashSet<Place>,
+    pub scrolled: &'a FxHashMap<String, f32>,
     /// The heights in the frame between which rows have to be built.
     pub wanted: Range<f32>,
     /// Where the rows of each list began in the last pass, in reading order.

@@ -7,7 +7,7 @@ use crate::{
     engine::{Place, Prop, State},
     formula::{Fault, Value, same_text},
     layout::Picture,
-    model::{FieldKind, ValueType, layout::Node},
+    model::{CounterIcon, FieldKind, ValueType, layout::Node},
 };
 
 /// More points than this are shown as a bar.
@@ -25,6 +25,7 @@ pub(super) struct Reading {
     pub text: String,
     /// The maximum of a counter or tracker.
     pub limit: Option<Limit>,
+    pub icon: Option<CounterIcon>,
     pub is_input: bool,
     pub is_overridden: bool,
     is_active: bool,
@@ -70,6 +71,7 @@ impl Reading {
             value,
             text,
             limit,
+            icon: field.icon,
             is_input: !kind.is_computed() && !state.is_locked(place),
             is_overridden,
             is_active: state.is_active(place),

@@ -67,7 +67,11 @@ impl Builder<'_> {
 
         let header = self.header(&table, &style);
         let parts = if on_screen {
-            self.rows_on_screen(&table, &rows, pitch, width)
+            let mut parts = self.rows_on_screen(&table, &rows, pitch, width);
+            if let Some(rows) = parts.first_mut() {
+                *rows = self.scrolling(node, std::mem::take(rows), scope);
+            }
+            parts
         } else {
             let mut parts: Vec<_> = rows.iter().enumerate().map(|(index, row)| self.row(&table, *row, index)).collect();
             let blank = node.lines.unwrap_or(if rows.is_empty() { USUAL_ROWS } else { 0 }).saturating_sub(rows.len());
@@ -230,6 +234,7 @@ impl Builder<'_> {
         let (mut parts, left) = self.marks(column.node, place, width, &scope);
         parts.push(match column.node.look {
             _ if reading.kind == FieldKind::Button => self.button(&reading, &column.label, left, &scope),
+            _ if reading.kind == FieldKind::Media => self.file_in_line(&reading, left, &scope),
             Some(Look::Mark) => self.mark(&reading, column.node.shape, &scope).aligned(left, column.align),
             Some(Look::Pips) if reading.pip_count().is_some() => {
                 let scope = scope.with("pips");

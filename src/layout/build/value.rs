@@ -7,6 +7,7 @@ use crate::{
         block::{Across, Block},
         decor::Figure,
         geometry::Sides,
+        icons::Pip,
         skin::{Role, Style},
     },
     model::{FieldKind, layout::Shape},
@@ -17,6 +18,8 @@ pub(super) const CONTROL: f32 = 10.0;
 const DIE_GAP: f32 = 1.0;
 /// Pips are set in groups of this many, to be counted at a glance.
 const PIP_GROUP: usize = 5;
+/// How much larger than a dot an icon is, to be made out.
+const ICON_SCALE: f32 = 1.6;
 
 impl Builder<'_> {
     /// A value in its style's box, `width` wide in all.
@@ -137,8 +140,14 @@ impl Builder<'_> {
         block.boxed(&decor, Sides::default()).with_baseline(size / 2.0 + 2.8)
     }
 
+    fn pip_style(&self, reading: &Reading, scope: &Scope<'_>) -> Style {
+        let mut style = self.style(Role::Mark, scope);
+        style.text.size *= if reading.icon.is_some() { ICON_SCALE } else { 1.0 };
+        style
+    }
+
     pub(super) fn pips_width(&self, reading: &Reading, scope: &Scope<'_>) -> f32 {
-        let style = self.style(Role::Mark, scope);
+        let style = self.pip_style(reading, scope);
         let count = reading.pip_count().unwrap_or(0).max(1);
         let gaps = count - 1 + (count - 1) / PIP_GROUP;
         count as f32 * style.text.size + gaps as f32 * style.gap + 0.1
@@ -147,7 +156,7 @@ impl Builder<'_> {
     /// A dot for each point, in as many rows as it takes.
     pub(super) fn pips(&mut self, reading: &Reading, shape: Option<Shape>, width: f32, scope: &Scope<'_>) -> Block {
         self.take_note_of(reading);
-        let style = self.style(Role::Mark, scope);
+        let style = self.pip_style(reading, scope);
         let count = reading.pip_count().unwrap_or(0);
         if count == 0 {
             let style = self.style(Role::Hint, scope).aligned(Some(Align::Center));
@@ -164,8 +173,15 @@ impl Builder<'_> {
             let (start, before) = if wraps { (0.0, 0.0) } else { (x, before) };
             x = start + before + style.text.size + style.gap;
             let spot = Spot::new(Part::Pip { number, filled: filled >= number as f32 }, reading.place, &reading.label);
-            let dot = self.dot((filled + 1.0 - number as f32).min(1.0), shape, scope).spot(spot);
-            row.push(indented(dot, before));
+            let (level, size) = ((filled + 1.0 - number as f32).min(1.0), style.text.size);
+            let dot = match reading.icon {
+                Some(icon) => {
+                    let pip = Pip { icon, level, ink: style.color, paper: style.decor.fill.unwrap_or(Color::WHITE) };
+                    Block::figure(size, size, Figure::Icon(pip)).with_baseline(size / 2.0 + 2.8)
+                }
+                None => self.dot(level, shape, scope),
+            };
+            row.push(indented(dot.spot(spot), before));
         }
         rows.push(row);
         let rows = rows.into_iter().map(|row| Block::row(width, style.gap, Across::Baseline, row));

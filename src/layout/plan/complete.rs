@@ -175,6 +175,7 @@ impl Completion<'_> {
         };
         node.width = node.width.filter(|width| is_within("width", *width, 1.0..=2000.0));
         node.height = node.height.filter(|height| is_within("height", *height, 0.0..=2000.0));
+        node.max_height = node.max_height.filter(|height| is_within("max_height", *height, 20.0..=2000.0));
         node.share = node.share.filter(|share| is_within("share", *share, 0.01..=1000.0));
         node.gap = node.gap.filter(|gap| is_within("gap", *gap, 0.0..=200.0));
         node.columns = node.columns.filter(|columns| is_within("columns", *columns as f32, 1.0..=24.0));
@@ -191,6 +192,10 @@ impl Completion<'_> {
                 continue;
             };
             self.placed.insert(field);
+            if let Some(height) = program[field].max_height.as_ref().filter(|_| node.max_height.is_none()) {
+                node.max_height = Some(height.value);
+                self.check_numbers(node, &height.at);
+            }
             match program[field].kind {
                 FieldKind::List => self.fill_columns(node, field),
                 FieldKind::Container => {

@@ -9,7 +9,7 @@ use crate::{
     bundle::{Template, read},
     engine::{FieldId, Program},
     model::{
-        Diagnostic, Location, Sourced,
+        Diagnostic, FieldKind, Location, Sourced,
         layout::{LayoutFile, Node},
     },
 };
@@ -34,7 +34,7 @@ impl Plan {
         let name = name.unwrap_or(first);
         match template.layouts.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             Some((_, json)) => Ok(complete::complete(program, read(json, problems)?, problems)),
-            None if name.eq_ignore_ascii_case(DERIVED_LAYOUT) => Ok(Self::derived(program)),
+            None if name.eq_ignore_ascii_case(DERIVED_LAYOUT) => Ok(Self::derived(program, problems)),
             None => {
                 let message = format!("the template `{}` has no layout named `{name}`", template.head.id);
                 Err(Diagnostic::error(&Location::default(), message).maybe_hint(choose_from(name, names(template))))
@@ -42,9 +42,23 @@ impl Plan {
         }
     }
 
-    pub fn derived(program: &Program) -> Self {
+    pub fn derived(program: &Program, problems: &mut Vec<Diagnostic>) -> Self {
         let children = derive::sheet(program);
-        complete::complete(program, LayoutFile { children, ..LayoutFile::default() }, &mut Vec::new())
+        complete::complete(program, LayoutFile { children, ..LayoutFile::default() }, problems)
+    }
+
+    /// The fields that it shows, in reading order. Columns are left to their lists.
+    pub fn fields(&self, program: &Program) -> Vec<FieldId> {
+        let (mut fields, mut open) = (Vec::new(), Vec::from_iter(self.nodes.iter().rev()));
+        while let Some(node) = open.pop() {
+            let names = node.marks.iter().map(|mark| &mark.field).chain(&node.field).chain(&node.badge);
+            fields.extend(names.filter_map(|name| program.find(name)));
+            let field = node.field.as_ref().and_then(|name| program.find(name));
+            if field.is_none_or(|field| program[field].kind != FieldKind::List) {
+                open.extend(node.children.iter().rev());
+            }
+        }
+        fields
     }
 }
 

@@ -22,7 +22,7 @@ pub struct ChatLine {
 
 impl ChatLine {
     /// Returns what was sent.
-    pub fn show(&mut self, ui: &mut Ui, state: &State, console: &mut Console) -> Vec<Entry> {
+    pub fn show(&mut self, ui: &mut Ui, state: &State, console: &mut Console, wants_focus: bool) -> Vec<Entry> {
         let edit = TextEdit::singleline(&mut self.text)
             .id_salt("chat line")
             .prefix(theme::icon(Icon::MessageSquare).size(13.0).color(tokens(ui).accent))
@@ -30,6 +30,9 @@ impl ChatLine {
             .return_key(None)
             .desired_width(f32::INFINITY);
         let input = ui.add(edit).accessible_name("Chat line");
+        if wants_focus {
+            input.request_focus();
+        }
         self.fault.take_if(|_| input.changed());
         if let Some(fault) = &self.fault {
             let hint = fault.advice().map(|hint| format!(" {}", sentence(hint))).unwrap_or_default();

@@ -40,6 +40,8 @@ pub struct Output {
     recalled: usize,
     unsent: String,
     pub wants_focus: bool,
+    /// How the last request that waited for the player ended: with its messages, or none if it was dropped.
+    pub resumed: Option<Vec<Message>>,
 }
 
 impl Default for Output {
@@ -53,6 +55,7 @@ impl Default for Output {
             recalled: 0,
             unsent: String::new(),
             wants_focus: false,
+            resumed: None,
         }
     }
 }
@@ -123,7 +126,7 @@ impl Output {
         Panel::bottom("console").frame(frame).show_separator_line(false).show(ui, |ui| match channel {
             Channel::Output => self.prompt(ui, requests),
             Channel::Chat => {
-                let sent = self.chat.show(ui, state, &mut self.console);
+                let sent = self.chat.show(ui, state, &mut self.console, std::mem::take(&mut self.wants_focus));
                 self.news.extend(sent.into_iter().map(|entry| (channel, entry)));
             }
         });

@@ -27,6 +27,10 @@ pub struct Transcripts {
 }
 
 impl Transcripts {
+    pub fn has(&self, channel: Channel) -> bool {
+        !if channel == Channel::Chat { &self.chat } else { &self.output }.is_empty()
+    }
+
     pub fn of(&mut self, channel: Channel) -> &mut Transcript {
         match channel {
             Channel::Output => &mut self.output,

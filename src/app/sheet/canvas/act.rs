@@ -7,6 +7,7 @@ use crate::{
     app::sheet::{
         SheetEvent,
         action::{self, Action},
+        capacity,
         control::{Control, Entry},
         lists::List,
         note::{Closed, NotePad},
@@ -15,8 +16,8 @@ use crate::{
         tidy,
         typing::{Draft, Exit},
     },
-    engine::{Edit, Place, State},
-    formula::RowId,
+    engine::{Edit, Place, Prop, State},
+    formula::{Fault, RowId},
     play::{Request, Situational},
 };
 
@@ -120,11 +121,23 @@ impl Canvas {
         };
         match edit {
             _ if self.focused != Some(from.id) || self.picker.is_some() => {}
-            Edit::MoveRow { .. } | Edit::AddRow { .. } => self.wanted_focus = Some(Focus::Following),
+            Edit::MoveRow { .. } | Edit::PutBefore { .. } | Edit::AddRow { .. } => {
+                self.wanted_focus = Some(Focus::Following)
+            }
             Edit::Choose { .. } => self.wanted_focus = Some(Focus::Choosing),
             _ => {}
         }
-        pass.edit(edit).map(drop)
+        let moved = match edit {
+            Edit::MoveRow { row, .. } | Edit::PutBefore { row, .. } => Some((row, pass.latest().row(row).parent)),
+            _ => None,
+        };
+        pass.edit(edit)?;
+        let state = pass.latest();
+        let rehoused = moved.filter(|(row, parent)| state.row(*row).parent != *parent);
+        match rehoused.and_then(|(row, _)| capacity::around(state, row).into_iter().find(|fill| fill.is_over)) {
+            Some(fill) => Err(Fault::new(format!("it was moved, but {fill}")).into()),
+            None => Ok(()),
+        }
     }
 
     fn without_editing(
@@ -142,18 +155,11 @@ impl Canvas {
             Action::Play(request) => pass.events.push(SheetEvent::Play(request)),
             Action::PickFile(place) => pass.events.push(SheetEvent::PickFile(place)),
             Action::SaveFile(place) => pass.events.push(SheetEvent::SaveFile(place)),
+            Action::OpenFile(place) => pass.events.push(SheetEvent::OpenFile(place)),
             Action::Visit(address) => ctx.open_url(egui::OpenUrl::new_tab(address)),
             Action::Forms(list) if !self.viewport.forms.remove(&list) => drop(self.viewport.forms.insert(list)),
-            Action::Type => {
-                // A menu opened on a label or a die types in the value beside it.
-                let takes_text = |control: &&Control| control.entry != Entry::Never && control.place == from.place;
-                let scene = pass.scene;
-                if let Some(control) = [from].into_iter().chain(&scene.controls).find(takes_text) {
-                    ctx.memory_mut(|memory| memory.request_focus(control.id));
-                    self.focused = Some(control.id);
-                    self.open_editor(ctx, pass, control);
-                }
-            }
+            Action::Type => self.start_typing(ctx, pass, from, Prop::Value),
+            Action::TypeMax => self.start_typing(ctx, pass, from, Prop::Max),
             Action::Open(list) => self.picker = Picker::new(pass.latest(), list, from.clone(), from.rect),
             Action::Note(place) => self.note = Some(NotePad::new(pass.latest(), place, from.clone())),
             Action::FoldRow(row) if !self.viewport.folded_rows.remove(&row) => {
@@ -166,13 +172,32 @@ impl Canvas {
         Ok(())
     }
 
+    /// A menu opened on a label or a die types in the value beside it. So does a maximum that has no box yet.
+    fn start_typing(&mut self, ctx: &Context, pass: &mut Pass<'_>, from: &Control, prop: Prop) {
+        let scene = pass.scene;
+        let mut inputs = [from]
+            .into_iter()
+            .chain(&scene.controls)
+            .filter(|control| control.entry != Entry::Never && control.place == from.place);
+        let control = inputs.clone().find(|control| control.prop() == prop).or_else(|| inputs.next());
+        let (Some(control), Some(place)) = (control, from.place) else { return };
+        ctx.memory_mut(|memory| memory.request_focus(control.id));
+        self.focused = Some(control.id);
+        if control.prop() != prop {
+            self.drafts.insert(control.id, Draft::open(ctx, pass.latest(), control, place, prop));
+        }
+        self.open_editor(ctx, pass, control);
+    }
+
     pub(super) fn open_editor(&mut self, ctx: &Context, pass: &mut Pass<'_>, control: &Control) {
         let Some(place) = control.place else { return };
         if let Some((other, _)) = self.editing.filter(|(id, _)| *id != control.id) {
             // What the other editor holds goes in first, since this one may show the same field.
             self.leave_editor(pass, other, Exit::Elsewhere);
         }
-        self.drafts.entry(control.id).or_insert_with(|| Draft::open(ctx, pass.latest(), control, place));
+        self.drafts
+            .entry(control.id)
+            .or_insert_with(|| Draft::open(ctx, pass.latest(), control, place, control.prop()));
         self.editing.get_or_insert((control.id, pass.at.rect(control.rect)));
     }
 

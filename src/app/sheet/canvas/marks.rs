@@ -1,6 +1,6 @@
 //! What is drawn over the sheet to show what can be done, what is selected, and where the focus is.
 
-use egui::{CursorIcon, Rect, Response, Shape, Stroke, StrokeKind, Ui, vec2};
+use egui::{CursorIcon, Painter, Rect, Response, Shape, Stroke, StrokeKind, Ui, vec2};
 use rustc_hash::FxHashSet;
 
 use crate::{
@@ -15,13 +15,13 @@ use crate::{
 
 const RADIUS: f32 = 3.0;
 
-pub(super) fn selection(ui: &Ui, rect: Rect, inks: Inks, mode: SheetMode) {
+pub(super) fn selection(painter: &Painter, rect: Rect, inks: Inks, mode: SheetMode) {
     // In Use the focus is what matters, and the selection only says whose modifiers are shown.
     let (fill, stroke) = match mode {
         SheetMode::Configure => (0.08, Stroke::new(2.0, inks.focus)),
         _ => (0.0, Stroke::new(1.0, inks.focus.gamma_multiply(0.6))),
     };
-    ui.painter().rect(rect.expand(2.0), RADIUS + 1.0, inks.focus.gamma_multiply(fill), stroke, StrokeKind::Outside);
+    painter.rect(rect.expand(2.0), RADIUS + 1.0, inks.focus.gamma_multiply(fill), stroke, StrokeKind::Outside);
 }
 
 /// Washes what a search has found, as a highlighter would.
@@ -30,13 +30,14 @@ pub(super) fn matches(ui: &Ui, frame: &Frame, at: Placement, found: &FxHashSet<P
         return;
     }
     for spot in frame.spots.iter().filter(|spot| ui.is_rect_visible(at.rect(spot.rect))) {
-        let place = match spot.part {
-            Part::Row(row) => spot.place.map(|list| Place::in_row(list.field, row)),
-            Part::Label | Part::Value | Part::Check(_) | Part::Mark | Part::Button => spot.place,
-            _ => None,
-        };
-        if place.is_some_and(|place| found.contains(&place)) {
-            ui.painter().rect_filled(at.rect(spot.rect), RADIUS, inks.focus.gamma_multiply(0.18));
+        let shows =
+            matches!(spot.part, Part::Row(_) | Part::Label | Part::Value | Part::Check(_) | Part::Mark | Part::Button);
+        if shows && super::subject(spot).is_some_and(|place| found.contains(&place)) {
+            ui.painter().with_clip_rect(at.clip(frame, spot.within)).rect_filled(
+                at.rect(spot.rect),
+                RADIUS,
+                inks.focus.gamma_multiply(0.18),
+            );
         }
     }
 }
@@ -54,7 +55,11 @@ pub(super) fn well(ui: &Ui, control: &Control, response: &Response, rect: Rect, 
     // A small value often has a rounded box of its own, whose corners a square tint would cross.
     let is_small = control.look == Look::Well && rect.width() < 2.2 * rect.height() && rect.height() < 26.0;
     let radius = if is_small { rect.height() / 2.0 } else { RADIUS };
-    Some(Shape::rect_filled(rect.expand2(vec2(1.5, -0.5)), radius, inks.well.gamma_multiply(opacity)))
+    Some(Shape::rect_filled(
+        rect.expand2(vec2(1.5, -0.5)).intersect(ui.clip_rect()),
+        radius,
+        inks.well.gamma_multiply(opacity),
+    ))
 }
 
 pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rect, inks: Inks) {

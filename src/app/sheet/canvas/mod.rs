@@ -5,6 +5,7 @@ mod clipboard;
 mod drag;
 mod marks;
 mod respond;
+mod scroll;
 
 use egui::{Align, Id, Rect, Ui, Vec2, emath::GuiRounding as _, vec2};
 use rustc_hash::FxHashMap;
@@ -13,6 +14,7 @@ use super::{
     MARGIN, SheetEvent, SheetMode,
     action::Action,
     control::Control,
+    folds::Folds,
     handles,
     laid::{Laid, Scene},
     lists::List,
@@ -26,7 +28,8 @@ use super::{
 };
 use crate::{
     engine::{Edit, Place, State},
-    layout::{self, Part, Viewport},
+    layout::{self, Part, Spot, Viewport},
+    play::Actions,
 };
 
 /// The widths that layouts are made for. Below the least, the sheet scrolls sideways.
@@ -47,6 +50,10 @@ pub(super) struct View {
 /// What is remembered between frames.
 pub(super) struct Canvas {
     viewport: Viewport,
+    folds: Folds,
+    /// Refused text whose boxes went with the last template, and the revision until which that is news.
+    dropped: (Vec<String>, u64),
+    landing: Option<drag::Prospect>,
     /// The text in the open editor, and any that was refused and left.
     drafts: FxHashMap<Id, Draft>,
     /// The control whose editor is open, and the box that it covers.
@@ -81,6 +88,7 @@ enum Focus {
 /// What one pass has to hand, and what it gathers.
 struct Pass<'a> {
     state: &'a State,
+    offered: &'a Actions,
     scene: &'a Scene,
     view: &'a View,
     at: Placement,
@@ -98,6 +106,9 @@ impl Default for Canvas {
     fn default() -> Self {
         Self {
             viewport: Viewport::new(0.0),
+            folds: Folds::default(),
+            dropped: Default::default(),
+            landing: None,
             drafts: FxHashMap::default(),
             editing: None,
             picker: None,
@@ -114,11 +125,22 @@ impl Default for Canvas {
 }
 
 impl Canvas {
-    /// Folds go by title, and so outlive a program.
-    pub fn forget_handles(&mut self) {
-        let folded = std::mem::take(&mut self.viewport.folded);
-        *self = Self { focused: self.focused, ..Self::default() };
-        self.viewport.folded = folded;
+    /// What is folded and how far boxes are scrolled go by names, and so outlive a program.
+    pub fn forget_handles(&mut self, state: &State) {
+        let (scrolled, dropped) = (std::mem::take(&mut self.viewport.scrolled), (self.refused(), state.revision()));
+        *self = Self { focused: self.focused, dropped, ..Self::default() };
+        self.viewport.scrolled = scrolled;
+        self.folds = Folds::restore(state, &mut self.viewport);
+    }
+
+    pub fn refused(&self) -> Vec<String> {
+        let mut refused: Vec<_> = self.drafts.values().filter_map(Draft::refusal).collect();
+        refused.sort();
+        refused
+    }
+
+    pub fn dropped(&self, state: &State) -> &[String] {
+        if self.dropped.1 == state.revision() { &self.dropped.0 } else { &[] }
     }
 
     pub fn focus_on(&mut self, place: Place) {
@@ -153,6 +175,7 @@ impl Canvas {
         self.viewport.visible = (view.window.top() - margin) / scale..view.window.bottom() / scale;
         self.viewport.hidden = view.found.hidden.clone();
         let inks = Inks::of(laid.presentation(state).skin());
+        let offered = &*laid.actions.clone();
         let scene = laid.scene(state, view.id, view.mode, &self.viewport);
 
         let size = vec2(scene.screen.frame.width, scene.screen.frame.height) * scale;
@@ -163,7 +186,8 @@ impl Canvas {
         paints.frame(ui, &scene.screen.frame, at, &scene.hidden);
 
         let (exits, actions, events) = Default::default();
-        let mut pass = Pass { state, scene, view, at, paper, inks, select: None, exits, actions, events, ahead: None };
+        let mut pass =
+            Pass { state, offered, scene, view, at, paper, inks, select: None, exits, actions, events, ahead: None };
         self.catch_up(ui, &pass);
         marks::matches(ui, &scene.screen.frame, at, &view.found.lit, inks);
         self.show_selection(ui, &pass);
@@ -171,6 +195,7 @@ impl Canvas {
             self.clipboard_keys(ui, &mut pass);
         }
         self.respond(ui, &mut pass);
+        self.scroll_boxes(ui, &pass);
         self.act(ui, &mut pass);
         if self.picker.is_none() && ui.memory(|memory| memory.focused()) == self.focused {
             print::scroll_by_keys(ui, false);
@@ -179,6 +204,7 @@ impl Canvas {
             self.known_selection = Some(place);
             pass.events.insert(0, SheetEvent::Select(place));
         }
+        pass.events.extend(self.folds.news(state, &self.viewport).map(SheetEvent::View));
         pass.events
     }
 
@@ -207,7 +233,13 @@ impl Canvas {
         if let Some(control) = candidates.clone().find(|control| Some(control.id) == self.focused).or(candidates.next())
         {
             ui.memory_mut(|memory| memory.request_focus(control.id));
-            scroll_to(ui, pass.at.rect(control.rect));
+            scroll_to(ui, self.scroll_into_box(ui, pass, control.within, control.rect));
+        } else if matches!(wanted, Focus::At(_))
+            && (self.reveal_tries > 0 || self.known_selection != pass.view.selected)
+        {
+            // It may yet be uncovered.
+            self.wanted_focus = Some(wanted);
+            ui.ctx().request_repaint();
         }
     }
 
@@ -218,9 +250,15 @@ impl Canvas {
         let Some(selected) = pass.view.selected else { return };
         let frame = &pass.scene.screen.frame;
         let outline = handles::outline(frame, selected, pass.view.mode == SheetMode::Configure);
-        if let Some(outline) = outline.map(|outline| pass.at.rect(outline)) {
-            marks::selection(ui, outline, pass.inks, pass.view.mode);
-            if std::mem::take(&mut self.reveal_tries) > 0 && !ui.clip_rect().contains_rect(outline) {
+        if let Some(outline) = outline {
+            let within = frame.spots.iter().find(|spot| subject(spot) == Some(selected)).and_then(|spot| spot.within);
+            let painter = ui.painter().with_clip_rect(pass.at.clip(frame, within));
+            marks::selection(&painter, pass.at.rect(outline), pass.inks, pass.view.mode);
+            if std::mem::take(&mut self.reveal_tries) == 0 {
+                return;
+            }
+            let outline = self.scroll_into_box(ui, pass, within, outline);
+            if !ui.clip_rect().contains_rect(outline) {
                 let head = Rect::from_min_size(outline.min, outline.size().min(ui.clip_rect().size() * 0.8));
                 ui.scroll_to_rect(head, Some(Align::Center));
             }
@@ -258,11 +296,20 @@ impl Canvas {
                 self.viewport.open_rows.insert(*row);
             }
             _ => {
-                let near = pass.at.point(rows.rect.at(0.0, index as f32 / all.len().max(1) as f32));
+                let near = rows.rect.at(0.0, index as f32 / all.len().max(1) as f32);
+                let near = self.scroll_into_box(ui, pass, rows.within, layout::Rect::new(near.x, near.y, 0.0, 0.0));
                 let at_once = egui::style::ScrollAnimation::none();
-                ui.scroll_to_rect_animation(Rect::from_pos(near), Some(Align::Center), at_once);
+                ui.scroll_to_rect_animation(near, Some(Align::Center), at_once);
             }
         }
+    }
+}
+
+/// The field, cell or row that a spot shows.
+fn subject(spot: &Spot) -> Option<Place> {
+    match spot.part {
+        Part::Row(row) => spot.place.map(|list| Place::in_row(list.field, row)),
+        _ => spot.place,
     }
 }
 

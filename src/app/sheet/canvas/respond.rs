@@ -2,7 +2,7 @@
 
 use egui::{Event, EventFilter, Key, Modifiers, Response, Role, Sense, Shape, Ui, WidgetInfo};
 
-use super::{Canvas, Pass, drag, marks, scroll_to};
+use super::{Canvas, Pass, marks, scroll_to};
 use crate::{
     app::sheet::{
         SheetMode,
@@ -15,7 +15,7 @@ use crate::{
         rows::Move,
         typing::Exit,
     },
-    engine::{Edit, Place, State},
+    engine::{Edit, Place, Prop, State},
     formula::Value,
     layout,
 };
@@ -41,8 +41,16 @@ impl Canvas {
         }
 
         let (under_editors, mut wells) = (ui.painter().add(Shape::Noop), Vec::new());
+        let outer = ui.clip_rect();
         for control in &scene.controls {
-            let response = match self.drafts.contains_key(&control.id) {
+            let (frame, is_typed_in) = (&scene.screen.frame, self.drafts.contains_key(&control.id));
+            let mut clip = pass.at.clip(frame, control.within);
+            // An editor grows past the end of its box, which cannot be scrolled any further.
+            if is_typed_in && frame.scrollers(control.within).all(|(_, scroll)| scroll.offset == scroll.most) {
+                clip.max.y = f32::INFINITY;
+            }
+            ui.set_clip_rect(outer.intersect(clip));
+            let response = match is_typed_in {
                 true => self.editor(ui, pass, control),
                 false => self.widget(ui, pass, control).inspect(|response| {
                     wells.extend(marks::well(ui, control, response, pass.at.rect(control.rect), pass.inks));
@@ -58,6 +66,7 @@ impl Canvas {
                 pass.select = Some(place);
             }
         }
+        ui.set_clip_rect(outer);
         ui.painter().set(under_editors, wells);
         // Tab moves the focus during the pass, so its new holder is seen to in the next.
         let now = ui.memory(|memory| memory.focused());
@@ -74,7 +83,7 @@ impl Canvas {
         if self.focused.replace(control.id) == Some(control.id) {
             return;
         }
-        scroll_to(ui, pass.at.rect(control.rect));
+        scroll_to(ui, self.scroll_into_box(ui, pass, control.within, control.rect));
         // In Configure a selection swaps the editors beside the sheet, which passing through should not.
         if pass.view.mode == SheetMode::Use {
             pass.select = control.place.or(pass.select);
@@ -125,14 +134,19 @@ impl Canvas {
 
     fn editor(&mut self, ui: &mut Ui, pass: &mut Pass<'_>, control: &Control) -> Option<Response> {
         let draft = self.drafts.get_mut(&control.id)?;
-        let (response, exit) = draft.show(ui, control, pass.at, pass.paper, pass.inks);
+        let (response, cursor, exit) = draft.show(ui, control, pass.at, pass.paper, pass.inks);
         if let Some(problem) = &draft.problem {
             problem.bubble(ui, control.id, response.rect, pass.inks);
+        }
+        // In a box that scrolls, the line that is being typed is kept in view.
+        if response.changed() && control.within.is_some() {
+            let (y, height) = ((cursor.top() - pass.at.origin.y) / pass.at.scale, cursor.height() / pass.at.scale);
+            self.scroll_into_box(ui, pass, control.within, layout::Rect { y, height, ..control.rect });
         }
         // Text that was left here, or set by a screen reader, is being worked on again.
         if response.has_focus() || response.changed() {
             self.open_editor(ui.ctx(), pass, control);
-            self.editing = Some((control.id, response.rect));
+            self.editing = Some((control.id, response.interact_rect));
         }
         if response.clicked() && !held_keys(ui).shift && modified_click(ui, pass, control) {
             pass.exits.push((control.id, Exit::Elsewhere));
@@ -169,10 +183,10 @@ impl Canvas {
             ui.memory_mut(|memory| memory.set_focus_lock_filter(control.id, keys));
         }
         if self.picker.is_none() && self.note.is_none() && self.refusal.is_none() {
-            breakdown::offer(&response, pass.state, control, response.has_focus());
+            breakdown::offer(&response, pass.state, pass.offered, control, response.has_focus());
         }
         if let Some(row) = control.drags {
-            drag::follow(ui, pass, control, row, &response);
+            self.follow_drag(ui, pass, control, row, &response);
         }
         if response.clicked() && !modified_click(ui, pass, control) {
             self.click(pass, control, &response);
@@ -225,8 +239,11 @@ fn resting_keys(ui: &Ui, state: &State, control: &Control, place: Place) -> Opti
         Entry::Pips if pressed(Key::ArrowLeft) => Some(Action::Step(place, -1)),
         Entry::Pips if pressed(Key::ArrowRight) => Some(Action::Step(place, 1)),
         Entry::Pips if pressed(Key::Enter) => Some(Action::Type),
+        Entry::Input if control.prop() == Prop::Max && pressed(Key::F2) => Some(Action::TypeMax),
         Entry::Input | Entry::Pips | Entry::Override if pressed(Key::F2) => Some(Action::Type),
-        _ if is_clearable && pressed(Key::Delete) => Some(Action::Edit(Edit::set(place, Value::Blank))),
+        _ if is_clearable && pressed(Key::Delete) => {
+            Some(Action::Edit(Edit::Set { place, prop: control.prop(), value: Value::Blank }))
+        }
         _ => None,
     }
 }

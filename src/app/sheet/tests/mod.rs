@@ -5,6 +5,7 @@ mod lists;
 mod modes;
 mod notes;
 mod picking;
+mod scrolling;
 mod searching;
 mod texts;
 mod typing;
@@ -69,7 +70,10 @@ impl Sheet {
                         other => panic!("{other:?}"),
                     },
                     SheetEvent::Situation(..) => panic!("only the window asks"),
-                    SheetEvent::PickFile(place) | SheetEvent::SaveFile(place) => shell.wanted_file = Some(place),
+                    SheetEvent::PickFile(place) | SheetEvent::SaveFile(place) | SheetEvent::OpenFile(place) => {
+                        shell.wanted_file = Some(place)
+                    }
+                    SheetEvent::View(view) => shell.document.set_view(view),
                 }
             }
         };

@@ -19,7 +19,7 @@ fn a_file_that_is_no_picture_is_no_fault() {
     let mut sheet = Sheet::new(json!({}));
     let place = sheet.place("portrait");
     sheet.apply(Edit::Attach { place, name: "oath.txt".into(), bytes: b"I swear".as_slice().into() });
-    assert!(sheet.has("Save Portrait") && !sheet.says("cannot be shown"));
+    assert!(sheet.has("Open Portrait") && !sheet.says("cannot be shown"));
     sheet.apply(Edit::Attach { place, name: "face.png".into(), bytes: b"not one".as_slice().into() });
     assert!(sheet.says("cannot be shown"));
 }
