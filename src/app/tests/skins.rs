@@ -41,7 +41,7 @@ fn changing_a_shipped_skin_makes_a_copy_in_the_same_step() {
     window.enter("Accent colour", "#223").expect("hard to read");
     assert_eq!((window.skin(), window.skin_color("accent")), (Some("My midnight"), "#222233".into()));
     assert_eq!(window.style_file("My midnight")["colors"]["paper"], "#0e1320");
-    assert!(window.click("View").click("Skin").has("My midnight"));
+    assert!(window.menu("View", "Skin").has("My midnight"));
 
     window.press(Key::Escape).press(Key::Escape).click("Gallery").command(Key::Z);
     assert_eq!(window.skin(), Some("midnight"));
@@ -51,16 +51,19 @@ fn changing_a_shipped_skin_makes_a_copy_in_the_same_step() {
 #[test]
 fn a_dragged_colour_is_only_tried_until_it_is_let_go() {
     let mut window = Window::at_skin_desk("Colours");
-    let swatch = window.click("Pick paper colour").node("Pick paper colour").rect();
-    // The picker's square, whose lower part is dark.
-    let dark = swatch.center_bottom() + vec2(20.0, 270.0);
-    window.hold_pointer(dark - vec2(0.0, 120.0), true).harness.event(Event::PointerMoved(dark));
+    let shades = window.click("Pick paper colour").node("Shade").rect();
+    let dark = shades.lerp_inside(vec2(0.5, 0.9));
+    window.hold_pointer(shades.center(), true).harness.event(Event::PointerMoved(dark));
     window.harness.run_steps(3);
     assert_eq!(window.expect("hard to read").document().next_undo(), None);
 
     window.hold_pointer(dark, false).run();
     assert_eq!(window.document().next_undo(), Some("Change the paper colour"));
     assert_eq!(window.document().changes().len(), 1);
+
+    let dragged = window.skin_color("paper");
+    window.node("Shade").focus();
+    assert!(window.run().press(Key::ArrowUp).skin_color("paper") > dragged);
 }
 
 #[test]
@@ -74,16 +77,16 @@ fn a_font_keeps_its_other_keys() {
 #[test]
 fn a_field_clicked_on_the_sheet_is_restyled_alone_or_with_its_kind() {
     let mut window = Window::at_skin_desk("Gallery");
-    window.click("Select Guard").expect("Edit text").enter("Style size", "14");
+    window.click("Select Guard").expect("Edit value.line").enter("Style size", "14");
     let size = |window: &Window, id| {
         Presentation::of(window.document().state()).skin().style(Part::Value, &[], &[id]).text.size
     };
     assert_eq!((size(&window, "guard"), size(&window, "might")), (14.0, 9.2));
     window.expect("Edit value#guard").click("Restyle").click("Value: computed fields");
-    window.click("State").click("Set by hand").click("Style fill").click("Gold");
+    window.click("State").click("Set by hand").click("Style fill").click("Tint");
     window.click("Edit value#guard").click("Reset size");
     let styles = window.style_file("My parchment")["styles"].take();
-    assert_eq!((&styles["value.summary.overridden"], &styles["value#guard"]), (&json!({"fill": "gold"}), &Json::Null));
+    assert_eq!((&styles["value.summary.overridden"], &styles["value#guard"]), (&json!({"fill": "tint"}), &Json::Null));
 }
 
 #[test]

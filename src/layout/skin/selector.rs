@@ -40,7 +40,8 @@ impl Selector {
         Drawn { role: self.role, words: self.words.clone(), ids: self.id.iter().cloned().collect() }
     }
 
-    pub(super) fn reaches(&self, words: &[impl AsRef<str>], ids: &[impl AsRef<str>]) -> bool {
+    /// The role is not looked at.
+    pub fn reaches(&self, words: &[impl AsRef<str>], ids: &[impl AsRef<str>]) -> bool {
         self.words.iter().all(|word| words.iter().any(|own| own.as_ref() == word))
             && self.id.as_ref().is_none_or(|id| ids.iter().any(|own| own.as_ref().eq_ignore_ascii_case(id)))
     }

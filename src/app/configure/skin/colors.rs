@@ -4,7 +4,8 @@ use egui::{Label, RichText, Ui};
 
 use super::{
     Editor,
-    controls::{leaving, swatch, word_box, word_fault},
+    controls::{leaving, word_box, word_fault},
+    picker::{code_box, swatch},
     words::{color_label, part_label},
 };
 use crate::{
@@ -42,13 +43,12 @@ impl Editor<'_> {
     fn color(&mut self, ui: &mut Ui, role: &str, color: Color) {
         let (label, at) = (color_label(role), JsonPath::of("colors").key(role));
         let name = format!("{} colour", label.to_lowercase());
-        let fault = |code: &str| read_code(code).is_none().then(|| "Write it like `#7a2e1f`".to_owned());
         form_line(ui, &label, |ui| {
             ui.horizontal_top(|ui| {
                 let picked = swatch(ui, &name, Some(color));
-                let code = |ui: &mut Ui| word_box(ui, &format!("{label} colour"), "", &color.hex(), fault);
+                let code = |ui: &mut Ui| code_box(ui, &format!("{label} colour"), color);
                 let typed = leaving(ui, ROW + 8.0, |ui| ui.vertical(code).inner);
-                if let Some(color) = picked.or(typed.and_then(|code| read_code(&code))) {
+                if let Some(color) = picked.or(typed) {
                     self.put(format!("Change the {name}"), at.clone(), Some(color.hex().as_str().into()));
                 }
                 let is_spare = Skin::base().find(&at).is_none() && !self.uses(role);
@@ -58,10 +58,6 @@ impl Editor<'_> {
             });
         });
     }
-}
-
-fn read_code(code: &str) -> Option<Color> {
-    Color::from_hex(&format!("#{}", code.trim_start_matches('#')))
 }
 
 pub fn warnings(ui: &mut Ui, skin: &Skin, faint: &[Faint]) {

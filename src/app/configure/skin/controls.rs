@@ -2,42 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{
-    Align, Color32, DragValue, Key, Layout, Popup, PopupCloseBehavior, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo,
-    color_picker::{Alpha, color_picker_color32},
-    vec2,
-};
+use egui::{Align, DragValue, Key, Layout, Ui, vec2};
 
 use crate::{
     app::{
         formula_box::{FormulaBox, Remark, Tone, entered},
-        theme::{RADIUS, ROW, tokens},
-        widgets::paint_focus,
+        theme::ROW,
     },
     formula::Num,
-    layout::Color,
     model::{Json, JsonKind},
 };
-
-/// A patch of colour that opens a picker. Without a colour it is struck through.
-pub fn swatch(ui: &mut Ui, name: &str, color: Option<Color>) -> Option<Color> {
-    let (rect, response) = ui.allocate_exact_size(vec2(38.0, ROW), Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(Role::ColorWell, true, format!("Pick {name}")));
-    let (Color { r, g, b }, patch) = (color.unwrap_or(Color::WHITE), rect.shrink(2.0));
-    let edge = Stroke::new(1.0, if response.hovered() { tokens(ui).accent } else { tokens(ui).text_faint });
-    let mut picked = Color32::from_rgb(r, g, b);
-    let fill = if color.is_some() { picked } else { tokens(ui).raised };
-    ui.painter().rect(patch, RADIUS - 1, fill, edge, StrokeKind::Inside);
-    if color.is_none() {
-        ui.painter().line_segment([patch.shrink(2.0).left_bottom(), patch.shrink(2.0).right_top()], edge);
-    }
-    paint_focus(ui, &response);
-    Popup::from_toggle_button_response(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-        ui.spacing_mut().slider_width = 250.0;
-        color_picker_color32(ui, &mut picked, Alpha::Opaque);
-    });
-    (picked != Color32::from_rgb(r, g, b)).then(|| Color { r: picked.r(), g: picked.g(), b: picked.b() })
-}
 
 /// A number to drag or type, in hundredths.
 pub fn number(ui: &mut Ui, name: &str, old: f32, limits: RangeInclusive<f32>) -> Option<f32> {
@@ -52,7 +26,7 @@ pub fn number_json(number: f32) -> Json {
 }
 
 pub fn number_of(json: &Json) -> Option<f32> {
-    Some(json.to_value()?.number().ok()?.to_f64() as f32)
+    Some(json.to_value().filter(|value| !value.is_blank())?.number().ok()?.to_f64() as f32)
 }
 
 /// A box for a name or a code. Its text is taken on Enter or on leaving it, unless it has a `fault`.

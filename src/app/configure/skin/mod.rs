@@ -8,6 +8,7 @@ mod controls;
 mod fonts;
 mod gallery;
 mod header;
+mod picker;
 mod restyling;
 mod rule;
 mod selectors;
@@ -88,7 +89,7 @@ pub fn show(ui: &mut Ui, tab: &mut Tab, _: &mut Vec<Request>, wishes: &mut Vec<W
     };
     let trial = desk.trial.take();
     let outfit = trial.as_ref().map(|(_, outfit)| outfit).or(worn.outfit.as_ref().ok());
-    let mut editor = outfit.map(|outfit| Editor { style: &outfit.style, skin: &outfit.skin, changes: Vec::new() });
+    let mut editor = outfit.map(Outfit::editor);
 
     let (pane, mut asked) = (Frame::new().fill(tokens(ui).surface), Vec::new());
     let inset = pane.inner_margin(Margin::symmetric(12, 8));
@@ -116,9 +117,10 @@ pub fn show(ui: &mut Ui, tab: &mut Tab, _: &mut Vec<Request>, wishes: &mut Vec<W
                         (Page::Colors, Some(editor)) => editor.colors(ui),
                         (Page::Fonts, Some(editor)) => editor.fonts(ui),
                         (Page::Styles, Some(editor)) => {
-                            desk.styles.show(ui, state, layouter, editor);
+                            // Not the trial's rules, as a new one could move what is being dragged.
+                            worn.outfit.iter().for_each(|own| desk.styles.show(ui, state, layouter, &own.editor()));
                             let rule = desk.styles.rule();
-                            if editor.rule(ui, rule) {
+                            if editor.rule(ui, rule, desk.styles.example().as_ref()) {
                                 asked.push(Wish::Ask(Purpose::SkinPicture(id, rule.to_owned())));
                             }
                         }
@@ -179,6 +181,10 @@ impl Worn {
 impl Outfit {
     fn new(style: Json, skin: Skin) -> Self {
         Self { style, faint: skin.faint_text(), skin: skin.into() }
+    }
+
+    fn editor(&self) -> Editor<'_> {
+        Editor { style: &self.style, skin: &self.skin, changes: Vec::new() }
     }
 }
 

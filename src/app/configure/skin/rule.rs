@@ -6,7 +6,8 @@ use egui::{Button, Ui};
 
 use super::{
     Editor,
-    controls::{leaving, number, number_json, number_of, swatch},
+    controls::{leaving, number, number_json, number_of},
+    picker::swatch,
     words::{color_label, font_label},
 };
 use crate::{
@@ -17,7 +18,7 @@ use crate::{
     },
     layout::{
         Color, Skin,
-        skin::{Role, Selector},
+        skin::{Drawn, Role},
     },
     model::{Json, JsonPath, skin::limits},
 };
@@ -68,13 +69,14 @@ const SECTIONS: [(&str, &[Key]); 4] =
     [("Text", &TEXT), ("Background", &BACKGROUND), ("Outline", &OUTLINE), ("Space", &SPACE)];
 
 impl<'a> Editor<'a> {
-    /// `rule` is its key under `styles`; it need not be there yet. True if a picture is asked for.
-    pub fn rule(&mut self, ui: &mut Ui, rule: &str) -> bool {
+    /// `rule` is its key under `styles`; it need not be there yet. `example` is a box that it reaches.
+    /// True if a picture is asked for.
+    pub fn rule(&mut self, ui: &mut Ui, rule: &str, example: Option<&Drawn>) -> bool {
         let (at, mut wants_picture) = (JsonPath::of("styles").key(rule), false);
         for (title, keys) in SECTIONS {
             section(ui, title);
             for key in keys {
-                form_line(ui, key.1, |ui| ui.horizontal_top(|ui| wants_picture |= self.key(ui, rule, key)));
+                form_line(ui, key.1, |ui| ui.horizontal_top(|ui| wants_picture |= self.key(ui, rule, example, key)));
             }
         }
         ui.add_space(8.0);
@@ -84,10 +86,10 @@ impl<'a> Editor<'a> {
         wants_picture
     }
 
-    fn key(&mut self, ui: &mut Ui, rule: &str, (key, label, control): &Key) -> bool {
+    fn key(&mut self, ui: &mut Ui, rule: &str, example: Option<&Drawn>, (key, label, control): &Key) -> bool {
         let (at, name) = (JsonPath::of("styles").key(rule).key(key), format!("Style {}", label.to_lowercase()));
         let own = self.own(&at);
-        let shown = own.or_else(|| self.inherited(rule, key)).cloned().unwrap_or_default();
+        let shown = own.or_else(|| self.inherited(example?, key)).cloned().unwrap_or_default();
         let (word, mut wants_picture) = (written(&shown), false);
         let new = leaving(ui, ROW + 8.0, |ui| {
             if own.is_none() {
@@ -130,11 +132,10 @@ impl<'a> Editor<'a> {
         picked.map(|color| color.hex().as_str().into()).or(named)
     }
 
-    /// What other rules give the plainest box that this one reaches.
-    fn inherited(&self, rule: &str, key: &str) -> Option<&'a Json> {
-        let drawn = Selector::parse(rule.split(',').next()?).ok()?.example();
+    /// What other rules give a box.
+    fn inherited(&self, drawn: &Drawn, key: &str) -> Option<&'a Json> {
         let lender = matches!(key, "font" | "size" | "leading" | "color").then_some(Role::Text);
-        let mut rules = [drawn.role].into_iter().chain(lender).flat_map(|role| self.skin.rules_for(role, &drawn));
+        let mut rules = [drawn.role].into_iter().chain(lender).flat_map(|role| self.skin.rules_for(role, drawn));
         rules.find_map(|rule| {
             let file = if rule.is_own { self.style } else { Skin::base() };
             file.get("styles")?.get(&rule.key)?.get(key).filter(|value| !value.is_null())

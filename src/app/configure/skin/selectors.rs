@@ -46,6 +46,16 @@ impl Styles {
         &self.rule
     }
 
+    /// A box that the rule reaches: one of the selected field if there is such, else the plainest.
+    pub fn example(&self) -> Option<Drawn> {
+        let selectors: Vec<_> = self.rule.split(',').filter_map(|one| Selector::parse(one).ok()).collect();
+        let is_reached = |drawn: &&Drawn| {
+            selectors.iter().any(|one| one.role == drawn.role && one.reaches(&drawn.words, &drawn.ids))
+        };
+        let selected = self.boxes.iter().flat_map(|(_, boxes)| boxes).find(is_reached);
+        selected.cloned().or_else(|| selectors.first().map(Selector::example))
+    }
+
     /// True if another field has just been selected.
     pub fn follow(&mut self, state: &State, selected: Option<FieldId>) -> bool {
         let selection = selected.map(|field| Bookmark::new(state, field.into()));
@@ -98,7 +108,7 @@ impl Styles {
         let offers: Vec<_> = reaching(drawn).iter().map(|one| (one.to_string(), describe(one))).collect();
         form_line(ui, "Restyle", |ui| self.pick(ui, "Restyle", &offers));
 
-        note(ui, "Rules that apply, the strongest first. Grey ones come from Plain.");
+        note(ui, "Rules that apply, strongest first; inherited ones are grey.");
         let lender = (drawn.role != Role::Text).then_some(Role::Text);
         let rules = [drawn.role].into_iter().chain(lender).flat_map(|role| editor.skin.rules_for(role, drawn));
         let mut listed = IndexSet::new();
