@@ -41,9 +41,10 @@ fn changing_a_shipped_skin_makes_a_copy_in_the_same_step() {
     window.enter("Accent colour", "#223").expect("hard to read");
     assert_eq!((window.skin(), window.skin_color("accent")), (Some("My midnight"), "#222233".into()));
     assert_eq!(window.style_file("My midnight")["colors"]["paper"], "#0e1320");
-    assert!(window.menu("View", "Skin").has("My midnight"));
+    assert!(window.command(Key::Num2).click("View").click("Skin").has("My midnight"));
 
-    window.press(Key::Escape).press(Key::Escape).click("Gallery").command(Key::Z);
+    window.press(Key::Escape).press(Key::Escape).chord(Modifiers::ALT, Key::Num6).click("Gallery");
+    window.expect("My midnight skin").command(Key::Z);
     assert_eq!(window.skin(), Some("midnight"));
     assert!(!window.has("My midnight skin") && !window.says("hard to read"));
 }
@@ -53,7 +54,7 @@ fn a_dragged_colour_is_only_tried_until_it_is_let_go() {
     let mut window = Window::at_skin_desk("Colours");
     let shades = window.click("Pick paper colour").node("Shade").rect();
     let dark = shades.lerp_inside(vec2(0.5, 0.9));
-    window.hold_pointer(shades.center(), true).harness.event(Event::PointerMoved(dark));
+    window.hold_pointer(shades.lerp_inside(vec2(0.02, 0.02)), true).harness.event(Event::PointerMoved(dark));
     window.harness.run_steps(3);
     assert_eq!(window.expect("hard to read").document().next_undo(), None);
 
@@ -77,7 +78,7 @@ fn a_font_keeps_its_other_keys() {
 #[test]
 fn a_field_clicked_on_the_sheet_is_restyled_alone_or_with_its_kind() {
     let mut window = Window::at_skin_desk("Gallery");
-    window.click("Select Guard").expect("Edit value.line").enter("Style size", "14");
+    window.click("Select Guard").expect("Edit value.stat").enter("Style size", "14");
     let size = |window: &Window, id| {
         Presentation::of(window.document().state()).skin().style(Part::Value, &[], &[id]).text.size
     };

@@ -61,6 +61,9 @@ impl Editor<'_> {
 }
 
 pub fn warnings(ui: &mut Ui, skin: &Skin, faint: &[Faint]) {
+    if faint.is_empty() {
+        return drop(note(ui, "All text stands out from its background."));
+    }
     let name = |color: Color| {
         let role = skin.colors().find(|(_, own)| *own == color);
         role.map_or_else(|| color.hex(), |(role, _)| color_label(role))

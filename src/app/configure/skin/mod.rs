@@ -101,9 +101,9 @@ pub fn show(ui: &mut Ui, tab: &mut Tab, _: &mut Vec<Request>, wishes: &mut Vec<W
                 let width = ((ui.available_width() - 4.0) / 4.0).floor();
                 desk.page = segments(ui, desk.page, &Page::ALL, width).unwrap_or(desk.page);
             });
-            // At the bottom, where its coming and going does not move what is being dragged.
-            if let Some(outfit) = outfit.filter(|outfit| !outfit.faint.is_empty()) {
-                let frame = inset.fill(tokens(ui).warning_wash);
+            // At the bottom and always there, so that a new warning neither moves nor renumbers what is being dragged.
+            if let Some(outfit) = outfit {
+                let frame = if outfit.faint.is_empty() { inset } else { inset.fill(tokens(ui).warning_wash) };
                 Panel::bottom("contrast").frame(frame).show(ui, |ui| colors::warnings(ui, &outfit.skin, &outfit.faint));
             }
             ScrollArea::vertical().id_salt(desk.page as u8).auto_shrink(false).show(ui, |ui| {
