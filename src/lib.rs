@@ -17,6 +17,8 @@ mod layout;
 
 mod console;
 
+mod sim;
+
 mod document;
 
 mod play;

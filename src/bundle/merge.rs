@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Lists whose items merge by id. Any other list is replaced whole.
-pub const BY_ID: [&str; 11] = [
+pub const BY_ID: [&str; 13] = [
     "fields",
     "columns",
     "children",
@@ -20,6 +20,8 @@ pub const BY_ID: [&str; 11] = [
     "choices",
     "actions",
     "situations",
+    "events",
+    "effects",
     "autofill",
     "pages",
 ];

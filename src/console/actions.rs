@@ -11,10 +11,10 @@ use crate::{
 };
 
 /// The words after an action's name, not yet used.
-struct Answers(Vec<String>);
+pub(super) struct Answers(pub Vec<String>);
 
 impl Answers {
-    fn new(text: &str) -> Self {
+    pub fn new(text: &str) -> Self {
         let pieces = text.split('"').enumerate();
         let words = |(index, piece): (usize, &str)| match index % 2 {
             0 => piece.split_whitespace().map(str::to_owned).collect(),
@@ -24,7 +24,7 @@ impl Answers {
     }
 
     /// Takes as many words, up to `most`, as make something that `read` knows, so that names need no quotes.
-    fn take<T>(&mut self, most: usize, read: impl Fn(&str) -> Outcome<T>) -> Option<Outcome<T>> {
+    pub fn take<T>(&mut self, most: usize, read: impl Fn(&str) -> Outcome<T>) -> Option<Outcome<T>> {
         let attempt = |count: usize| (count, read(&self.0[..count].join(" ")));
         let tries = (1..=most.min(self.0.len())).rev().map(attempt);
         let (count, outcome) = tries.reduce(|longer, shorter| if longer.1.is_ok() { longer } else { shorter })?;
@@ -32,8 +32,15 @@ impl Answers {
         Some(outcome)
     }
 
-    fn need<T>(&mut self, what: &str, read: impl Fn(&str) -> Outcome<T>) -> Outcome<T> {
-        self.take(usize::MAX, read).unwrap_or_else(|| Err(Fault::new(format!("{what} must follow the action's name"))))
+    /// Takes the next word if it is this one.
+    pub fn skip(&mut self, word: &str) -> bool {
+        let is_next = self.0.first().is_some_and(|next| next.eq_ignore_ascii_case(word));
+        self.0.drain(..usize::from(is_next));
+        is_next
+    }
+
+    pub fn need<T>(&mut self, what: &str, read: impl Fn(&str) -> Outcome<T>) -> Outcome<T> {
+        self.take(usize::MAX, read).unwrap_or_else(|| Err(Fault::new(format!("{what} must follow"))))
     }
 }
 
@@ -70,7 +77,7 @@ impl Console {
         self.answer(document, request, Answers(Vec::new()), words)
     }
 
-    fn answer(
+    pub(super) fn answer(
         &mut self,
         document: &mut Document,
         request: Request,
@@ -86,7 +93,12 @@ impl Console {
         loop {
             // While words are left it is only rehearsed, so that one too many changes nothing.
             let is_rehearsal = !answers.0.is_empty();
-            let progress = if is_rehearsal { document.rehearse(&attempt) } else { document.attempt(&attempt) };
+            attempt.is_rehearsal = is_rehearsal;
+            let (mut seats, actor) = self.guests.seats(document);
+            let progress = Document::attempt_among(&mut seats, actor, &attempt);
+            if let Ok(Progress::Done(done)) = &progress {
+                self.said = done.messages.iter().map(ToString::to_string).collect();
+            }
             let question = match progress.map_err(refused)? {
                 Progress::Asks(question, _) => question,
                 Progress::Done(_) if is_rehearsal => {

@@ -2,6 +2,7 @@
 
 mod actions;
 mod lists;
+mod time;
 
 use std::{path::Path, sync::Arc};
 
@@ -17,7 +18,7 @@ use crate::{
     play::{Message, Request},
 };
 
-const USAGES: [&str; 12] = [
+const USAGES: [&str; 11] = [
     "set PATH VALUE",
     "get FORMULA",
     "add LIST ENTRY",
@@ -29,12 +30,14 @@ const USAGES: [&str; 12] = [
     "redo",
     "save FILE",
     "do ACTION ANSWER...",
-    "wait N",
 ];
 
-/// Holds the dice. A seed gives the same rolls on every platform.
+/// Holds the dice, and any actors that have joined. A seed gives the same rolls on every platform.
 pub(crate) struct Console {
     rng: ChaCha8Rng,
+    guests: time::Guests,
+    /// The messages of the last line that did something.
+    said: Vec<String>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -92,7 +95,8 @@ impl<'a> Words<'a> {
 
 impl Console {
     pub fn new(seed: Option<u64>) -> Self {
-        Self { rng: ChaCha8Rng::seed_from_u64(seed.unwrap_or_else(rand::random)) }
+        let rng = ChaCha8Rng::seed_from_u64(seed.unwrap_or_else(rand::random));
+        Self { rng, guests: Default::default(), said: Vec::new() }
     }
 
     pub fn roll(&mut self, formula: &Value) -> Outcome<Roll> {
@@ -108,6 +112,10 @@ impl Console {
     pub fn numbered_line(&mut self, document: &mut Document, text: &str, script: &str, number: usize) -> Loaded<Reply> {
         let source = Arc::new(Source { name: script.to_owned(), text: text.to_owned(), first_line: number });
         let line = Words { source: &source, start: 0, end: text.len() }.trimmed();
+        self.speak(document, line)
+    }
+
+    fn run(&mut self, document: &mut Document, line: Words) -> Loaded<Reply> {
         if line.text().is_empty() || line.text().starts_with('#') {
             return Ok(Reply::Nothing);
         }
@@ -115,8 +123,9 @@ impl Console {
             return reply;
         }
         let (verb, rest) = line.split();
-        let verbs = USAGES.into_iter().filter_map(|usage| usage.split(' ').next());
-        let Some((name, usage)) = verbs.clone().zip(USAGES).find(|(name, _)| name.eq_ignore_ascii_case(verb.text()))
+        let usages = USAGES.into_iter().chain(time::USAGES);
+        let verbs = usages.clone().filter_map(|usage| usage.split(' ').next());
+        let Some((name, usage)) = verbs.clone().zip(usages).find(|(name, _)| name.eq_ignore_ascii_case(verb.text()))
         else {
             let error = Diagnostic::error(&verb.at(), format!("no command is named `{}`", verb.text()));
             let verbs = verbs.chain(lists::verbs());
@@ -133,17 +142,20 @@ impl Console {
                 Diagnostic::error(&line.at(), format!("`{name}` is not written so")).hint(format!("write `{usage}`"))
             );
         }
+        match name {
+            "get" => return Ok(Reply::Value(self.guests.evaluate(document, rest.text()))),
+            "expect" => return self.expect_words(document, rest).unwrap_or_else(|| self.expect(document, rest)),
+            _ => {}
+        }
         let state = document.state();
         let nothing_to = || Diagnostic::error(&line.at(), format!("there is nothing to {name}"));
         let edit = match name {
-            "get" => return Ok(Reply::Value(state.evaluate(rest.text()))),
             "roll" => {
                 return rest
                     .blame(state.rollable(rest.text()).and_then(|formula| self.roll(&formula)))
                     .map(Reply::Roll);
             }
             "odds" => return rest.blame(state.rollable(rest.text())).map(Reply::Odds),
-            "expect" => return expect(state, rest),
             "undo" => return document.undo().map(|what| Reply::Done(format!("Undo: {what}"))).ok_or_else(nothing_to),
             "redo" => return document.redo().map(|what| Reply::Done(format!("Redo: {what}"))).ok_or_else(nothing_to),
             "save" => return save(document, rest.text()),
@@ -158,9 +170,27 @@ impl Console {
                 _ => return Err(Diagnostic::error(&rest.at(), "this is not a row").hint(format!("write `{usage}`"))),
             },
             "do" => return self.act(document, rest),
-            _ => return Err(Diagnostic::error(&line.at(), "this Sheetwright keeps no clock")),
+            _ => return self.stage(document, name, rest),
         };
         self.request(document, Request::Edit(edit), rest)
+    }
+
+    fn expect(&mut self, document: &mut Document, formula: Words) -> Loaded<Reply> {
+        let value = formula.blame(self.guests.evaluate(document, formula.text()).checked())?;
+        if value.is_dice() {
+            let fault = Fault::new("an expectation cannot depend on a roll")
+                .hint("compare dice as text: text(damage) == '1d8+3'");
+            return formula.blame(Err(fault));
+        }
+        if value.truthy() {
+            return Ok(Reply::Nothing);
+        }
+        let left = formula.text().split_once(['=', '<', '>', '!']).map(|(left, _)| left.trim());
+        let found = left.and_then(|left| {
+            let value = self.guests.evaluate(document, left).checked().ok()?;
+            Some(format!("`{left}` is {}", show(document.state(), &value)))
+        });
+        Err(Diagnostic::error(&formula.at(), "this expectation does not hold").maybe_hint(found))
     }
 }
 
@@ -210,22 +240,6 @@ fn add(state: &State, words: Words) -> Loaded<Edit> {
             .map_err(|problem| Diagnostic::error(&row.at(), problem.message).maybe_hint(problem.hint))?;
     }
     Ok(Edit::AddRow { list, parent: place.row, row: spec })
-}
-
-fn expect(state: &State, formula: Words) -> Loaded<Reply> {
-    let value = formula.blame(state.evaluate(formula.text()).checked())?;
-    if value.is_dice() {
-        let fault =
-            Fault::new("an expectation cannot depend on a roll").hint("compare dice as text: text(damage) == '1d8+3'");
-        return formula.blame(Err(fault));
-    }
-    if value.truthy() {
-        return Ok(Reply::Nothing);
-    }
-    let left = formula.text().split_once(['=', '<', '>', '!']).map(|(left, _)| left.trim());
-    let found =
-        left.and_then(|left| Some(format!("`{left}` is {}", show(state, &state.evaluate(left).checked().ok()?))));
-    Err(Diagnostic::error(&formula.at(), "this expectation does not hold").maybe_hint(found))
 }
 
 fn save(document: &mut Document, file: &str) -> Loaded<Reply> {

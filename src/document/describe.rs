@@ -73,6 +73,7 @@ impl Pending {
                 format!("Change the modifiers of {}", row.map_or("the character".to_owned(), row_name))
             }
             Edit::Attach { place, name, .. } => format!("{}: attach {name}", state.label(*place)),
+            Edit::Become(_) => "Replace all values".to_owned(),
             Edit::Present { .. } => "Change the layout or skin".to_owned(),
             Edit::Amend(amendments) => amendments.iter().map(amendment).collect::<Vec<_>>().join("; "),
         })

@@ -1,5 +1,6 @@
 //! An open sheet: its state, its history, and the file it is saved in.
 
+mod company;
 mod describe;
 mod history;
 mod problems;
@@ -10,6 +11,7 @@ use std::{
     sync::Arc,
 };
 
+pub(crate) use company::Seat;
 pub(crate) use history::Change;
 use history::History;
 

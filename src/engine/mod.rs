@@ -6,6 +6,7 @@
 mod address;
 mod browse;
 mod collate;
+mod company;
 mod complaint;
 mod departure;
 mod dependence;
@@ -24,6 +25,7 @@ mod typed;
 pub(crate) use address::Address;
 pub(crate) use browse::{Listing, matching};
 pub(crate) use collate::plain;
+pub(crate) use company::{Actor, Company, Point, Stance};
 pub(crate) use complaint::{Complaint, ComplaintKind, Requirement};
 pub(crate) use departure::Departure;
 pub(crate) use dependence::Dependence;

@@ -1,12 +1,14 @@
 //! Formulas for those who act on a sheet: they see named results, a row and a target, and may name cells to change.
 
+use smallvec::SmallVec;
+
 use super::{
-    Edit, FieldId, Name, Place, Program, Prop, State,
-    eval::Frame,
+    Company, Edit, FieldId, Name, Place, Program, Prop, State,
+    eval::{Frame, Key},
     program::{Formula, Op, Path, Shape, Sigil},
 };
 use crate::{
-    formula::{Fault, Outcome, Value},
+    formula::{Fault, Outcome, RowId, Value, same_text},
     model::{FieldKind, ValueType},
 };
 
@@ -43,7 +45,7 @@ impl StepFormula {
         &self.formula.text
     }
 
-    /// Whether [`State::step_cells`] can find cells in it.
+    /// Whether [`Company::cells`] can find cells in it.
     pub fn names_cells(&self) -> bool {
         use Op::{Fail, FieldsProp, List, Map, Read, TargetColumn, TargetProp};
         matches!(
@@ -52,9 +54,46 @@ impl StepFormula {
         )
     }
 
-    fn frame(&self, bindings: &Bindings) -> Frame {
-        let values = bindings.values.iter().cloned().chain(std::iter::repeat(Value::Blank));
-        Frame::new(bindings.row, bindings.target, values.take(self.variables).collect())
+    /// The field or column that it reads, if it is no more than that.
+    pub fn field(&self) -> Option<FieldId> {
+        if let Op::Read(cell, Prop::Value) = &self.formula.expr.op { Some(cell.field) } else { None }
+    }
+
+    pub(super) fn value(&self, state: &State, bindings: &Bindings, company: Option<Company>) -> Outcome {
+        match self.formula.as_constant() {
+            Some(value @ (Value::Number(_) | Value::Bool(_) | Value::Text(_))) => Ok(value.clone()),
+            _ => state.ask(|eval| eval.formula(&self.formula, &mut Frame::of_step(bindings, self.variables, company))),
+        }
+    }
+
+    pub(super) fn test(&self, state: &State, bindings: &Bindings, company: Option<Company>) -> Outcome {
+        let frame = || Frame::of_step(bindings, self.variables, company);
+        let value = state.ask(|eval| eval.test(&self.formula.expr, &mut frame()));
+        value.map_err(|fault| fault.in_formula(&self.formula.text))
+    }
+
+    pub(super) fn cells(&self, company: Company, bindings: &Bindings) -> Outcome<SmallVec<[(Place, Prop); 1]>> {
+        company.state().ask(|eval| {
+            let frame = &mut Frame::of_step(bindings, self.variables, Some(company));
+            Ok(match &self.formula.expr.op {
+                // One cell, by far the commonest, needs no list on the heap.
+                Op::Read(cell, prop) => eval.place(cell, frame)?.map(|place| (place, *prop)).into_iter().collect(),
+                _ => eval.cells(&self.formula.expr, frame)?.into(),
+            })
+        })
+    }
+}
+
+impl Bindings {
+    pub fn get(&self, slot: usize) -> Value {
+        self.values.get(slot).cloned().unwrap_or_default()
+    }
+
+    pub fn put(&mut self, slot: usize, value: Value) {
+        if slot >= self.values.len() {
+            self.values.resize(slot + 1, Value::Blank);
+        }
+        self.values[slot] = value;
     }
 }
 
@@ -89,18 +128,28 @@ impl Program {
 impl State {
     /// Its dice stay unrolled.
     pub fn step_value(&self, step: &StepFormula, bindings: &Bindings) -> Outcome {
-        self.ask(|eval| eval.formula(&step.formula, &mut step.frame(bindings)))
+        step.value(self, bindings, None)
     }
 
     /// As a test, a field that holds dice is simply not blank.
     pub fn step_test(&self, step: &StepFormula, bindings: &Bindings) -> Outcome {
-        let value = self.ask(|eval| eval.test(&step.formula.expr, &mut step.frame(bindings)));
-        value.map_err(|fault| fault.in_formula(&step.formula.text))
+        step.test(self, bindings, None)
     }
 
-    /// The cells that it would read: one, or those of a whole column or tag.
-    pub fn step_cells(&self, step: &StepFormula, bindings: &Bindings) -> Outcome<Vec<(Place, Prop)>> {
-        self.ask(|eval| eval.cells(&step.formula.expr, &mut step.frame(bindings)))
+    /// The active rows of a list, as one value that is shared and not built anew.
+    pub fn active_rows(&self, list: FieldId) -> Outcome {
+        self.ask(|eval| eval.read(Key::ActiveRows(list)))
+    }
+
+    /// Whether the row, or one that it is derived from, has the tag.
+    pub fn is_tagged(&self, row: RowId, tag: &Name) -> bool {
+        let mut rows = std::iter::successors(Some(row), |&row| self.sheet.row(row).source());
+        rows.any(|row| self.sheet.row_tags(row).any(|known| known == tag))
+    }
+
+    /// Whether the row or its library entry has the id.
+    pub fn goes_by(&self, row: RowId, id: &str) -> bool {
+        same_text(&self.sheet.row(row).id, id) || self.sheet.entry(row).is_some_and(|entry| same_text(&entry.id, id))
     }
 
     /// What a change is added to: the base, lest modifiers be written into it; but a counter's value as it stands.
@@ -109,6 +158,8 @@ impl State {
         let kind = self.program()[place.field].kind;
         match prop {
             Prop::Value if kind == FieldKind::Counter || kind.is_computed() => self.shown(place),
+            Prop::Value if let Some(number @ Value::Number(_)) = self.stored(place) => number.clone(),
+            Prop::Value => self.property(place, Prop::Base),
             _ => self.ask(|eval| eval.base(place, if prop == Prop::Base { Prop::Value } else { prop })).into(),
         }
     }

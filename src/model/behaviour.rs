@@ -4,7 +4,10 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Json, OptionSpec, RowSpec, Sourced, ValueType};
+use super::{
+    AbilitySpec, Again, ClockSpec, EffectsSpec, EncounterSpec, Json, NamedEventSpec, OptionSpec, RowSpec, Sourced,
+    ValueType,
+};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -14,6 +17,10 @@ pub struct Behaviour {
     pub situations: Vec<SituationSpec>,
     #[schemars(with = "Vec<super::FillSpec>")]
     pub autofill: Json,
+    pub clock: Option<ClockSpec>,
+    pub events: Vec<NamedEventSpec>,
+    pub effects: Vec<EffectsSpec>,
+    pub encounter: EncounterSpec,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -25,7 +32,13 @@ pub struct ActionSpec {
     /// The list on whose rows it is offered.
     #[serde(rename = "for")]
     pub list: Option<Sourced<String>>,
+    /// The id, library entry or `@tag` of the rows that it is for, if not for all.
+    pub only: Option<Sourced<String>>,
     pub when: Option<Json>,
+    /// An object from the name of each value that `do` may give it to a plain default.
+    #[serde(default)]
+    pub takes: Json,
+    pub ability: Option<AbilitySpec>,
     #[serde(default)]
     pub on: Vec<Sourced<EventSpec>>,
     #[serde(default)]
@@ -48,6 +61,30 @@ pub struct EventSpec {
     pub remove: Option<Sourced<String>>,
     pub take: Option<Sourced<String>>,
     pub option: Option<Sourced<String>>,
+
+    /// A formula for the time from one run to the next.
+    pub every: Option<Json>,
+    /// A timer that has counted down to 0.
+    pub timeout: Option<Sourced<String>>,
+    /// One of the template's events, sent to this sheet.
+    pub event: Option<Sourced<String>>,
+    /// One of the template's events, sent by this sheet.
+    pub sent: Option<Sourced<String>>,
+    /// A list of effects, in which a row was added or renewed.
+    pub gain: Option<Sourced<String>>,
+    /// A list of effects, in which a row has run out.
+    pub expire: Option<Sourced<String>>,
+    /// A list of effects, in which a row is dispelled.
+    pub dispel: Option<Sourced<String>>,
+    /// A list of abilities, or an ability's action, that is begun.
+    pub start: Option<Sourced<String>>,
+    /// The same, once its steps are done.
+    pub finish: Option<Sourced<String>>,
+    /// The same, when its cast is broken off.
+    pub interrupt: Option<Sourced<String>>,
+    /// Of the actions that one of these starts, the lowest run first.
+    #[serde(default)]
+    pub order: i32,
 }
 
 /// One of the keys up to `stop` says what the step does; the rest are its particulars.
@@ -72,6 +109,17 @@ pub struct StepSpec {
     #[serde(rename = "do")]
     pub run: Option<Sourced<String>>,
     pub say: Option<Sourced<String>>,
+    pub send: Option<Sourced<String>>,
+    pub cancel: Option<bool>,
+    pub dispel: Option<Json>,
+    pub interrupt: Option<Json>,
+    #[serde(rename = "move")]
+    pub head_for: Option<Json>,
+    pub place: Option<Json>,
+    pub remember: Option<Sourced<String>>,
+    pub restore: Option<Sourced<String>>,
+    pub forget: Option<Sourced<String>>,
+    pub wait: Option<Json>,
     pub stop: Option<Sourced<String>>,
 
     pub when: Option<Json>,
@@ -98,6 +146,18 @@ pub struct StepSpec {
     pub row: Option<Sourced<RowSpec>>,
     pub values: Json,
     pub list: Option<Sourced<String>>,
+    /// An object from the name of a value of the event or action to its formula.
+    pub with: Json,
+    /// The row on which an action is done.
+    #[serde(rename = "for")]
+    pub for_row: Option<Json>,
+    /// The actors on whose sheets it is done.
+    pub actor: Option<Json>,
+    pub after: Option<Json>,
+    pub again: Option<Again>,
+    pub tag: Option<Sourced<String>>,
+    pub within: Option<Json>,
+    pub fields: Vec<Sourced<String>>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

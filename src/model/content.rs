@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT, Json, ModifierSpec, RowSpec, Sourced, is_default};
+use super::{Agenda, FORMAT, Json, ModifierSpec, RowSpec, Sourced, is_default};
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
@@ -47,6 +47,8 @@ pub struct Content {
     #[serde(skip_serializing_if = "is_default")]
     pub modifiers: Vec<Sourced<ModifierSpec>>,
     #[serde(skip_serializing_if = "is_default")]
+    pub agenda: Agenda,
+    #[serde(skip_serializing_if = "is_default")]
     pub house_rules: HouseRules,
     /// Attached files by name, in base 64. A `.sheet` holds them as files instead.
     #[serde(skip_serializing_if = "is_default")]
@@ -78,6 +80,7 @@ impl Default for Content {
             searches: IndexMap::new(),
             view: SavedView::default(),
             modifiers: Vec::new(),
+            agenda: Agenda::default(),
             house_rules: HouseRules::default(),
             media: IndexMap::new(),
             skin_files: IndexMap::new(),

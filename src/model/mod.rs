@@ -1,5 +1,6 @@
 //! The layers of a sheet as plain serde types, just as they stand in their files.
 
+mod agenda;
 mod autofill;
 mod behaviour;
 mod content;
@@ -11,8 +12,10 @@ mod library;
 mod rules;
 pub(crate) mod skin;
 mod structure;
+mod time;
 mod words;
 
+pub(crate) use agenda::{Agenda, Errand};
 pub(crate) use autofill::FillSpec;
 pub(crate) use behaviour::{ActionSpec, Behaviour, Channel, EventSpec, SituationSpec, StepSpec};
 pub(crate) use content::{
@@ -27,6 +30,7 @@ pub(crate) use rules::{ModifierSpec, Multipliers, Operation, Rules};
 pub(crate) use structure::{
     CounterIcon, CounterLook, FieldKind, FieldSpec, FormerId, Rounding, Structure, TemplateHead, ValueType,
 };
+pub(crate) use time::{AbilitySpec, Again, ClockSpec, EffectsSpec, EncounterSpec, NamedEventSpec};
 pub(crate) use words::{counted, first_words};
 
 /// The newest file format this program reads, and the one it writes.

@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
-use super::step::Step;
+use super::{
+    run::Frame,
+    step::{FIRST_TAKEN, Slot, Step, TODAY},
+    time::{AbilityRules, Clock, Rules, Values},
+};
 use crate::{
-    engine::{Bindings, FieldId, Place, Program, Prop, State, StepFormula, WrittenFormula},
+    engine::{Bindings, FieldId, Name, Place, Program, Prop, State, StepFormula, WrittenFormula, not_among},
     formula::{Fault, Outcome, RowId, Value, did_you_mean, same_text},
     model::{Diagnostic, FieldKind},
 };
@@ -16,23 +20,39 @@ pub struct Actions {
     pub(super) situations: Vec<Situation>,
     /// Where each formula stands and what it sees there, for renaming.
     pub formulas: Vec<WrittenFormula>,
+    pub(super) time: Rules,
     pub problems: Vec<Diagnostic>,
 }
 
 #[derive(Debug)]
 pub struct Action {
+    pub(super) index: usize,
     pub id: String,
     pub label: String,
     pub help: String,
     /// The list on whose rows it runs.
     pub list: Option<FieldId>,
+    /// Which of them, if not all.
+    pub(super) only: Option<Only>,
     pub(super) hidden: bool,
+    /// The values that `do` or an event gives it, with their defaults.
+    pub(super) takes: Values,
+    pub(super) ability: Option<AbilityRules>,
+    /// Only then is the system asked for the date.
+    pub(super) reads_date: bool,
     /// It is wanted too seldom to have a button on every row.
     pub menu_only: bool,
     pub(super) when: Option<StepFormula>,
     pub(super) triggers: Vec<(Event, Vec<FieldId>)>,
     /// The first fault in it, if it has one. It then refuses to run, rather than run in part.
     pub(super) steps: Result<Vec<Step>, Diagnostic>,
+}
+
+#[derive(Debug)]
+pub enum Only {
+    /// That of a row or of its library entry.
+    Id(Name),
+    Tag(Name),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,15 +89,54 @@ impl Action {
     }
 
     /// Its row is that of the place; for a derived row, the row it follows if that is of the action's list.
+    pub(super) fn row_at(&self, state: &State, target: Option<Place>) -> Option<RowId> {
+        let (list, row) = (self.list?, target?.row);
+        std::iter::successors(row, |&row| state.row(row).origin.source()).find(|&row| state.row(row).list == list)
+    }
+
     pub(super) fn bindings(&self, state: &State, target: Option<Place>) -> Bindings {
-        let mut rows = std::iter::successors(target.and_then(|place| place.row), |&row| state.row(row).origin.source());
-        let row = self.list.and_then(|list| Some(Place::in_row(list, rows.find(|&row| state.row(row).list == list)?)));
-        Bindings { row, target, values: vec![Value::Date(jiff::ZonedDateTime::now().date())] }
+        let row = self.row_at(state, target).map(|row| state.row_place(row));
+        let mut bindings = Bindings { row, target, values: Vec::new() };
+        if self.reads_date {
+            bindings.put(TODAY, Value::Date(jiff::ZonedDateTime::now().date()));
+        }
+        bindings
+    }
+
+    /// Its bindings with some variables given, and those of the named values that it takes.
+    pub(super) fn frame(
+        &self,
+        state: &State,
+        target: Option<Place>,
+        given: &[(Slot, Value)],
+        values: &[(Name, Value)],
+    ) -> Frame<'_> {
+        let mut bindings = self.bindings(state, target);
+        // The last slot goes first, so that there is room for all at once.
+        for (index, (name, default)) in self.takes.iter().enumerate().rev() {
+            let value = values.iter().find(|(known, _)| known == name).map_or(default, |(_, value)| value);
+            bindings.put(FIRST_TAKEN + index, value.clone());
+        }
+        given
+            .iter()
+            .filter(|(_, value)| !value.is_blank())
+            .for_each(|(slot, value)| bindings.put(*slot, value.clone()));
+        Frame { action: self, bindings }
+    }
+
+    /// Whether it is for this row of its list. The rows inside an ability are its parts, not abilities.
+    pub(super) fn is_for(&self, state: &State, row: RowId) -> bool {
+        let is_meant = match &self.only {
+            None => true,
+            Some(Only::Id(id)) => state.goes_by(row, id),
+            Some(Only::Tag(tag)) => state.is_tagged(row, tag),
+        };
+        is_meant && (self.ability.is_none() || state.row(row).parent.is_none())
     }
 
     pub(super) fn is_available(&self, state: &State, target: Option<Place>) -> bool {
-        let bindings = self.bindings(state, target);
-        self.list.is_some() == bindings.row.is_some() && holds(self.when.as_ref(), state, &bindings)
+        let fits = self.list.is_none() || self.row_at(state, target).is_some_and(|row| self.is_for(state, row));
+        fits && holds(self.when.as_ref(), state, &self.frame(state, target, &[], &[]).bindings)
     }
 }
 
@@ -89,6 +148,22 @@ fn holds(when: Option<&StepFormula>, state: &State, bindings: &Bindings) -> bool
 impl Actions {
     pub fn is_for(&self, program: &Arc<Program>) -> bool {
         Arc::ptr_eq(&self.program, program)
+    }
+
+    pub fn clock(&self) -> Option<&Clock> {
+        self.time.clock.as_ref()
+    }
+
+    /// The list in which the sheet sees the other actors of an encounter.
+    pub fn others(&self) -> Option<FieldId> {
+        self.time.stance.others
+    }
+
+    /// One of the template's events, with the defaults of its values.
+    pub fn event(&self, word: &str) -> Outcome<(Name, Values)> {
+        let known = self.time.events.iter();
+        let found = known.clone().find(|(name, _)| same_text(name, word));
+        found.cloned().ok_or_else(|| not_among(word, "events", known.map(|(name, _)| &**name)))
     }
 
     /// An action by its id or its label.

@@ -1,15 +1,19 @@
 //! What a player asks for, and trying it: it ends done, refused, or with a question.
 
+use std::sync::Arc;
+
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    Action, Actions, Click, Event, Message, Question,
+    Ability, Action, Actions, Click, Event, Message, Question, Setting, Target, Troupe,
     run::{Flow, Halt, Run, refuse},
+    step::WAS,
+    time::Values,
 };
 use crate::{
-    engine::{Bindings, Edit, FieldId, Place, Prop, Refusal, State, Undo},
-    formula::{BinaryOp, Outcome, RowId, Value},
+    engine::{Bindings, Edit, FieldId, Name, Place, Point, Prop, Refusal, State, Undo, label_from},
+    formula::{BinaryOp, Num, Outcome, RowId, Value},
     model::{Json, ModifierSpec, Operation},
 };
 
@@ -18,11 +22,40 @@ pub enum Request {
     /// An edit, with the actions that it starts.
     Edit(Edit),
     /// An action by its id, on a field or a row if it needs one.
-    Do { action: String, place: Option<Place> },
+    Do {
+        action: String,
+        place: Option<Place>,
+    },
     /// The actions bound to the click or, without any, the field's plain roll.
-    Click { place: Place, click: Click, situation: Situational },
+    Click {
+        place: Place,
+        click: Click,
+        situation: Situational,
+    },
     /// Adds a library entry, and runs on it one of [`Actions::ways_to_take`].
-    Take { list: FieldId, entry: String, action: String },
+    Take {
+        list: FieldId,
+        entry: String,
+        action: String,
+    },
+    /// Lets time pass for every actor.
+    Wait(Num),
+    Use {
+        ability: Ability,
+        target: Target,
+    },
+    /// One of [`Actions::event`], to another actor or else to this one.
+    Send {
+        event: Name,
+        to: Option<usize>,
+        values: Box<Values>,
+    },
+    /// Heads for a point or an actor's name, until so near. A blank stops.
+    Go {
+        goal: Value,
+        within: Num,
+    },
+    Place(Point),
 }
 
 /// What holds for one click only.
@@ -52,6 +85,8 @@ pub struct Attempt {
     pub answers: Vec<String>,
     /// Enforced trackers may not refuse it.
     pub anyway: bool,
+    /// Even if it is done, nothing is changed.
+    pub is_rehearsal: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,77 +107,112 @@ pub struct Done {
 impl Action {
     /// Its label, with the row that it is done on.
     pub(super) fn title(&self, state: &State, target: Option<Place>) -> String {
-        let row = self.bindings(state, target).row;
+        let row = self.row_at(state, target).map(|row| state.row_place(row));
         row.map_or_else(|| self.label.clone(), |row| format!("{}: {}", self.label, state.label(row)))
     }
 }
 
 impl Attempt {
     pub fn new(request: Request, seed: u64) -> Self {
-        Self { request, seed, answers: Vec::new(), anyway: false }
+        Self { request, seed, answers: Vec::new(), anyway: false, is_rehearsal: false }
     }
 
     /// Leaves the state changed only if it is done, and then returns the undoing of it all.
-    pub fn make(&self, state: &mut State, actions: &Actions) -> Result<(Progress, Undo), Refusal> {
-        let mut run = Run {
-            state,
-            actions,
-            rng: ChaCha8Rng::seed_from_u64(self.seed),
-            answers: self.answers.iter(),
-            anyway: self.anyway,
-            undo: Undo::default(),
-            messages: Vec::new(),
-            steps: 0,
-            depth: 0,
-        };
-        let result = run.request(&self.request);
-        let Run { state, undo, messages, .. } = run;
-        let halt = match result {
-            Ok(done) => return Ok((Progress::Done(Done { messages, ..done }), undo)),
-            Err(halt) => halt,
-        };
-        state.revert(undo);
-        match halt {
-            Halt::Asks(question) => Ok((Progress::Asks(*question, messages), Undo::default())),
-            Halt::Refused(refusal) => Err(refusal),
-            Halt::Fault(fault) => Err(fault.into()),
+    pub fn make(&self, state: &mut State, actions: &Arc<Actions>) -> Result<(Progress, Undo), Refusal> {
+        let mut troupe = Troupe::default();
+        troupe.join(&name_of(state), std::mem::take(state), actions.clone());
+        let progress = self.make_among(&mut troupe, 0);
+        let undo;
+        (*state, undo) = troupe.disband().next().unwrap_or_default();
+        Ok((progress?, undo))
+    }
+
+    /// The same for one of several. The troupe holds each sheet's undoing.
+    pub fn make_among(&self, troupe: &mut Troupe, actor: usize) -> Result<Progress, Refusal> {
+        let (mut rng, mut log, mut time) = (ChaCha8Rng::seed_from_u64(self.seed), Vec::new(), Num::ZERO);
+        let setting = Setting { rng: &mut rng, answers: &self.answers, log: Some(&mut log), time: &mut time };
+        let result = troupe.run(actor, setting, |run| {
+            (run.is_attended, run.keeps_undo, run.anyway) = (true, true, self.anyway);
+            let done = run.request(&self.request)?;
+            if self.is_rehearsal {
+                run.take_back(std::iter::repeat(0));
+            }
+            Ok(done)
+        });
+        let messages = log.into_iter().map(|entry| entry.message).collect();
+        match result {
+            Ok(done) => Ok(Progress::Done(Done { messages, ..done })),
+            Err(Halt::Asks(question)) => Ok(Progress::Asks(*question, messages)),
+            Err(halt) => Err(halt.refusal()),
         }
     }
 }
 
+/// What a sheet is called as an actor, until an encounter names it.
+pub fn name_of(state: &State) -> String {
+    match state.program().find("name").map(|field| state.shown(field)) {
+        Some(Value::Text(name)) if !name.trim().is_empty() => name.trim().to_owned(),
+        _ => "Me".to_owned(),
+    }
+}
+
+/// A `cancel` with no event to cancel only ends its action.
+fn uncancelled(result: Flow) -> Flow {
+    if matches!(result, Err(Halt::Cancelled)) { Ok(()) } else { result }
+}
+
 impl Run<'_> {
-    fn request(&mut self, request: &Request) -> Flow<Done> {
-        let actions = self.actions;
-        let (action, place, added) = match request {
-            Request::Edit(edit) => return Ok(Done { added: self.edit_with_events(edit)?, ..Done::default() }),
-            Request::Click { place, click, situation } => return self.click(*place, *click, situation),
+    pub(super) fn request(&mut self, request: &Request) -> Flow<Done> {
+        let mut done = Done::default();
+        done.title = match request {
+            // An effect whose numbers are being typed is left alone until something else happens.
+            Request::Edit(edit) => return Ok(Done { added: self.edit_with_events(edit)?, ..done }),
+            Request::Click { place, click, situation } => self.click(*place, *click, situation)?,
             Request::Do { action, place } => {
-                let action = actions.find(action)?;
-                (action, actions.usual_target(action, *place), None)
+                let action = self.actions().find(action)?;
+                self.asked_for(action, self.actions().usual_target(action, *place))?
             }
             Request::Take { list, entry, action } => {
-                let row = self.edit_with_events(&Edit::add_entry(*list, entry))?;
-                (actions.find(action)?, Some(Place { field: *list, row }), row)
+                done.added = self.edit_with_events(&Edit::add_entry(*list, entry))?;
+                self.asked_for(self.actions().find(action)?, Some(Place { field: *list, row: done.added }))?
             }
+            Request::Wait(time) => {
+                self.wait(*time)?;
+                format!("Wait {}", self.actions().clock().map_or_else(|| time.to_string(), |clock| clock.span(*time)))
+            }
+            Request::Use { ability, target } => {
+                let title = self.actions().ability_label(self.state(), *ability);
+                uncancelled(self.insist(*ability, *target)).map(|()| title)?
+            }
+            Request::Send { event, to, values } => {
+                self.send(event, &self.company().name(self.me), to.unwrap_or(self.me), &mut values.clone())?;
+                label_from(event).to_string()
+            }
+            Request::Go { goal, within } => self.head_for(goal.clone(), *within).map(|()| "Set out".to_owned())?,
+            Request::Place(point) => self.place(*point).map(|()| "Move".to_owned())?,
         };
+        self.sweep().map(|()| done)
+    }
+
+    /// Returns its title.
+    fn asked_for(&mut self, action: &Action, place: Option<Place>) -> Flow<String> {
         self.check_there(place)?;
-        let title = action.title(self.state, place);
-        self.action(action, place, Value::Blank)?;
-        Ok(Done { title, added, ..Done::default() })
+        let title = action.title(self.state(), place);
+        uncancelled(self.action(action, place, &[], &mut Values::new())).map(|()| title)
     }
 
     fn check_there(&self, place: Option<Place>) -> Flow {
-        let is_there = place.and_then(|place| place.row).is_none_or(|row| self.state.is_present(row));
+        let is_there = place.and_then(|place| place.row).is_none_or(|row| self.state().is_present(row));
         if is_there { Ok(()) } else { refuse("the row is no longer there".to_owned()) }
     }
 
     /// Says whether the event started anything.
     fn fire(&mut self, event: Event, place: Place, was: &Value) -> Flow<Option<String>> {
-        let started: Vec<&Action> = self.actions.started_by(self.state, event, place).collect();
+        let started: Vec<&Action> = self.actions().started_by(self.state(), event, place).collect();
         let mut title = None;
         for action in started {
-            title.get_or_insert_with(|| action.title(self.state, Some(place)));
-            self.action(action, Some(place), was.clone())?;
+            title.get_or_insert_with(|| action.title(self.state(), Some(place)));
+            uncancelled(self.action(action, Some(place), &[(WAS, was.clone())], &mut Values::new()))?;
         }
         Ok(title)
     }
@@ -151,39 +221,40 @@ impl Run<'_> {
         match *edit {
             Edit::Set { place, prop: Prop::Value, .. } => {
                 self.check_there(Some(place))?;
-                let (was, chosen) = (self.state.shown(place), self.state.chosen(place));
+                let (was, chosen) = (self.state().shown(place), self.state().chosen(place));
                 self.edit(edit.clone())?;
-                for id in self.state.chosen(place).into_iter().filter(|id| !chosen.contains(id)) {
+                for id in self.state().chosen(place).into_iter().filter(|id| !chosen.contains(id)) {
                     self.fire(Event::Choose(id), place, &was)?;
                 }
-                if self.state.shown(place) != was {
+                if self.state().shown(place) != was {
                     self.fire(Event::Change, place, &was)?;
                 }
                 Ok(None)
             }
             Edit::AddRow { .. } => {
                 let added = self.edit(edit.clone())?;
-                added.map(|row| self.fire(Event::Add, self.state.row_place(row), &Value::Blank)).transpose()?;
+                added.map(|row| self.fire(Event::Add, self.state().row_place(row), &Value::Blank)).transpose()?;
                 Ok(added)
             }
-            Edit::RemoveRow(row) if self.state.is_present(row) => {
-                self.fire(Event::Remove, self.state.row_place(row), &Value::Blank)?;
-                if self.state.is_present(row) { self.edit(edit.clone()) } else { Ok(None) }
+            Edit::RemoveRow(row) if self.state().is_present(row) => {
+                self.fire(Event::Remove, self.state().row_place(row), &Value::Blank)?;
+                if self.state().is_present(row) { self.edit(edit.clone()) } else { Ok(None) }
             }
             _ => self.edit(edit.clone()),
         }
     }
 
-    fn click(&mut self, place: Place, click: Click, situation: &Situational) -> Flow<Done> {
+    fn click(&mut self, place: Place, click: Click, situation: &Situational) -> Flow<String> {
         self.check_there(Some(place))?;
         let (set_up, take_down) = self.situation_edits(place, situation)?;
         self.edit(set_up)?;
-        let before = self.undo.len();
+        let changes = |run: &Self| run.undo.iter().map(Undo::len).sum::<usize>();
+        let before = changes(self);
         let title = match self.fire(Event::Click(click), place, &Value::Blank)? {
             Some(title) => title,
             None => {
-                let label = self.state.subject_label(place.into());
-                let Some(formula) = self.state.roll_of(place) else {
+                let label = self.state().subject_label(place.into());
+                let Some(formula) = self.state().roll_of(place) else {
                     return refuse(format!("{label} has nothing to roll"));
                 };
                 self.roll(label.clone(), &formula)?;
@@ -191,12 +262,12 @@ impl Run<'_> {
             }
         };
         // A mere roll is no step of the history, whatever was switched for it.
-        if self.undo.len() == before {
-            self.state.revert(std::mem::take(&mut self.undo));
+        if changes(self) == before {
+            self.take_back(std::iter::repeat(0));
         } else {
             take_down.into_iter().filter(|_| before > 0).try_for_each(|edit| self.edit_if_there(edit))?;
         }
-        Ok(Done { title, ..Done::default() })
+        Ok(title)
     }
 
     fn edit_if_there(&mut self, edit: Edit) -> Flow {
@@ -206,10 +277,10 @@ impl Run<'_> {
 
     /// The edit that makes a situation hold, and those that end it.
     fn situation_edits(&self, place: Place, situation: &Situational) -> Flow<(Edit, Vec<Edit>)> {
-        let (state, mut set_up, mut take_down) = (&*self.state, Vec::new(), Vec::new());
+        let (state, mut set_up, mut take_down) = (self.state(), Vec::new(), Vec::new());
         let mut bonus = situation.amount(state, place)?;
         let bindings = Bindings { target: Some(place), ..Bindings::default() };
-        for chosen in self.actions.situations.iter().filter(|known| situation.chosen.contains(&known.id)) {
+        for chosen in self.actions().situations.iter().filter(|known| situation.chosen.contains(&known.id)) {
             for (prop, value) in &chosen.set {
                 set_up.push(Edit::Set { place, prop: *prop, value: value.clone() });
                 take_down.push(Edit::Set {

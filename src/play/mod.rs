@@ -1,4 +1,4 @@
-//! Playing from a sheet: actions, the events that start them, one-time situations, and auto-fill.
+//! Playing from a sheet: actions, the events that start them, one-time situations, time, and auto-fill.
 //!
 //! An action that needs an answer is taken back and asks. With the answer it is run again from its start,
 //! on the same dice. So nothing is ever half done, and to cancel is simply not to try again.
@@ -11,10 +11,14 @@ mod forecast;
 mod question;
 mod run;
 mod step;
+mod time;
+mod troupe;
 
 pub(crate) use action::{Action, Actions, Click, Event};
-pub(crate) use attempt::{Attempt, Done, Progress, Request, Situational};
+pub(crate) use attempt::{Attempt, Done, Progress, Request, Situational, name_of};
 pub(crate) use autofill::{PreviewLine, Proposal, guidance_problems};
 pub(crate) use forecast::Forecast;
 pub(crate) use question::{Answer, Question, Wanted};
 pub(crate) use run::Message;
+pub(crate) use time::{Ability, Reach, Target, Unready};
+pub(crate) use troupe::{Entry, Setting, Troupe};

@@ -1,13 +1,16 @@
 //! Carrying out steps.
 
+use std::sync::Arc;
+
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    Action, Actions, Answer, Question, Wanted,
-    step::{Ask, Items, Slot, Source, Step, Subject, Text, Work},
+    Ability, Action, Actions, Entry, Question,
+    step::{Add, FIRST_TAKEN, Items, OTHER, Slot, Source, Step, Text, Work},
+    time::{Gift, Values},
 };
 use crate::{
-    engine::{Bindings, Edit, Place, Prop, Refusal, State, StepFormula, Undo},
+    engine::{Actor, Bindings, Edit, Place, Prop, Refusal, StepFormula, Undo},
     formula::{BinaryOp, Fault, Num, Outcome, RowId, Value, dice::Roll},
     model::{Channel, Diagnostic, Location},
 };
@@ -37,6 +40,26 @@ pub enum Halt {
     Refused(Refusal),
     /// A formula failed; the step adds where.
     Fault(Fault),
+    /// A refusal that is the game's own, and no fault of any file.
+    Stopped(String),
+    /// A `cancel` step: what was done stands.
+    Cancelled,
+}
+
+impl Halt {
+    /// What is left to say of it where nobody answers questions.
+    pub fn refusal(self) -> Refusal {
+        let plain = |reason: String| Diagnostic::error(&Location::default(), reason).into();
+        match self {
+            Self::Refused(refusal) => refusal,
+            Self::Fault(fault) => fault.into(),
+            Self::Stopped(reason) => plain(reason),
+            Self::Asks(question) => {
+                plain(format!("{} asks \"{}\", and has no default", question.action, question.prompt))
+            }
+            Self::Cancelled => plain("it was cancelled".to_owned()),
+        }
+    }
 }
 
 impl From<Fault> for Halt {
@@ -51,84 +74,124 @@ impl From<Diagnostic> for Halt {
     }
 }
 
-/// A refusal that is the game's own, and no fault of any file.
 pub fn refuse<T>(reason: String) -> Flow<T> {
-    Err(Diagnostic::error(&Location::default(), reason).into())
+    Err(Halt::Stopped(reason))
 }
 
 pub type Flow<T = ()> = Result<T, Halt>;
 
+/// One request being carried out. See [`super::Troupe`] for what it borrows.
 pub struct Run<'a> {
-    pub state: &'a mut State,
-    pub actions: &'a Actions,
-    pub rng: ChaCha8Rng,
+    pub actors: &'a mut [Actor],
+    pub scripts: &'a [Arc<Actions>],
+    pub undo: &'a mut [Undo],
+    pub told: &'a mut [Option<u64>],
+    /// The actor whose steps these are.
+    pub me: usize,
+    pub rng: &'a mut ChaCha8Rng,
     pub answers: std::slice::Iter<'a, String>,
+    pub log: Option<&'a mut Vec<Entry>>,
+    pub time: Num,
+    /// Some sheet lists the others, and must be told of their changes.
+    pub is_linked: bool,
+    /// Someone can answer a question.
+    pub is_attended: bool,
+    /// Without this, a moment that has passed is not taken back.
+    pub keeps_undo: bool,
     /// Enforced trackers may not refuse.
     pub anyway: bool,
-    pub undo: Undo,
-    pub messages: Vec<Message>,
+    pub is_in_time: bool,
+    /// Periodic actions are running, and no effect ends until they all have.
+    pub is_ticking: bool,
+    /// The effects whose last actions are running, each with its actor.
+    pub ending: Vec<(usize, RowId)>,
     pub steps: u32,
     pub depth: u32,
 }
 
 /// One action's own part of a run.
-struct Frame<'a> {
-    action: &'a Action,
-    bindings: Bindings,
-}
-
-impl Frame<'_> {
-    fn put(&mut self, slot: Slot, value: Value) {
-        let values = &mut self.bindings.values;
-        values.resize(values.len().max(slot + 1), Value::Blank);
-        values[slot] = value;
-    }
+pub struct Frame<'a> {
+    pub action: &'a Action,
+    pub bindings: Bindings,
 }
 
 impl Run<'_> {
-    /// Makes an edit, and returns the row that it added.
-    pub fn edit(&mut self, edit: Edit) -> Flow<Option<RowId>> {
-        let undo =
-            self.state.apply(if self.anyway { Edit::Anyway(edit.into()) } else { edit }).map_err(Halt::Refused)?;
-        let added = undo.added_row();
-        self.undo.append(undo);
-        Ok(added)
+    /// Runs an action that is asked for by name, and so refuses if it cannot be done.
+    pub fn action(
+        &mut self,
+        action: &Action,
+        target: Option<Place>,
+        given: &[(Slot, Value)],
+        values: &mut Values,
+    ) -> Flow {
+        action.steps.as_ref().map_err(Diagnostic::clone)?;
+        let mut frame = action.frame(self.state(), target, given, values);
+        let row = frame.bindings.row.and_then(|place| place.row);
+        match (action.list, row) {
+            (Some(list), None) => {
+                return refuse(format!("{} needs a row of {}", action.label, self.state().label(list)));
+            }
+            (_, Some(row)) if !action.is_for(self.state(), row) => {
+                return refuse(format!(
+                    "{} is not for {}",
+                    action.label,
+                    self.state().label(self.state().row_place(row))
+                ));
+            }
+            _ => {}
+        }
+        if action.ability.is_some() {
+            let target = self.target_of(&frame.bindings.get(OTHER))?;
+            return self.insist(Ability { action: action.index, row }, target);
+        }
+        match &action.when {
+            Some(when) if !self.holds(&frame)? => {
+                refuse(format!("{} cannot be done now: only when {}", action.label, when.text()))
+            }
+            _ => self.perform(&mut frame, values),
+        }
     }
 
-    pub fn action(&mut self, action: &Action, target: Option<Place>, was: Value) -> Flow {
-        let steps = action.steps.as_ref().map_err(Diagnostic::clone)?;
-        let mut frame = Frame { action, bindings: action.bindings(self.state, target) };
-        frame.put(super::step::WAS, was);
-        if let Some(list) = action.list.filter(|_| frame.bindings.row.is_none()) {
-            return refuse(format!("{} needs a row of {}", action.label, self.state.label(list)));
-        }
-        if let Some(when) = &action.when
-            && !self.test(when, &frame)?
-        {
-            return refuse(format!("{} cannot be done now: only when {}", action.label, when.text()));
-        }
-        self.steps(steps, &mut frame)
+    pub fn holds(&mut self, frame: &Frame) -> Outcome<bool> {
+        self.introduce();
+        frame.action.when.as_ref().map_or(Ok(true), |when| self.test(when, frame))
     }
 
-    fn spend(&mut self, frame: &Frame) -> Flow {
+    /// Runs its steps, and writes back what they made of the values that it took.
+    pub fn perform(&mut self, frame: &mut Frame, values: &mut Values) -> Flow {
+        let action = frame.action;
+        let result = self.steps(action.steps.as_ref().map_err(Diagnostic::clone)?, frame);
+        for (name, value) in values {
+            if let Some(index) = action.takes.iter().position(|(known, _)| known == name) {
+                *value = self.state().portable(frame.bindings.get(FIRST_TAKEN + index));
+            }
+        }
+        result
+    }
+
+    pub fn spend(&mut self, what: &str) -> Flow {
         self.steps += 1;
         if self.steps > MOST_STEPS || self.depth > DEEPEST {
-            let fault = Fault::new(format!("{} was stopped, as it does not come to an end", frame.action.label));
-            return Err(fault.hint("does it `do` itself, or `repeat` too often?").into());
+            let fault = Fault::new(format!("{what} was stopped, as it does not come to an end"));
+            return Err(fault
+                .hint("does it `do` itself, `repeat` too often, or answer an event with the same?")
+                .into());
         }
         Ok(())
     }
 
     fn steps(&mut self, steps: &[Step], frame: &mut Frame) -> Flow {
         self.depth += 1;
-        let result = self.spend(frame).and_then(|()| steps.iter().try_for_each(|step| self.step(step, frame)));
+        let result =
+            self.spend(&frame.action.label).and_then(|()| steps.iter().try_for_each(|step| self.step(step, frame)));
         self.depth -= 1;
         result
     }
 
     fn step(&mut self, step: &Step, frame: &mut Frame) -> Flow {
         let mut work = || {
-            self.spend(frame)?;
+            self.spend(&frame.action.label)?;
+            self.introduce();
             if step.when.as_ref().map_or(Ok(true), |when| self.test(when, frame))? {
                 self.work(&step.work, frame)
             } else {
@@ -152,13 +215,15 @@ impl Run<'_> {
                 self.steps(steps, frame)
             }
             Work::Each(items, steps) => self.items(items, frame)?.into_iter().try_for_each(|item| {
-                frame.put(items.slot, item);
+                frame.bindings.put(items.slot, item);
                 self.steps(steps, frame)
             }),
             Work::Repeat(times, steps) => {
                 (0..self.value(times, frame)?.integer()?).try_for_each(|_| self.steps(steps, frame))
             }
-            Work::Do(index) => self.action(&self.actions.all[*index], frame.bindings.target, Value::Blank),
+            Work::Do(call) => self.call(call, frame),
+            Work::Timed(work) => self.timed(work, frame),
+            Work::Add(add) => self.add(add, frame),
             work => self.plain_work(work, frame),
         }
     }
@@ -167,54 +232,47 @@ impl Run<'_> {
     fn plain_work(&mut self, work: &Work, frame: &mut Frame) -> Flow {
         match work {
             Work::Roll { formula, label, into } => {
-                let label = label.as_ref().map_or_else(|| Ok(self.title(frame)), |label| self.text(label, frame))?;
-                let roll =
-                    self.roll(label, &self.state.as_amount(self.state.step_value(formula, &frame.bindings)?)?)?;
+                let dice = self.state().as_amount(self.company().value(formula, &frame.bindings)?)?;
+                let roll = self.roll_for(&dice, label.as_ref(), frame)?;
                 if let Some([total, faces]) = *into {
-                    frame.put(faces, roll.kept().map(Value::from).collect());
-                    frame.put(total, roll.total);
+                    frame.bindings.put(faces, roll.kept().map(Value::from).collect());
+                    frame.bindings.put(total, roll.total);
                 }
             }
-            Work::Let(formula, slot) => frame.put(*slot, self.state.step_value(formula, &frame.bindings)?),
+            Work::Let(formula, slot) => frame.bindings.put(*slot, self.company().value(formula, &frame.bindings)?),
             Work::Ask(ask) => {
                 let answer = self.ask(ask, frame)?;
-                frame.put(ask.into, answer);
+                frame.bindings.put(ask.into, answer);
             }
             Work::Set { cells, to } => {
-                let value = self.state.step_value(to, &frame.bindings)?;
-                for (place, prop) in self.state.step_cells(cells, &frame.bindings)? {
-                    self.set(place, prop, value.clone(), frame)?;
+                let value = self.company().value(to, &frame.bindings)?;
+                for (place, prop) in self.company().cells(cells, &frame.bindings)? {
+                    let value = self.storable(place, prop, value.clone(), frame)?;
+                    self.put(place, prop, value)?;
                 }
             }
             Work::Change { cells, by } => {
                 let amount = self.value(by, frame)?;
-                for (place, prop) in self.state.step_cells(cells, &frame.bindings)? {
-                    let value = BinaryOp::Add.apply(self.state.changeable(place, prop).checked()?, amount.clone())?;
-                    self.edit(Edit::Set { place, prop, value })?;
+                for (place, prop) in self.company().cells(cells, &frame.bindings)? {
+                    let value = BinaryOp::Add.apply(self.state().changeable(place, prop).checked()?, amount.clone())?;
+                    self.put(place, prop, value)?;
                 }
             }
             Work::Reset(cells) => {
-                for (place, prop) in self.state.step_cells(cells, &frame.bindings)? {
-                    self.edit(self.state.reset(place, prop))?;
+                for (place, prop) in self.company().cells(cells, &frame.bindings)? {
+                    self.edit(self.state().reset(place, prop))?;
                 }
             }
-            Work::Add { list, entry, row, values, into } => {
-                let mut row = row.clone();
-                if let Some(entry) = entry {
-                    row.value.entry = Some(self.text(entry, frame)?.into());
-                }
-                let added = self.edit(Edit::AddRow { list: *list, parent: None, row })?;
-                for (column, formula) in values {
-                    let value = self.state.step_value(formula, &frame.bindings)?;
-                    self.set(Place { field: *column, row: added }, Prop::Value, value, frame)?;
-                }
-                into.iter().for_each(|slot| frame.put(*slot, added.map_or(Value::Blank, Value::Row)));
+            Work::Assign { slot, value, adds } => {
+                let value = self.value(value, frame)?;
+                let value = if *adds { BinaryOp::Add.apply(frame.bindings.get(*slot), value)? } else { value };
+                frame.bindings.put(*slot, value);
             }
             Work::Remove(rows) => {
                 for row in self.value(rows, frame)?.items() {
                     let row = row.as_row().ok_or_else(|| row.is_not("a row"))?;
                     // It may have gone with the row that held it.
-                    if self.state.is_present(row) {
+                    if self.state().is_present(row) {
                         self.edit(Edit::RemoveRow(row))?;
                     }
                 }
@@ -223,54 +281,94 @@ impl Run<'_> {
                 let name = self.value(name, frame)?.to_string();
                 self.edit(Edit::ApplyConfiguration { list: *list, name })?;
             }
-            Work::Say(text, channel) => {
-                let text = self.text(text, frame)?;
-                self.messages.push(Message::Said(*channel, text));
+            Work::Say(text, channel) if self.log.is_some() => {
+                self.note(Message::Said(*channel, self.text(text, frame)?))
             }
+            // Nobody would read it.
+            Work::Say(..) => {}
             Work::Stop(reason) => return refuse(self.text(reason, frame)?),
-            Work::If { .. } | Work::Branch { .. } | Work::Each(..) | Work::Repeat(..) | Work::Do(_) => {
-                self.work(work, frame)?
-            }
+            Work::If { .. }
+            | Work::Branch { .. }
+            | Work::Each(..)
+            | Work::Repeat(..)
+            | Work::Do(_)
+            | Work::Timed(_)
+            | Work::Add(_) => self.work(work, frame)?,
         }
         Ok(())
     }
 
     /// "Drink: Potion of healing", "Long rest".
-    fn title(&self, frame: &Frame) -> String {
-        frame.action.title(self.state, frame.bindings.target)
+    pub fn title(&self, frame: &Frame) -> String {
+        frame.action.title(self.state(), frame.bindings.target)
+    }
+
+    fn add(&mut self, add: &Add, frame: &mut Frame) -> Flow {
+        let (mut row, giver, program) = (add.row.clone(), self.me, self.state().program().clone());
+        if let Some(entry) = &add.entry {
+            row.value.entry = Some(self.text(entry, frame)?.into());
+        }
+        let mut values = Vec::with_capacity(add.values.len());
+        for (column, formula) in &add.values {
+            let value = self.company().value(formula, &frame.bindings)?;
+            values.push((*column, self.storable((*column).into(), Prop::Value, value, frame)?));
+        }
+        let mut own_row = None;
+        for actor in self.actors_in(add.actors.as_ref(), frame)? {
+            let (mut list, mut values, theirs) = (add.list, values.clone(), self.actors[actor].state.program());
+            if !Arc::ptr_eq(theirs, &program) {
+                let on_their_sheet = |fault: Fault| fault.arose_in(|| self.actors[actor].name.to_string());
+                list = theirs.list(&program[list].id).map_err(on_their_sheet)?;
+                for (column, _) in &mut values {
+                    *column = theirs.stored_column(list, &program[*column].id).map_err(on_their_sheet)?;
+                }
+            }
+            let gift =
+                Gift { list, row: row.clone(), values: &values, again: add.again, giver: self.company().name(giver) };
+            let added = self.as_actor(actor, |run| run.give(gift))?;
+            own_row = own_row.or(added.filter(|_| actor == giver));
+        }
+        add.into.iter().for_each(|slot| frame.bindings.put(*slot, own_row.map_or(Value::Blank, Value::Row)));
+        Ok(())
     }
 
     pub fn roll(&mut self, label: String, formula: &Value) -> Outcome<Roll> {
-        let roll = Roll::new(formula, &mut self.rng)?;
-        self.messages.push(Message::Rolled { label, roll: roll.clone() });
+        let roll = Roll::new(formula, self.rng)?;
+        self.note(Message::Rolled { label, roll: roll.clone() });
         Ok(roll)
     }
 
-    fn rolled(&mut self, value: Value, frame: &Frame) -> Outcome {
-        if value.is_dice() { Ok(self.roll(self.title(frame), &value)?.total) } else { Ok(value) }
+    /// Time rolls too often for all of it to be shown.
+    fn roll_for(&mut self, dice: &Value, label: Option<&Text>, frame: &Frame) -> Outcome<Roll> {
+        match label {
+            Some(label) if self.log.is_some() => self.roll(self.text(label, frame)?, dice),
+            None if self.log.is_some() && !self.is_in_time => self.roll(self.title(frame), dice),
+            _ => Roll::new(dice, self.rng),
+        }
     }
 
-    fn value(&mut self, formula: &StepFormula, frame: &Frame) -> Outcome {
-        self.rolled(self.state.step_value(formula, &frame.bindings)?, frame)
+    fn rolled(&mut self, value: Value, frame: &Frame) -> Outcome {
+        if value.is_dice() { Ok(self.roll_for(&value, None, frame)?.total) } else { Ok(value) }
+    }
+
+    pub fn value(&mut self, formula: &StepFormula, frame: &Frame) -> Outcome {
+        self.rolled(self.company().value(formula, &frame.bindings)?, frame)
     }
 
     fn test(&mut self, formula: &StepFormula, frame: &Frame) -> Outcome<bool> {
-        Ok(self.rolled(self.state.step_test(formula, &frame.bindings)?, frame)?.truthy())
+        Ok(self.rolled(self.company().test(formula, &frame.bindings)?, frame)?.truthy())
     }
 
-    /// Dice in text are shown as they are written.
-    fn text(&self, text: &Text, frame: &Frame) -> Outcome<String> {
-        text.0.iter().map(|part| Ok(self.state.format(&self.state.step_value(part, &frame.bindings)?, ""))).collect()
+    pub fn text(&self, text: &Text, frame: &Frame) -> Outcome<String> {
+        text.write(self.company(), &frame.bindings)
     }
 
     /// Dice are rolled, unless the cell is one that holds dice.
-    fn set(&mut self, place: Place, prop: Prop, value: Value, frame: &Frame) -> Flow {
-        let value = match value {
-            Value::Row(row) => self.state.row(row).id.into(),
-            value if self.state.holds_dice(place, prop) => value,
-            value => self.rolled(value, frame)?,
-        };
-        self.edit(Edit::Set { place, prop, value }).map(drop)
+    fn storable(&mut self, place: Place, prop: Prop, value: Value, frame: &Frame) -> Outcome {
+        match value {
+            Value::Dice(_) if !self.state().holds_dice(place, prop) => self.rolled(value, frame),
+            value => Ok(self.state().portable(value)),
+        }
     }
 
     fn band<'s>(
@@ -288,68 +386,26 @@ impl Run<'_> {
         Ok(reached.into_iter().rev().max_by_key(|(from, _)| *from).map_or(&[], |(_, steps)| steps))
     }
 
-    fn bound(&mut self, formula: Option<&StepFormula>, frame: &Frame) -> Outcome<Option<Num>> {
+    pub fn bound(&mut self, formula: Option<&StepFormula>, frame: &Frame) -> Outcome<Option<Num>> {
         formula.map(|formula| self.value(formula, frame)?.number()).transpose()
     }
 
-    fn items(&mut self, items: &Items, frame: &mut Frame) -> Outcome<Vec<Value>> {
-        let program = self.state.program().clone();
+    pub fn items(&mut self, items: &Items, frame: &mut Frame) -> Outcome<Vec<Value>> {
         let all = match &items.source {
             Source::Fields(fields) => fields
                 .iter()
-                .filter(|&&field| self.state.is_active(field))
-                .map(|&field| Value::Text(program[field].id.clone()))
+                .filter(|&&field| self.state().is_active(field))
+                .map(|&field| Value::Text(self.state().program()[field].id.clone()))
                 .collect(),
             Source::Formula(formula) => self.value(formula, frame)?,
         };
         let mut kept = Vec::new();
         for item in all.items() {
-            frame.put(items.slot, item.clone());
+            frame.bindings.put(items.slot, item.clone());
             if items.filter.as_ref().map_or(Ok(true), |filter| self.test(filter, frame))? {
                 kept.push(item.clone());
             }
         }
         Ok(kept)
-    }
-
-    fn ask(&mut self, ask: &Ask, frame: &mut Frame) -> Flow<Value> {
-        let prompt = self.text(&ask.prompt, frame)?;
-        let default = ask.default.as_ref().map(|default| self.value(default, frame)).transpose()?;
-        let wanted = match &ask.about {
-            Subject::Value { value_type, min, max } => Wanted::Value {
-                value_type: *value_type,
-                min: self.bound(min.as_ref(), frame)?,
-                max: self.bound(max.as_ref(), frame)?,
-            },
-            Subject::Words(words) => Wanted::OneOf(
-                words
-                    .iter()
-                    .map(|(id, label)| Answer { id: id.clone(), label: label.clone(), value: id.as_str().into() })
-                    .collect(),
-            ),
-            Subject::Items(items) => {
-                let offers: Vec<_> =
-                    self.items(items, frame)?.into_iter().map(|value| self.answer(value, &items.source)).collect();
-                if offers.is_empty() {
-                    return refuse(format!("{prompt} There is nothing to choose from."));
-                }
-                Wanted::OneOf(offers)
-            }
-        };
-        let mut question = Question { action: self.title(frame), prompt, wanted, default: None };
-        let default = default
-            .map(|value| value.as_row().map_or_else(|| value.to_string(), |row| self.state.row(row).id.to_owned()));
-        question.default = default.filter(|default| question.read(default).is_ok());
-        match self.answers.next() {
-            Some(answer) => Ok(question.read(answer)?),
-            None => Err(Halt::Asks(question.into())),
-        }
-    }
-
-    fn answer(&self, value: Value, source: &Source) -> Answer {
-        let state = &*self.state;
-        let id = value.as_row().map_or_else(|| value.to_string(), |row| state.row(row).id.to_owned());
-        let field = state.program().find(&id).filter(|_| matches!(source, Source::Fields(_)));
-        Answer { label: field.map_or_else(|| state.format(&value, ""), |field| state.label(field)), id, value }
     }
 }

@@ -1,15 +1,36 @@
 //! An action's steps, compiled.
 
+use super::time::{Call, Timed};
 use crate::{
-    engine::{FieldId, StepFormula},
-    model::{Channel, Location, RowSpec, Sourced, ValueType},
+    engine::{Bindings, Company, FieldId, Name, Shape, StepFormula, StepScope},
+    formula::Outcome,
+    model::{Again, Channel, Location, RowSpec, Sourced, ValueType},
 };
 
 /// A variable, by its index in the bindings.
 pub type Slot = usize;
 
-/// Every action starts with two variables: today's date, and the value before a change.
-pub const WAS: Slot = 1;
+// The variables that every action starts with. The values that it takes come next.
+pub const OTHER: Slot = 0;
+pub const ROW: Slot = 1;
+pub const AIM: Slot = 2;
+pub const TARGETS: Slot = 3;
+pub const WAS: Slot = 4;
+pub const TODAY: Slot = 5;
+pub const FIRST_TAKEN: Slot = 6;
+
+/// Those variables, for an action on rows of `list` that hears of rows of `about`. A name in brackets hides no field.
+pub fn scope(list: Option<FieldId>, about: Option<FieldId>) -> StepScope {
+    let variables = [
+        ("(other)", Shape::Actor),
+        ("(row)", about.map_or(Shape::Any, Shape::Row)),
+        ("(aim)", Shape::Any),
+        ("(targets)", Shape::Actors),
+        ("was", Shape::Any),
+        ("today()", Shape::Any),
+    ];
+    StepScope { list, variables: variables.map(|(name, shape)| (Name::new(name), shape)).into() }
+}
 
 #[derive(Debug)]
 pub struct Step {
@@ -27,6 +48,12 @@ pub enum Work {
         into: Option<[Slot; 2]>,
     },
     Let(StepFormula, Slot),
+    /// A `set` of a variable or, if it `adds`, a `change`.
+    Assign {
+        slot: Slot,
+        value: StepFormula,
+        adds: bool,
+    },
     If {
         test: StepFormula,
         then: Vec<Step>,
@@ -48,13 +75,7 @@ pub enum Work {
         by: StepFormula,
     },
     Reset(StepFormula),
-    Add {
-        list: FieldId,
-        entry: Option<Text>,
-        row: Box<Sourced<RowSpec>>,
-        values: Vec<(FieldId, StepFormula)>,
-        into: Option<Slot>,
-    },
+    Add(Box<Add>),
     Remove(StepFormula),
     Each(Items, Vec<Step>),
     Repeat(StepFormula, Vec<Step>),
@@ -62,10 +83,21 @@ pub enum Work {
         list: FieldId,
         name: StepFormula,
     },
-    /// Another action, by its index.
-    Do(usize),
+    Do(Box<Call>),
+    Timed(Box<Timed>),
     Say(Text, Channel),
     Stop(Text),
+}
+
+#[derive(Debug)]
+pub struct Add {
+    pub list: FieldId,
+    pub entry: Option<Text>,
+    pub row: Box<Sourced<RowSpec>>,
+    pub values: Vec<(FieldId, StepFormula)>,
+    pub actors: Option<StepFormula>,
+    pub again: Option<Again>,
+    pub into: Option<Slot>,
 }
 
 #[derive(Debug)]
@@ -105,3 +137,10 @@ pub enum Source {
 /// Words with formulas among them.
 #[derive(Debug)]
 pub struct Text(pub Vec<StepFormula>);
+
+impl Text {
+    /// Dice in text are shown as they are written.
+    pub fn write(&self, company: Company, bindings: &Bindings) -> Outcome<String> {
+        self.0.iter().map(|part| Ok(company.state().format(&company.value(part, bindings)?, ""))).collect()
+    }
+}

@@ -13,6 +13,7 @@ mod renaming;
 mod rooms;
 mod scale;
 mod skins;
+mod time;
 
 use std::{
     fs,

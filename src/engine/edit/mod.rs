@@ -7,6 +7,7 @@ mod rows;
 mod saved;
 mod step;
 mod strays;
+mod time;
 mod values;
 
 use std::{fmt, sync::Arc};
@@ -20,7 +21,7 @@ use super::{FieldId, ModProp, Name, Place, Program, Prop, State};
 use crate::{
     bundle::{Amendment, LibraryFile},
     formula::{Fault, Num, RowId, Value},
-    model::{Clipping, Diagnostic, ModifierSpec, RowSpec, SavedSearch, Sourced},
+    model::{Clipping, Content, Diagnostic, ModifierSpec, RowSpec, SavedSearch, Sourced},
 };
 
 #[derive(Clone, Debug)]
@@ -128,6 +129,8 @@ pub enum Edit {
         stray: Stray,
         into: Option<FieldId>,
     },
+    /// Replaces all that the character holds. Like an amendment, it ends the life of every handle.
+    Become(Box<Content>),
     /// Several edits as one.
     Batch(Vec<Edit>),
     /// An edit that enforced trackers may not refuse.
@@ -278,6 +281,12 @@ impl State {
             }
             Edit::Present { layout, skin } => ((&layout, &skin) != (&self.sheet.rest.layout, &self.sheet.rest.skin))
                 .then_some(Step::Present(layout, skin)),
+            Edit::Become(content) if *content == self.content() => None,
+            Edit::Become(content) => {
+                // A program of its own tells whoever holds handles that they are dead.
+                let program = Program::new(self.program().template.clone())?;
+                Some(Step::Swap(Self::new(program.into(), *content, self.sheet.media.clone(), &mut Vec::new()).into()))
+            }
             Edit::Amend(amendments) => {
                 let program = Program::new(self.program().template.amended(&amendments)?.into())?;
                 Some(Step::Swap(

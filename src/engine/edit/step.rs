@@ -10,7 +10,7 @@ use crate::{
         sheet::{Configurations, Nesting, Own, RowImage, Stored},
     },
     formula::{RowId, Value},
-    model::SavedSearch,
+    model::{Agenda, SavedSearch},
 };
 
 /// The steps that take an edit back. They fit only the state that the edit left.
@@ -33,6 +33,16 @@ impl Undo {
         self.0.extend(later.0);
     }
 
+    /// Takes out the undoing of all that came after it had this length.
+    pub fn since(&mut self, length: usize) -> Self {
+        Self(self.0.split_off(length))
+    }
+
+    /// Lets what was done stand.
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
     /// The row that the edit added, the last if there were several.
     pub fn added_row(&self) -> Option<RowId> {
         self.0.iter().rev().find_map(|step| if let Step::Remove(row) = step { Some(*row) } else { None })
@@ -48,6 +58,8 @@ impl Undo {
 #[derive(Clone, Debug)]
 pub(super) enum Step {
     Store(Place, Box<Stored>),
+    Value(Place, Option<Value>),
+    Agenda(Box<Agenda>),
     Switch(Name, ModProp, Option<Value>),
     Insert(Box<RowImage>, Option<RowId>, usize),
     Remove(RowId),
@@ -71,6 +83,11 @@ impl State {
         let sheet = &mut self.sheet;
         let opposite = match step {
             Step::Store(place, stored) => Step::Store(place, sheet.store(place, *stored).into()),
+            Step::Value(place, value) => Step::Value(place, sheet.store_value(place, value)),
+            Step::Agenda(mut agenda) => {
+                std::mem::swap(&mut sheet.rest.agenda, &mut *agenda);
+                Step::Agenda(agenda)
+            }
             Step::Switch(id, prop, value) => Step::Switch(id.clone(), prop, sheet.switch_modifier(id, prop, value)),
             Step::Insert(image, parent, index) => {
                 let row = image.row;

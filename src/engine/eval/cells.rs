@@ -199,6 +199,9 @@ impl<'a> Eval<'a> {
     pub fn base_source(&mut self, place: Place, prop: Prop) -> Base<'a> {
         let (sheet, program) = (self.sheet, self.program);
         self.depend(place);
+        if prop == Prop::Value && !program[place.field].kind.is_computed() {
+            self.depend(Input::Value(place));
+        }
         let (field, logic, stored) = (&program[place.field], program.logic(place.field), sheet.stored(place));
         let is_row = sheet.is_row(place);
         let typed = stored.and_then(|stored| match prop {
@@ -209,6 +212,9 @@ impl<'a> Eval<'a> {
             return Base::Stored(value);
         }
         if let Some(row) = place.row.filter(|_| prop == Prop::Value) {
+            if sheet.row(row).visits && place.field == program.name_column(sheet.row(row).list) {
+                return Base::Given(Value::Text(sheet.row(row).id.clone()));
+            }
             if field.reads_linked.is_some() {
                 let linked = sheet.row(row).linked.iter().flat_map(|values| values.iter());
                 return Base::Given(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Eval, Flow, Key, Stop};
 use crate::{
     engine::{
-        Place,
+        Bindings, Company, Place,
         program::{Expr, FoldExpr, Formula, Op, Scope},
         sheet::Owner,
     },
@@ -18,15 +18,27 @@ use crate::{
 
 /// The row, holder and target that a formula is being worked out for.
 #[derive(Default)]
-pub struct Frame {
+pub struct Frame<'a> {
     pub(super) holder: Option<Place>,
     pub(super) target: Option<Place>,
+    pub(super) company: Option<Company<'a>>,
+    /// A step's variables. They have the slots below `first_local`; those not yet given a value are blank.
+    variables: &'a [Value],
+    first_local: usize,
     locals: Vec<Value>,
 }
 
-impl Frame {
-    pub fn new(holder: Option<Place>, target: Option<Place>, locals: Vec<Value>) -> Self {
-        Self { holder, target, locals }
+impl<'a> Frame<'a> {
+    pub fn of_step(bindings: &'a Bindings, first_local: usize, company: Option<Company<'a>>) -> Self {
+        let Bindings { row, target, values } = bindings;
+        Self { holder: *row, target: *target, company, variables: values, first_local, locals: Vec::new() }
+    }
+
+    fn local(&self, slot: usize) -> Value {
+        match slot.checked_sub(self.first_local) {
+            Some(index) => self.locals[index].clone(),
+            None => self.variables.get(slot).cloned().unwrap_or_default(),
+        }
     }
 
     pub fn of(place: Place) -> Self {
@@ -34,7 +46,7 @@ impl Frame {
     }
 
     pub fn owned_by(owner: &Owner, target: Option<Place>) -> Self {
-        Self { holder: owner.place, target, locals: Vec::new() }
+        Self { holder: owner.place, target, ..Self::default() }
     }
 }
 
@@ -99,7 +111,7 @@ impl Eval<'_> {
         match op {
             Op::Constant(value) => Ok(value.clone().checked()?),
             Op::Fail(fault) => Err(fault.clone().into()),
-            Op::Local(slot) => Ok(frame.locals[*slot].clone()),
+            Op::Local(slot) => Ok(frame.local(*slot)),
             Op::Read(cell, prop) => self.read_cell(cell, *prop, frame),
             Op::Chain(first, rest) => self.chain(first, rest, frame),
             Op::Unary(op, operand) => self.unary(*op, operand, frame),
@@ -133,6 +145,8 @@ impl Eval<'_> {
                     ids.items().first().map_or(Ok(Value::Blank), &mut read)
                 }
             }
+            Op::Abroad(actor, field, prop) => self.abroad(actor, field, prop.as_ref(), frame),
+            Op::Survey(survey, args) => self.survey(*survey, args, frame),
             Op::Modifier(id, prop) => self.named_modifier(id, *prop),
             Op::Choice { holder, choice, ids } => self.picked(holder.as_ref(), choice, *ids, frame),
             Op::Related(relation, of) => self.related(*relation, of, frame),
@@ -256,7 +270,7 @@ impl Eval<'_> {
         if !value.is_dice() {
             return self.with(value, frame, |this, frame| this.eval(body, frame));
         }
-        let variable = Variable { slot: frame.locals.len() as u32, name: name.clone() };
+        let variable = Variable { slot: (frame.first_local + frame.locals.len()) as u32, name: name.clone() };
         match self.with(Dice::of(Chance::Variable(variable.clone()))?, frame, |this, frame| this.eval(body, frame))? {
             Value::Dice(body) if body.is_open() => Ok(Dice::of(Chance::Let(variable, value, Value::Dice(body)))?),
             body => Ok(body),
@@ -304,7 +318,7 @@ impl Eval<'_> {
     }
 
     fn fold_faces(&mut self, over: &FoldExpr, list: Value, separator: Value, frame: &mut Frame) -> Flow {
-        let item = Variable { slot: frame.locals.len() as u32, name: "it".into() };
+        let item = Variable { slot: (frame.first_local + frame.locals.len()) as u32, name: "it".into() };
         let (value, filter) = self.with(Dice::of(Chance::Variable(item.clone()))?, frame, |this, frame| {
             let filter = over.filter.as_ref().map_or(Ok(true.into()), |filter| this.test(filter, frame))?;
             Ok((deferred(this.item(over, frame))?, filter))

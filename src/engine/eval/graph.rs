@@ -56,8 +56,8 @@ pub struct Cell {
 #[derive(Clone, Debug, Default)]
 pub struct Graph {
     cells: Vec<Cell>,
-    /// The input and the value of each field, found without hashing.
-    by_field: Vec<[Option<CellId>; 2]>,
+    /// The inputs and the value of each field, found without hashing.
+    by_field: Vec<[Option<CellId>; 3]>,
     by_key: FxHashMap<Key, CellId>,
     pub revision: u64,
     /// The reads of all computations under way, innermost last.
@@ -85,13 +85,14 @@ fn dense(key: &Key) -> Option<(usize, usize)> {
     match key {
         Key::Input(Input::Field(field)) => Some((field.index(), 0)),
         Key::Seen(Place { field, row: None }) => Some((field.index(), 1)),
+        Key::Input(Input::Value(Place { field, row: None })) => Some((field.index(), 2)),
         _ => None,
     }
 }
 
 impl Graph {
     pub fn new(fields: usize) -> Self {
-        Self { by_field: vec![[None; 2]; fields], ..Self::default() }
+        Self { by_field: vec![[None; 3]; fields], ..Self::default() }
     }
 
     fn find(&self, key: &Key) -> Option<CellId> {
@@ -136,7 +137,8 @@ impl Graph {
     /// Records a change to some inputs, and casts doubt on all that is downstream of them.
     pub fn touch(&mut self, inputs: impl IntoIterator<Item = Input>) {
         self.revision += 1;
-        let mut open: Vec<CellId> = inputs.into_iter().filter_map(|input| self.find(&Key::Input(input))).collect();
+        let mut open: SmallVec<[CellId; 16]> =
+            inputs.into_iter().filter_map(|input| self.find(&Key::Input(input))).collect();
         open.sort_unstable();
         open.dedup();
         open.iter().for_each(|&input| self[input].changed_at = self.revision);

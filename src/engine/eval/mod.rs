@@ -6,6 +6,7 @@
 //! The first error that a cell reads is its own value. Each cell thus has one cause, and a loop is the
 //! same loop whichever of its cells is asked first.
 
+mod actors;
 mod cells;
 mod formula;
 mod graph;

@@ -22,6 +22,9 @@ impl<'a> Eval<'a> {
     pub(super) fn is_brought(&mut self, id: RowId) -> Flow<bool> {
         self.depend(Input::Row(id));
         let row = self.sheet.row(id);
+        if row.visits {
+            return Ok(true);
+        }
         if let Some(source) = row.source() {
             let filter = self.program.logic(row.list).filter.as_ref();
             if self.is_row_active(source)? && self.holds(filter, &mut Frame::of(self.sheet.row_place(source)))? {

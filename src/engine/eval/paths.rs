@@ -55,7 +55,7 @@ impl Eval<'_> {
         }
     }
 
-    pub(super) fn place(&mut self, cell: &CellRef, frame: &mut Frame) -> Flow<Option<Place>> {
+    pub fn place(&mut self, cell: &CellRef, frame: &mut Frame) -> Flow<Option<Place>> {
         match &cell.row {
             Some(row) => Ok(self.row_of(row, frame)?.map(|row| Place::in_row(cell.field, row))),
             None => Ok(Some(cell.field.into())),

@@ -11,7 +11,7 @@ use crate::{
     formula::{Aggregate, BinaryOp, Fault, Function, Node, Outcome, Span, Syntax, Word, did_you_mean, fold},
 };
 
-const FORMS: [(&str, RangeInclusive<usize>); 15] = [
+const FORMS: [(&str, RangeInclusive<usize>); 25] = [
     ("if(test, then, else)", 2..=3),
     ("let(name, value, formula)", 3..=3),
     ("lookup(table, key, default)", 2..=3),
@@ -27,6 +27,16 @@ const FORMS: [(&str, RangeInclusive<usize>); 15] = [
     ("all(list, test, filter, default)", 1..=4),
     ("first(list, test, value, default)", 1..=4),
     ("join(list, value, separator, filter)", 1..=4),
+    ("field(id)", 1..=1),
+    ("me()", 0..=0),
+    ("actors()", 0..=0),
+    ("allies()", 0..=0),
+    ("enemies()", 0..=0),
+    ("nearest(actors)", 1..=1),
+    ("of(actor, field)", 2..=2),
+    ("point(x, y)", 2..=2),
+    ("distance(to, from)", 1..=2),
+    ("toward(goal, length)", 2..=2),
 ];
 
 fn name_of(usage: &str) -> &str {
@@ -49,7 +59,11 @@ impl Compiler<'_> {
         let (op, shape) = match (form, aggregate, Function::all().find(|function| function.name() == word)) {
             (Some((usage, _)), Some(aggregate), _) => self.aggregate(aggregate, usage, args, span),
             (Some((usage, arity)), ..) => {
-                check_arity(usage, arity, args.len()).and_then(|()| self.form(&word, args, span))
+                check_arity(usage, arity, args.len()).map_err(|fault| fault.at(name.span))?;
+                if let Some(meaning) = self.about_actors(&word, args, span) {
+                    return meaning.map_err(|fault| fault.at(name.span));
+                }
+                self.form(&word, args, span)
             }
             (.., Some(function)) => self.function(function, args),
             _ if word == "today"
@@ -98,6 +112,11 @@ impl Compiler<'_> {
         Expr { op, ..expr }
     }
 
+    fn as_ids_of(&mut self, syntax: &Syntax) -> Expr {
+        let expr = self.expr(syntax);
+        self.as_ids(expr)
+    }
+
     fn exprs(&mut self, args: &[Syntax]) -> Vec<Expr> {
         args.iter().map(|arg| self.expr(arg)).collect()
     }
@@ -134,6 +153,7 @@ impl Compiler<'_> {
                 (rows, shape @ Shape::Rows(_)) => (Op::Related(Relation::Roots, rows.into()), shape),
                 _ => return Err(Fault::new("`roots` needs a list").at(args[0].span)),
             },
+            "field" => (self.as_ids_of(&args[0]).op, Shape::Field),
             "tagged" => (Op::Tagged([self.expr(&args[0]), self.expr(&args[1])].into()), Shape::Any),
             _ => {
                 let meaning = match self.meaning(&args[0])? {
@@ -165,7 +185,7 @@ impl Compiler<'_> {
             }
             meaning => self.value(meaning, first.span).map(|(list, shape)| (list, shape, None))?,
         };
-        let item = if let Shape::Rows(list) = shape { Shape::Row(list) } else { Shape::Any };
+        let item = shape.item();
         let speaks_of_items = shape == Shape::Values && rest.iter().any(|arg| arg.names("it"));
         let walks_list = item != Shape::Any || rest.is_empty() || only_separator || speaks_of_items;
         if !walks_list {
@@ -176,7 +196,7 @@ impl Compiler<'_> {
         // Which argument is the value, the filter, the separator and the default.
         let [value, filter, separator, default] = match aggregate {
             Aggregate::First => [Some(1), Some(0), None, Some(2)],
-            Aggregate::Join if only_separator && item == Shape::Any => [None, None, Some(0), None],
+            Aggregate::Join if only_separator && !matches!(item, Shape::Row(_)) => [None, None, Some(0), None],
             Aggregate::Join => [Some(0), Some(2), Some(1), None],
             _ => [Some(0), Some(1), None, Some(2)],
         }

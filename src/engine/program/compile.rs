@@ -48,6 +48,20 @@ pub enum Shape {
     Values,
     Row(FieldId),
     Rows(FieldId),
+    /// An actor's name, through which its fields are read.
+    Actor,
+    Actors,
+}
+
+impl Shape {
+    /// That of one of its items.
+    pub fn item(self) -> Self {
+        match self {
+            Self::Rows(list) => Self::Row(list),
+            Self::Actors => Self::Actor,
+            _ => Self::Any,
+        }
+    }
 }
 
 /// What a path means so far; a further member may still change how it is read.
@@ -59,6 +73,8 @@ pub(super) enum Meaning {
     Fields(Vec<FieldId>),
     Choice(Name, Arc<Chooser>),
     Modifier(Name),
+    /// A field of an actor, and perhaps a property of it.
+    Abroad(Expr, Name, Option<Name>),
     Sheet,
     Target,
 }
@@ -210,6 +226,10 @@ impl<'a> Compiler<'a> {
             (None, name) if let Some(dice) = self.schema.dice.get(name) => {
                 Ok(Meaning::Value(Expr { op: Op::NamedDice(dice.clone()), span }, Shape::Any))
             }
+            // What every action is given is named in brackets, so that it hides no field.
+            (None, name) if let Some(slot) = self.local(&format!("({name})")) => {
+                Ok(Meaning::Value(row(Some(slot)), self.locals[slot].shape))
+            }
             (None, "sheet") => Ok(Meaning::Sheet),
             (None, "target") if target != TargetScope::None => Ok(Meaning::Target),
             (None, _) => Err(self.unknown(name)),
@@ -221,7 +241,11 @@ impl<'a> Compiler<'a> {
         let columns: Vec<_> = self.open_rows().flat_map(|(_, list)| schema.columns(list)).collect();
         let near = columns.iter().map(|&column| &*schema[column].id).chain(schema.field_ids());
         let near = near
-            .chain(self.locals.iter().map(|local| &*local.name))
+            .chain(
+                self.locals
+                    .iter()
+                    .map(|local| local.name.strip_prefix('(').map_or(&*local.name, |name| name.trim_end_matches(')'))),
+            )
             .chain(self.scope.choices.iter().map(|(id, _)| &**id));
         let as_column =
             schema.ids().find(|&field| schema[field].list.is_some() && fold(&schema[field].id) == fold(name));
@@ -284,6 +308,7 @@ impl<'a> Compiler<'a> {
                 (Op::Choice { holder: None, choice, ids: false }, shape_of(&chooser, false))
             }
             Meaning::Modifier(id) => (Op::Modifier(id, ModProp::Value), Shape::Any),
+            Meaning::Abroad(actor, field, prop) => (Op::Abroad(actor.into(), field, prop), Shape::Any),
             Meaning::Sheet => return Err(Fault::new("`sheet` needs a field after it").hint("write `sheet.name`")),
             Meaning::Target => match self.scope.target {
                 TargetScope::RowOf(list) => (Op::TargetRow, Shape::Row(list)),

@@ -79,6 +79,22 @@ pub enum Op {
     /// Dice that the template has named, as it wrote them.
     NamedDice(Value),
     Label(Box<Expr>, Arc<str>),
+    /// A field of the actor that the expression yields, and perhaps a property of it.
+    Abroad(Box<Expr>, Name, Option<Name>),
+    Survey(Survey, Vec<Expr>),
+}
+
+/// A function of the actors and their places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Survey {
+    Me,
+    Actors,
+    Allies,
+    Enemies,
+    Nearest,
+    Point,
+    Distance,
+    Toward,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

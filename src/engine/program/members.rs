@@ -16,6 +16,10 @@ impl Compiler<'_> {
     pub(super) fn path(&mut self, inner: &Syntax, member: &Word, span: Span) -> Outcome<Meaning> {
         // A field may be called `sheet` or `target`; the word wins where the field could not be meant.
         let word = if let Node::Name(name) = &inner.node { fold(name) } else { "".into() };
+        // The outcome of an event is one variable for each of its values.
+        if let Some(slot) = self.local(&format!("{word}.{}", member.text)) {
+            return Ok(Meaning::Value(Expr { op: Op::Local(slot), span }, Shape::Any));
+        }
         let meaning = match (&*word, self.scope.target) {
             ("sheet", _) if self.schema.find(&member.text).is_some() => Meaning::Sheet,
             ("target", TargetScope::RowOf(list)) if self.schema.column(list, &member.text).is_some() => Meaning::Target,
@@ -36,6 +40,12 @@ impl Compiler<'_> {
             Meaning::Value(id, Shape::Field) => {
                 let unknown = || not_among(&member.text, "properties", schema.properties().map(|(name, _)| name));
                 value(Op::FieldsProp(id.into(), schema.property(&word).ok_or_else(unknown)?), Shape::Any)
+            }
+            Meaning::Value(actor, Shape::Actor) => {
+                schema.require(&member.text).map(|_| Meaning::Abroad(actor, Name::new(&word), None))
+            }
+            Meaning::Abroad(actor, field, None) if schema.property(&word).is_some() => {
+                Ok(Meaning::Abroad(actor, field, Some(Name::new(&word))))
             }
             Meaning::Target => self.target_member(member, span),
             Meaning::Fields(fields) => {

@@ -1,6 +1,7 @@
 //! A template, compiled once and shared by all its sheets.
 
 mod accept;
+mod actors;
 mod aiming;
 mod builder;
 mod calls;
@@ -24,7 +25,7 @@ pub(super) use builder::Builder;
 pub(super) use catalogue::{Catalogue, Numbering, wanted_id};
 pub(super) use compile::Scope;
 pub use compile::Shape;
-pub(super) use expr::{Aiming, CellRef, Expr, FoldExpr, Formula, Op, Relation, TypeQuery};
+pub(super) use expr::{Aiming, CellRef, Expr, FoldExpr, Formula, Op, Relation, Survey, TypeQuery};
 pub use field::Field;
 pub(super) use field::{Aliased, ChoiceSource, Chooser, OptionHead, RowPick};
 pub use field::{label_from, not_among};

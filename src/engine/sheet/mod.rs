@@ -38,6 +38,8 @@ pub enum Input {
     Field(FieldId),
     /// The same for a row and all its cells.
     Row(RowId),
+    /// The number typed in one place, which time changes often and by itself.
+    Value(Place),
     /// Which rows a list has, and their order.
     Rows(FieldId),
     /// Which modifiers aim at a tag.
@@ -136,6 +138,17 @@ impl Sheet {
             self.stale_holders.push(place);
         }
         self.touched.push(place.into());
+        old
+    }
+
+    /// The same for only the value of a plain field, so that nothing else of its row or field is looked at again.
+    pub fn store_value(&mut self, place: Place, value: Option<Value>) -> Option<Value> {
+        let stored = self.stored.entry(place).or_default();
+        let old = std::mem::replace(&mut stored.value, value);
+        if stored.value.is_none() && *stored == Stored::default() {
+            self.stored.remove(&place);
+        }
+        self.touched.push(Input::Value(place));
         old
     }
 

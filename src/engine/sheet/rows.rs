@@ -38,6 +38,8 @@ pub struct Row {
     pub position: u32,
     /// The values read from the sheet that it stands for.
     pub linked: Option<Arc<[(FieldId, Value)]>>,
+    /// It stands for another actor of an encounter, and is there for as long as that one is.
+    pub visits: bool,
     /// What it was when last mounted.
     mounted: Option<Mounted>,
 }
@@ -52,7 +54,7 @@ struct Mounted {
 impl Row {
     /// Whether it is in the list, or could come to be without an edit of its own.
     pub fn exists(&self) -> bool {
-        self.placed || !self.grants.is_empty() || self.mirrors.is_some()
+        self.placed || self.visits || !self.grants.is_empty() || self.mirrors.is_some()
     }
 
     /// The row that it is derived from.
@@ -128,6 +130,7 @@ impl Sheet {
                 mirrors: None,
                 position: 0,
                 linked: None,
+                visits: false,
                 mounted: None,
             });
         }
@@ -216,6 +219,12 @@ impl Sheet {
 
     pub fn link(&mut self, row: RowId, values: Arc<[(FieldId, Value)]>) {
         self.row_mut(row).linked = Some(values);
+    }
+
+    pub fn visit(&mut self, id: RowId, visits: bool) {
+        let row = self.row_mut(id);
+        (row.visits, row.linked) = (visits, None);
+        self.stale_rows.push(id);
     }
 
     /// After its grants, its source or its own part have changed: remounts it, if that made it another row.

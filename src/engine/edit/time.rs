@@ -1,0 +1,85 @@
+//! The changes that time makes: many and small, so they go straight into one running [`Undo`].
+
+use super::{Edit, Refusal, Step, Undo};
+use crate::{
+    bundle::read,
+    engine::{FieldId, Place, State, sheet::Arrival},
+    formula::{Num, Value},
+    model::{Agenda, FieldKind, Json, Member, RowSpec, Sourced, ValueType},
+};
+
+impl State {
+    /// Does what [`Edit::Set`] would, if that is only to keep a number, and says whether it was.
+    ///
+    /// No enforced tracker is asked, so where there is one it takes `anyway`.
+    pub fn put_number(&mut self, place: Place, number: Num, anyway: bool, undo: &mut Undo) -> bool {
+        let (program, field) = (self.program(), &self.program()[place.field]);
+        let is_plain = matches!(field.kind, FieldKind::Basic | FieldKind::Counter)
+            && match field.value_type {
+                Some(ValueType::Integer) => number.to_integer().is_some(),
+                other => other == Some(ValueType::Number),
+            }
+            && (anyway || program.enforced.is_empty())
+            && place.row.is_none_or(|row| Some(self.sheet.row(row).list) == field.list && self.is_present(row));
+        let stored = self.sheet.stored(place);
+        if !is_plain || stored.is_some_and(|stored| stored.unread.is_some()) {
+            return false;
+        }
+        let value = Some(Value::Number(match field.kind {
+            FieldKind::Counter => self.ask(|eval| eval.bounded(place, number)).unwrap_or(number),
+            _ => number,
+        }));
+        if stored.is_none_or(|stored| stored.value != value) {
+            self.take_step(Step::Value(place, value), undo);
+        }
+        true
+    }
+
+    pub fn agenda(&self) -> &Agenda {
+        &self.sheet.rest.agenda
+    }
+
+    pub fn change_agenda(&mut self, undo: &mut Undo, change: impl FnOnce(&mut Agenda)) {
+        let mut agenda = self.agenda().clone();
+        change(&mut agenda);
+        if agenda != *self.agenda() {
+            self.take_step(Step::Agenda(agenda.into()), undo);
+        }
+    }
+
+    /// What these fields store, and the player's rows of these lists, for [`Self::recall`].
+    pub fn memory(&self, fields: &[FieldId]) -> Json {
+        let held = |&field: &FieldId| {
+            let json = match self.program()[field].kind {
+                FieldKind::List => {
+                    let roots = self.sheet.list(field).into_iter().flat_map(|rows| &rows.roots);
+                    Json::of(&roots.map(|&row| self.sheet.row_spec(row)).collect::<Vec<_>>())
+                }
+                _ => self.stored(field).map(Json::from).unwrap_or_default(),
+            };
+            Member::new(&self.program()[field].id, json)
+        };
+        Json::object(fields.iter().map(held).collect())
+    }
+
+    /// Lists come first, as their rows may move the bounds of a counter. A field that is gone is passed over.
+    pub fn recall(&mut self, memory: &Json, undo: &mut Undo) -> Result<(), Refusal> {
+        let program = self.program().clone();
+        let known = memory.members().iter().filter_map(|member| Some((program.find(&member.key)?, &member.value)));
+        let (lists, fields): (Vec<_>, Vec<_>) = known.partition(|(field, _)| program[*field].kind == FieldKind::List);
+        for (list, rows) in lists {
+            for row in self.sheet.list(list).map(|rows| rows.roots.clone()).unwrap_or_default() {
+                self.carry_out(Edit::RemoveRow(row), undo)?;
+            }
+            for spec in read::<Vec<Sourced<RowSpec>>>(rows, &mut Vec::new())? {
+                let image = self.sheet.new_row(list, &spec, Arrival::Pasted, self.brought_rows(list), &mut Vec::new());
+                let row = image.row;
+                self.take_step(Step::Insert(image.into(), None, usize::MAX), undo);
+                self.take_step(self.plan_keeping_order(row), undo);
+            }
+        }
+        fields
+            .into_iter()
+            .try_for_each(|(field, json)| self.carry_out(Edit::set(field, json.to_value().unwrap_or_default()), undo))
+    }
+}

@@ -1,0 +1,334 @@
+//! The sheets that a run can reach, and what it keeps while it changes them.
+
+use std::sync::Arc;
+
+use rand_chacha::ChaCha8Rng;
+use smallvec::SmallVec;
+
+use super::{
+    Ability, Actions, Done, Message, Reach, Request, Target, Unready,
+    run::{Flow, Halt, Run},
+    time::Check,
+};
+use crate::{
+    engine::{Actor, Company, Edit, Place, Prop, Refusal, State, StepFormula, Undo},
+    formula::{Fault, Num, Outcome, RowId, Value, same_text},
+    model::{Agenda, Channel},
+};
+
+/// How often sheets that read each other are told of each other's changes, in a row.
+const MOST_PASSES: usize = 4;
+
+/// Actors, known by their index.
+#[derive(Clone, Debug, Default)]
+pub struct Troupe {
+    actors: Vec<Actor>,
+    /// Those of each actor's template. They are apart from the actors, to be read while those change.
+    scripts: Vec<Arc<Actions>>,
+    /// For each actor, the undoing of the request under way.
+    undo: Vec<Undo>,
+    /// For each actor, the revision of its sheet that the others know.
+    told: Vec<Option<u64>>,
+}
+
+/// A line of a log.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub time: Num,
+    pub actor: Arc<str>,
+    pub message: Message,
+}
+
+/// What a run is given by whoever asks for it.
+pub struct Setting<'a> {
+    pub rng: &'a mut ChaCha8Rng,
+    pub answers: &'a [String],
+    /// Without one, no words are put together.
+    pub log: Option<&'a mut Vec<Entry>>,
+    /// It goes on as time passes.
+    pub time: &'a mut Num,
+}
+
+impl Troupe {
+    pub fn join(&mut self, name: &str, state: State, actions: Arc<Actions>) -> usize {
+        self.actors.push(Actor { name: name.into(), state, stance: actions.time.stance });
+        self.scripts.push(actions);
+        self.undo.push(Undo::default());
+        self.told = vec![None; self.actors.len()];
+        self.actors.len() - 1
+    }
+
+    /// Those after it move up by one.
+    pub fn leave(&mut self, actor: usize) -> State {
+        let mut gone = self.actors.remove(actor);
+        for staying in &mut self.actors {
+            staying.stance.others.into_iter().for_each(|list| staying.state.part(list, &gone.name));
+            gone.stance.others.into_iter().for_each(|list| gone.state.part(list, &staying.name));
+        }
+        self.scripts.remove(actor);
+        self.undo.remove(actor);
+        self.told.remove(actor);
+        gone.state
+    }
+
+    /// Each sheet, with the undoing of what was last done to it.
+    pub fn disband(self) -> impl Iterator<Item = (State, Undo)> {
+        self.actors.into_iter().map(|actor| actor.state).zip(self.undo)
+    }
+
+    pub fn actors(&self) -> &[Actor] {
+        &self.actors
+    }
+
+    pub fn actions(&self, actor: usize) -> &Arc<Actions> {
+        &self.scripts[actor]
+    }
+
+    pub fn find(&self, name: &str) -> Outcome<usize> {
+        let names = self.actors.iter().map(|actor| &*actor.name);
+        names
+            .clone()
+            .position(|known| same_text(known, name))
+            .ok_or_else(|| crate::engine::not_among(name, "actors", names))
+    }
+
+    /// Places, sides and who is out, as one actor sees them.
+    pub fn company(&self, actor: usize) -> Company<'_> {
+        Company { actors: &self.actors, me: actor }
+    }
+
+    /// Brings each sheet's list of the others up to date.
+    pub fn introduce(&mut self) {
+        introduce(&mut self.actors, &mut self.told);
+    }
+
+    /// A formula as a step of this actor's would read it, for [`Self::value`].
+    pub fn compile(&self, actor: usize, text: &str) -> Outcome<StepFormula> {
+        let (formula, faults) = self.actors[actor].state.program().compile_step(text, &super::step::scope(None, None));
+        faults.into_iter().next().map_or(Ok(formula), Err)
+    }
+
+    /// The formula must have been compiled for an actor with the same program. Its dice stay unrolled.
+    pub fn value(&self, actor: usize, formula: &StepFormula) -> Outcome {
+        self.company(actor).value(formula, &Default::default())
+    }
+
+    fn check(&self, actor: usize, ability: Ability) -> Outcome<Check<'_>> {
+        Check::new(self.company(actor), &self.scripts[actor], ability)
+    }
+
+    /// Why the ability would be refused, if it would. Without a target, only what does not depend on one is asked.
+    pub fn readiness(&self, actor: usize, ability: Ability, target: Option<Target>) -> Outcome<Option<Unready>> {
+        self.check(actor, ability)?.before_start(target)
+    }
+
+    /// The same in words.
+    pub fn why_not(&self, actor: usize, ability: Ability, target: Option<Target>) -> Outcome<Option<String>> {
+        let mut check = self.check(actor, ability)?;
+        Ok(check.before_start(target)?.map(|unready| check.why_not(unready)))
+    }
+
+    /// While it is cooling down: the time left, and the whole time.
+    pub fn cooldown(&self, actor: usize, ability: Ability) -> Outcome<Option<(Num, Num)>> {
+        self.check(actor, ability)?.cooling()
+    }
+
+    pub fn reach(&self, actor: usize, ability: Ability) -> Outcome<Reach> {
+        self.check(actor, ability)?.reach()
+    }
+
+    /// Carries out a request with nobody to ask: a question past the answers takes its default. No undoing is kept.
+    pub fn perform(&mut self, actor: usize, request: &Request, setting: Setting) -> Result<Done, Refusal> {
+        self.unattended(actor, setting, |run| run.request(request))
+    }
+
+    /// The same for an ability, whose refusal then costs no words.
+    pub fn use_ability(
+        &mut self,
+        actor: usize,
+        ability: Ability,
+        target: Target,
+        setting: Setting,
+    ) -> Result<Option<Unready>, Refusal> {
+        self.unattended(actor, setting, |run| match run.use_ability(ability, target) {
+            Ok(None) | Err(Halt::Cancelled) => run.sweep().map(|()| None),
+            refused => refused,
+        })
+    }
+
+    /// A fault leaves the sheets as they were after the last whole moment.
+    pub fn wait(&mut self, time: Num, setting: Setting) -> Result<(), Refusal> {
+        if self.actors.is_empty() {
+            return Err(Fault::new("there is nobody for whom time could pass").into());
+        }
+        self.unattended(0, setting, |run| run.wait(time))
+    }
+
+    /// How long it is until something is due, if anything ever is.
+    pub fn next_due(&mut self, setting: Setting) -> Result<Option<Num>, Refusal> {
+        self.unattended(0, setting, |run| run.next_due())
+    }
+
+    fn unattended<T>(
+        &mut self,
+        actor: usize,
+        setting: Setting,
+        work: impl FnOnce(&mut Run) -> Flow<T>,
+    ) -> Result<T, Refusal> {
+        let logged = setting.log.as_ref().map_or(0, |log| log.len());
+        let result = self.run(actor, setting, |run| {
+            let began = run.time;
+            // What was said in the moments that stand, stands.
+            work(run)
+                .inspect_err(|_| run.log.iter_mut().filter(|_| run.time == began).for_each(|log| log.truncate(logged)))
+        });
+        self.undo.iter_mut().for_each(Undo::clear);
+        result.map_err(Halt::refusal)
+    }
+
+    /// If the work fails, what it did is taken back.
+    pub(super) fn run<T>(&mut self, actor: usize, setting: Setting, work: impl FnOnce(&mut Run) -> Flow<T>) -> Flow<T> {
+        let mut run = Run {
+            is_linked: self.actors.len() > 1 && self.actors.iter().any(|actor| actor.stance.others.is_some()),
+            actors: &mut self.actors,
+            scripts: &self.scripts,
+            undo: &mut self.undo,
+            told: &mut self.told,
+            me: actor,
+            rng: setting.rng,
+            answers: setting.answers.iter(),
+            log: setting.log,
+            time: *setting.time,
+            is_attended: false,
+            keeps_undo: false,
+            anyway: false,
+            is_in_time: false,
+            is_ticking: false,
+            ending: Vec::new(),
+            steps: 0,
+            depth: 0,
+        };
+        run.introduce();
+        let result = work(&mut run);
+        if result.is_err() {
+            run.take_back(std::iter::repeat(0));
+        }
+        run.introduce();
+        *setting.time = run.time;
+        result
+    }
+}
+
+fn introduce(actors: &mut [Actor], told: &mut [Option<u64>]) {
+    for _ in 0..MOST_PASSES {
+        let mut is_settled = true;
+        for from in 0..actors.len() {
+            let revision = Some(actors[from].state.revision());
+            if std::mem::replace(&mut told[from], revision) == revision {
+                continue;
+            }
+            is_settled = false;
+            for to in 0..actors.len() {
+                if let Ok([from, to]) = actors.get_disjoint_mut([from, to])
+                    && let Some(list) = to.stance.others
+                {
+                    to.state.meet(list, from);
+                }
+            }
+        }
+        if is_settled {
+            break;
+        }
+    }
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn company(&self) -> Company<'_> {
+        Company { actors: self.actors, me: self.me }
+    }
+
+    pub(super) fn state(&self) -> &State {
+        &self.actors[self.me].state
+    }
+
+    pub(super) fn actions(&self) -> &'a Actions {
+        &self.scripts[self.me]
+    }
+
+    pub(super) fn name(&self) -> &str {
+        &self.actors[self.me].name
+    }
+
+    pub(super) fn as_actor<T>(&mut self, actor: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.me, actor);
+        let result = work(self);
+        self.me = before;
+        result
+    }
+
+    pub(super) fn introduce(&mut self) {
+        if self.is_linked {
+            introduce(self.actors, self.told);
+        }
+    }
+
+    /// Makes an edit, and returns the row that it added.
+    pub(super) fn edit(&mut self, edit: Edit) -> Flow<Option<RowId>> {
+        let edit = if self.anyway { Edit::Anyway(edit.into()) } else { edit };
+        let undo = self.actors[self.me].state.apply(edit).map_err(Halt::Refused)?;
+        let added = undo.added_row();
+        self.undo[self.me].append(undo);
+        Ok(added)
+    }
+
+    /// Sets a cell: a plain number by the short way.
+    pub(super) fn put(&mut self, place: Place, prop: Prop, value: Value) -> Flow {
+        if let (Prop::Value, Value::Number(number)) = (prop, &value)
+            && self.actors[self.me].state.put_number(place, *number, self.anyway, &mut self.undo[self.me])
+        {
+            return Ok(());
+        }
+        self.edit(Edit::Set { place, prop, value }).map(drop)
+    }
+
+    pub(super) fn change_agenda(&mut self, change: impl FnOnce(&mut Agenda)) {
+        self.actors[self.me].state.change_agenda(&mut self.undo[self.me], change);
+    }
+
+    pub(super) fn note(&mut self, message: Message) {
+        let (time, actor) = (self.time, &self.actors[self.me].name);
+        if let Some(log) = &mut self.log {
+            log.push(Entry { time, actor: actor.clone(), message });
+        }
+    }
+
+    /// Says what has happened, if anyone will read it.
+    pub(super) fn narrate(&mut self, words: impl FnOnce(&Self) -> String) {
+        if self.log.is_some() {
+            self.note(Message::Said(Channel::Output, words(self)));
+        }
+    }
+
+    /// Takes back all that came after each actor's undoing had these lengths.
+    pub(super) fn take_back(&mut self, lengths: impl IntoIterator<Item = usize>) {
+        for ((actor, undo), length) in self.actors.iter_mut().zip(self.undo.iter_mut()).zip(lengths) {
+            actor.state.revert(undo.since(length));
+        }
+    }
+
+    /// While time passes, work that stops is taken back and comes to nothing, but refuses nothing else.
+    pub(super) fn excusing<T>(&mut self, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<Option<T>> {
+        let lengths: SmallVec<[usize; 4]> = self.undo.iter().map(Undo::len).collect();
+        let logged = self.log.as_ref().map_or(0, |log| log.len());
+        match work(self) {
+            Err(Halt::Stopped(reason)) if self.is_in_time => {
+                self.take_back(lengths);
+                self.log.iter_mut().for_each(|log| log.truncate(logged));
+                self.narrate(|_| reason);
+                Ok(None)
+            }
+            Err(Halt::Cancelled) => Ok(None),
+            result => result.map(Some),
+        }
+    }
+}
