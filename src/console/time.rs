@@ -220,8 +220,8 @@ fn request(document: &Document, names: &[String], verb: &str, rest: Words, words
             Request::Send { event, to, values: values.into() }
         }
         _ => {
-            let goal = match words.0.first() {
-                Some(word) if Num::parse(word).is_some() => point(state, words)?.into(),
+            let goal = match words.0.first().and_then(|word| Num::parse(word)) {
+                Some(_) => point(state, words)?.into(),
                 _ if words.skip("nowhere") => Value::Blank,
                 _ => names[actor(words)?].as_str().into(),
             };

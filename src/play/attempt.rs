@@ -1,6 +1,6 @@
 //! What a player asks for, and trying it: it ends done, refused, or with a question.
 
-use std::sync::Arc;
+use std::ops::Deref;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -118,9 +118,9 @@ impl Attempt {
     }
 
     /// Leaves the state changed only if it is done, and then returns the undoing of it all.
-    pub fn make(&self, state: &mut State, actions: &Arc<Actions>) -> Result<(Progress, Undo), Refusal> {
+    pub fn make(&self, state: &mut State, actions: &Actions) -> Result<(Progress, Undo), Refusal> {
         let mut troupe = Troupe::default();
-        troupe.join(&name_of(state), std::mem::take(state), actions.clone());
+        troupe.join(&name_of(state), std::mem::take(state), actions);
         let progress = self.make_among(&mut troupe, 0);
         let undo;
         (*state, undo) = troupe.disband().next().unwrap_or_default();
@@ -128,7 +128,11 @@ impl Attempt {
     }
 
     /// The same for one of several. The troupe holds each sheet's undoing.
-    pub fn make_among(&self, troupe: &mut Troupe, actor: usize) -> Result<Progress, Refusal> {
+    pub fn make_among(
+        &self,
+        troupe: &mut Troupe<impl Deref<Target = Actions>>,
+        actor: usize,
+    ) -> Result<Progress, Refusal> {
         let (mut rng, mut log, mut time) = (ChaCha8Rng::seed_from_u64(self.seed), Vec::new(), Num::ZERO);
         let setting = Setting { rng: &mut rng, answers: &self.answers, log: Some(&mut log), time: &mut time };
         let result = troupe.run(actor, setting, |run| {

@@ -1,11 +1,8 @@
 //! What a request would roll first, and which way its action would then go, without doing any of it.
 
-use super::{
-    Action, Actions, Attempt, Event, Message, Progress, Request,
-    step::{Slot, Work},
-};
+use super::{Action, Actions, Attempt, Event, Message, Progress, Request, step::Work};
 use crate::{
-    engine::{Bindings, Place, State, StepFormula},
+    engine::{Place, State, StepFormula},
     formula::{
         BinaryOp, Function, Num, Value,
         dice::{Chance, Dice, Variable},
@@ -62,7 +59,7 @@ impl Actions {
 
 /// Follows the action's own steps to a `branch` on its first roll, for as long as what they read is certain.
 fn outcomes(state: &State, action: &Action, target: Option<Place>, first: &Value) -> Option<Value> {
-    let (mut bindings, mut rolled) = (action.bindings(state, target), None);
+    let (mut bindings, mut rolled) = (action.frame(state, target, &[], &[]).bindings, None);
     for step in action.steps.as_ref().ok()? {
         let value = |formula: &StepFormula| state.step_value(formula, &bindings).ok();
         let applies = step.when.as_ref().map_or(Some(true.into()), |when| state.step_test(when, &bindings).ok());
@@ -72,14 +69,14 @@ fn outcomes(state: &State, action: &Action, target: Option<Place>, first: &Value
         match &step.work {
             Work::Let(formula, slot) => {
                 let value = value(formula)?;
-                put(&mut bindings, *slot, value);
+                bindings.put(*slot, value);
             }
             Work::Roll { formula, into: Some([total, faces]), .. } if rolled.is_none() => {
                 value(formula).and_then(|own| state.as_amount(own).ok()).filter(|own| own == first)?;
                 let variable = Variable { slot: *total as u32, name: "roll".into() };
                 let roll = Dice::of(Chance::Variable(variable.clone())).ok()?;
-                put(&mut bindings, *faces, Function::Faces.apply(std::slice::from_ref(&roll)).ok()?);
-                put(&mut bindings, *total, roll);
+                bindings.put(*faces, Function::Faces.apply(std::slice::from_ref(&roll)).ok()?);
+                bindings.put(*total, roll);
                 rolled = Some(variable);
             }
             Work::Branch { value: measure, bands, labels } => {
@@ -102,11 +99,6 @@ fn outcomes(state: &State, action: &Action, target: Option<Place>, first: &Value
         }
     }
     None
-}
-
-fn put(bindings: &mut Bindings, slot: Slot, value: Value) {
-    bindings.values.resize(bindings.values.len().max(slot + 1), Value::Blank);
-    bindings.values[slot] = value;
 }
 
 /// The name of the highest band that the measure reaches. One without a label is called by its range.

@@ -83,7 +83,7 @@ pub type Flow<T = ()> = Result<T, Halt>;
 /// One request being carried out. See [`super::Troupe`] for what it borrows.
 pub struct Run<'a> {
     pub actors: &'a mut [Actor],
-    pub scripts: &'a [Arc<Actions>],
+    pub scripts: &'a [&'a Actions],
     pub undo: &'a mut [Undo],
     pub told: &'a mut [Option<u64>],
     /// The actor whose steps these are.

@@ -1,6 +1,6 @@
 //! The sheets that a run can reach, and what it keeps while it changes them.
 
-use std::sync::Arc;
+use std::{ops::Deref, sync::Arc};
 
 use rand_chacha::ChaCha8Rng;
 use smallvec::SmallVec;
@@ -20,11 +20,11 @@ use crate::{
 const MOST_PASSES: usize = 4;
 
 /// Actors, known by their index.
-#[derive(Clone, Debug, Default)]
-pub struct Troupe {
+#[derive(Clone, Debug)]
+pub struct Troupe<A = Arc<Actions>> {
     actors: Vec<Actor>,
     /// Those of each actor's template. They are apart from the actors, to be read while those change.
-    scripts: Vec<Arc<Actions>>,
+    scripts: Vec<A>,
     /// For each actor, the undoing of the request under way.
     undo: Vec<Undo>,
     /// For each actor, the revision of its sheet that the others know.
@@ -49,8 +49,14 @@ pub struct Setting<'a> {
     pub time: &'a mut Num,
 }
 
-impl Troupe {
-    pub fn join(&mut self, name: &str, state: State, actions: Arc<Actions>) -> usize {
+impl<A> Default for Troupe<A> {
+    fn default() -> Self {
+        Self { actors: Vec::new(), scripts: Vec::new(), undo: Vec::new(), told: Vec::new() }
+    }
+}
+
+impl<A: Deref<Target = Actions>> Troupe<A> {
+    pub fn join(&mut self, name: &str, state: State, actions: A) -> usize {
         self.actors.push(Actor { name: name.into(), state, stance: actions.time.stance });
         self.scripts.push(actions);
         self.undo.push(Undo::default());
@@ -80,7 +86,7 @@ impl Troupe {
         &self.actors
     }
 
-    pub fn actions(&self, actor: usize) -> &Arc<Actions> {
+    pub fn actions(&self, actor: usize) -> &A {
         &self.scripts[actor]
     }
 
@@ -188,10 +194,11 @@ impl Troupe {
 
     /// If the work fails, what it did is taken back.
     pub(super) fn run<T>(&mut self, actor: usize, setting: Setting, work: impl FnOnce(&mut Run) -> Flow<T>) -> Flow<T> {
+        let scripts: SmallVec<[&Actions; 4]> = self.scripts.iter().map(Deref::deref).collect();
         let mut run = Run {
             is_linked: self.actors.len() > 1 && self.actors.iter().any(|actor| actor.stance.others.is_some()),
             actors: &mut self.actors,
-            scripts: &self.scripts,
+            scripts: &scripts,
             undo: &mut self.undo,
             told: &mut self.told,
             me: actor,
@@ -252,7 +259,7 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn actions(&self) -> &'a Actions {
-        &self.scripts[self.me]
+        self.scripts[self.me]
     }
 
     pub(super) fn name(&self) -> &str {

@@ -196,7 +196,11 @@ impl Compiler<'_> {
         // Which argument is the value, the filter, the separator and the default.
         let [value, filter, separator, default] = match aggregate {
             Aggregate::First => [Some(1), Some(0), None, Some(2)],
-            Aggregate::Join if only_separator && !matches!(item, Shape::Row(_)) => [None, None, Some(0), None],
+            Aggregate::Join
+                if only_separator && (item == Shape::Any || (item == Shape::Actor && !rest[0].names("it"))) =>
+            {
+                [None, None, Some(0), None]
+            }
             Aggregate::Join => [Some(0), Some(2), Some(1), None],
             _ => [Some(0), Some(1), None, Some(2)],
         }

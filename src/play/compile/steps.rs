@@ -69,6 +69,7 @@ impl Compiler<'_> {
             StepSpec { branch: Some(value), bands, .. } => Work::Branch {
                 value: self.formula(value),
                 bands: bands.iter().map(|band| (self.optional(band.from.as_ref()), self.steps(&band.steps))).collect(),
+                labels: bands.iter().map(|band| band.label.clone()).collect(),
             },
             StepSpec { ask: Some(prompt), .. } => Work::Ask(self.ask(spec, prompt, result()?)?.into()),
             StepSpec { set: Some(name), to: Some(value), .. }
