@@ -80,8 +80,8 @@ impl Amendment {
         }
     }
 
-    /// `None` if what it names is not there.
-    fn change(&self, json: &mut Json) -> Option<()> {
+    /// Makes the change in its part. `None` if what it names is not there.
+    pub fn change(&self, json: &mut Json) -> Option<()> {
         match self {
             Self::Put { at, value, .. } => put(json, at, value.clone()),
             Self::Insert { list, index, item, .. } => insert(json, list, *index, item.clone()),
@@ -167,7 +167,9 @@ impl Template {
             // A character's loaded libraries lie above its template's folder, and are changed where they lie.
             let has_own_library = *part == Part::Library && above.len() > 1;
             match above {
-                [folder, own] if has_own_library => own.write(part, &[&*below, &[folder.clone()]].concat(), wanted)?,
+                [folder, own] if has_own_library => {
+                    own.write(part, &[&*below, std::slice::from_ref(folder)].concat(), wanted)?
+                }
                 _ => above[0].write(part, below, wanted)?,
             }
         }

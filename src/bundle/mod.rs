@@ -20,6 +20,8 @@ mod write;
 
 pub(crate) use amend::{Amendment, field_path};
 pub(crate) use character::{Character, Media};
+#[cfg(test)]
+pub(crate) use difference::is_same;
 pub(crate) use disk::{folder_of, read_file, reference_from, write_atomically};
 pub(crate) use layer::{Layer, Origin};
 pub(crate) use own::LibraryFile;

@@ -29,11 +29,19 @@ pub fn retype(text: &str, old: &Json, new: &Json) -> Result<String, ParseError> 
 fn change(node: &CstNode, old: &Json, new: &Json) -> bool {
     match (&new.kind, node.as_object(), node.as_array()) {
         _ if old == new => {}
+        // The tree would spread an object over lines to add a key to it.
+        (JsonKind::Object(members), Some(node), _) if members.len() > old.members().len() && is_on_a_line(old) => {
+            node.replace_with(CstInputValue::Number(one_line(new)));
+        }
         (JsonKind::Object(_), Some(node), _) if !old.members().is_empty() => object(&node, old, new),
         (JsonKind::Array(items), _, Some(node)) if !old.items().is_empty() => array(&node, old.items(), items),
         _ => return false,
     }
     true
+}
+
+fn is_on_a_line(object: &Json) -> bool {
+    !object.members().is_empty() && object.at.text().is_some_and(|text| !text.contains('\n') && !has_comment(text))
 }
 
 fn object(node: &CstObject, old: &Json, new: &Json) {
@@ -101,7 +109,8 @@ fn match_items(old: &[Json], new: &[Json]) -> Vec<Option<usize>> {
 
 fn input(json: &Json) -> CstInputValue {
     // The tree has no node for text that is ready, but it writes a number's as it is given.
-    let ready = commented(json).or_else(|| one_line(json).filter(|line| line.len() <= LINE));
+    let ready =
+        commented(json).or_else(|| (!lists_objects(json)).then(|| one_line(json)).filter(|line| line.len() <= LINE));
     match (ready, &json.kind) {
         (Some(text), _) => CstInputValue::Number(text),
         (None, JsonKind::Array(items)) => CstInputValue::Array(items.iter().map(input).collect()),
@@ -114,22 +123,28 @@ fn input(json: &Json) -> CstInputValue {
 
 /// The text that a value was read from, if that has comments and still says the same: they move with it.
 fn commented(json: &Json) -> Option<String> {
-    let text = json.at.text().filter(|text| text.contains("//") || text.contains("/*"))?;
+    let text = json.at.text().filter(|text| has_comment(text))?;
     let read = parse::parse_source(&Arc::new(Source::new("", text.to_owned())), &mut Vec::new()).ok()?;
     (read == *json).then(|| text.to_owned())
 }
 
-/// `None` for what holds a list of objects, which reads better with a line for each.
-fn one_line(json: &Json) -> Option<String> {
-    Some(match &json.kind {
-        JsonKind::Array(items) => {
-            let plain = |item: &Json| one_line(item).filter(|_| item.members().is_empty());
-            format!("[{}]", items.iter().map(plain).collect::<Option<Vec<_>>>()?.join(", "))
-        }
+fn one_line(json: &Json) -> String {
+    match &json.kind {
+        JsonKind::Array(items) => format!("[{}]", items.iter().map(one_line).collect::<Vec<_>>().join(", ")),
         JsonKind::Object(members) => {
-            let pair = |member: &Member| Some(format!("{}: {}", Json::from(&**member.key), one_line(&member.value)?));
-            format!("{{{}}}", members.iter().map(pair).collect::<Option<Vec<_>>>()?.join(", "))
+            let pair = |member: &Member| format!("{}: {}", Json::from(&**member.key), one_line(&member.value));
+            format!("{{{}}}", members.iter().map(pair).collect::<Vec<_>>().join(", "))
         }
         _ => json.to_string(),
-    })
+    }
+}
+
+/// A list of objects reads better with a line for each.
+fn lists_objects(json: &Json) -> bool {
+    json.items().iter().any(|item| !item.members().is_empty())
+        || json.members().iter().any(|member| lists_objects(&member.value))
+}
+
+fn has_comment(text: &str) -> bool {
+    text.contains("//") || text.contains("/*")
 }

@@ -10,6 +10,7 @@ mod lists;
 mod manual;
 mod playing;
 mod renaming;
+mod rewriting;
 mod rooms;
 mod scale;
 mod skins;
