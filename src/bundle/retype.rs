@@ -29,10 +29,6 @@ pub fn retype(text: &str, old: &Json, new: &Json) -> Result<String, ParseError> 
 fn change(node: &CstNode, old: &Json, new: &Json) -> bool {
     match (&new.kind, node.as_object(), node.as_array()) {
         _ if old == new => {}
-        // The tree would spread an object over lines to add a key to it.
-        (JsonKind::Object(members), Some(node), _) if members.len() > old.members().len() && is_on_a_line(old) => {
-            node.replace_with(CstInputValue::Number(one_line(new)));
-        }
         (JsonKind::Object(_), Some(node), _) if !old.members().is_empty() => object(&node, old, new),
         (JsonKind::Array(items), _, Some(node)) if !old.items().is_empty() => array(&node, old.items(), items),
         _ => return false,
@@ -40,8 +36,10 @@ fn change(node: &CstNode, old: &Json, new: &Json) -> bool {
     true
 }
 
-fn is_on_a_line(object: &Json) -> bool {
-    !object.members().is_empty() && object.at.text().is_some_and(|text| !text.contains('\n') && !has_comment(text))
+/// Whether its first key follows its brace on the same line.
+fn is_compact(object: &Json) -> bool {
+    let inside = object.at.text().and_then(|text| text.strip_prefix('{'));
+    inside.is_some_and(|inside| inside.trim_start_matches(' ').starts_with('"'))
 }
 
 fn object(node: &CstObject, old: &Json, new: &Json) {
@@ -60,10 +58,15 @@ fn object(node: &CstObject, old: &Json, new: &Json) {
         }
     }
     let mut count = new.members().len() - missing.len();
-    for (at, member) in new.members().iter().enumerate() {
-        if missing.contains_key(&*fold(&member.key)) {
-            node.insert(at.min(count), &member.key, input(&member.value));
-            count += 1;
+    for (at, member) in new.members().iter().enumerate().filter(|(_, new)| missing.contains_key(&*fold(&new.key))) {
+        // The tree would give each key of a compact object a line of its own.
+        let last = node.properties().pop().filter(|_| is_compact(old) && !lists_objects(&member.value));
+        match last.and_then(|last| Some((last.value()?, last))) {
+            Some((value, last)) => last.set_value(CstInputValue::Number(format!("{value}, {}", pair(member)))),
+            None => {
+                node.insert(at.min(count), &member.key, input(&member.value));
+                count += 1;
+            }
         }
     }
 }
@@ -123,7 +126,7 @@ fn input(json: &Json) -> CstInputValue {
 
 /// The text that a value was read from, if that has comments and still says the same: they move with it.
 fn commented(json: &Json) -> Option<String> {
-    let text = json.at.text().filter(|text| has_comment(text))?;
+    let text = json.at.text().filter(|text| text.contains("//") || text.contains("/*"))?;
     let read = parse::parse_source(&Arc::new(Source::new("", text.to_owned())), &mut Vec::new()).ok()?;
     (read == *json).then(|| text.to_owned())
 }
@@ -131,20 +134,17 @@ fn commented(json: &Json) -> Option<String> {
 fn one_line(json: &Json) -> String {
     match &json.kind {
         JsonKind::Array(items) => format!("[{}]", items.iter().map(one_line).collect::<Vec<_>>().join(", ")),
-        JsonKind::Object(members) => {
-            let pair = |member: &Member| format!("{}: {}", Json::from(&**member.key), one_line(&member.value));
-            format!("{{{}}}", members.iter().map(pair).collect::<Vec<_>>().join(", "))
-        }
+        JsonKind::Object(members) => format!("{{{}}}", members.iter().map(pair).collect::<Vec<_>>().join(", ")),
         _ => json.to_string(),
     }
+}
+
+fn pair(member: &Member) -> String {
+    format!("{}: {}", Json::from(&**member.key), one_line(&member.value))
 }
 
 /// A list of objects reads better with a line for each.
 fn lists_objects(json: &Json) -> bool {
     json.items().iter().any(|item| !item.members().is_empty())
         || json.members().iter().any(|member| lists_objects(&member.value))
-}
-
-fn has_comment(text: &str) -> bool {
-    text.contains("//") || text.contains("/*")
 }
