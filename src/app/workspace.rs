@@ -32,6 +32,7 @@ pub fn show(
         let tallest = (ui.available_height() * 0.6).max(120.0);
         if tab.mode == Mode::Configure {
             desk_bar(ui, desk, wishes);
+            tab.inspector.deeds.tend(ui, tab.document.state(), &mut tab.selection, &mut requests);
         }
         if desk == Desk::Sheet {
             beside_sheet(ui, tab, settings, &mut requests, wishes);
@@ -80,7 +81,7 @@ fn beside_sheet(
         let mut open = settings.is_outline_open(ui.ctx());
         outline.show_collapsible(ui, &mut open, |ui| {
             let selected = tab.selected();
-            ui.push_id(tab.id, |ui| tab.inspector.outline.show(ui, tab.document.state(), selected, requests));
+            ui.push_id(tab.id, |ui| tab.inspector.show_outline(ui, tab.document.state(), selected, requests));
         });
         if open != settings.is_outline_open(ui.ctx()) {
             settings.set_outline_open(open);

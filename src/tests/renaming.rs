@@ -34,7 +34,7 @@ const FILES: [(&str, &str); 8] = [
     (
         "game/rules.json",
         r#"{"tables": {"might": {"1": 100}}, "formulas": {
-          "guard": "might + let(might, 1, might) + lookup(might, 1) + len('might') + (best.choice == 'might')",
+          "guard": "might + let(might, 1, might) + lookup(might, 1) + ('might' == 'x') + (best.choice == 'might')",
           "load": "sum(gear.weight) + sum(gear, rank) + rank", "gear.bulk": "weight * might + sheet.rank"
         }, "modifiers": [{"id": "worn", "source": "gear", "target": "=if(weight, 'guard')", "value": "rank"}]}"#,
     ),
@@ -73,7 +73,8 @@ fn field(state: &State, path: &str) -> FieldId {
 }
 
 fn renamed(document: &mut Document, path: &str, id: &str) -> Result<(), String> {
-    let amendments = rename(document.state().program(), field(document.state(), path), id, Age::Established);
+    let amendments =
+        rename(document.state().program(), &[(field(document.state(), path), id.into())], Age::Established);
     document.apply(Edit::Amend(amendments.map_err(|problem| problem.to_string())?)).unwrap();
     Ok(())
 }
@@ -83,12 +84,13 @@ fn problems(state: &State) -> Vec<String> {
     state.program().problems.iter().chain(of_parts.iter().flatten()).map(|problem| problem.message.clone()).collect()
 }
 
-/// Each field in turn gains `_zq`, and a sheet that was saved before is the same but for that.
-fn assert_follows(path: &str, sheets: &[State]) -> Result<(), String> {
-    let (old, field) = (sheets[0].program(), field(&sheets[0], path));
-    let id = format!("{}_zq", old[field].id);
+/// The fields gain `_zq`, and each sheet that was saved before is the same but for that.
+fn assert_follows(paths: &[String], sheets: &[State]) -> Result<(), String> {
+    let (old, path) = (sheets[0].program(), paths[..paths.len().min(3)].join(", "));
+    let fields = paths.iter().map(|path| field(&sheets[0], path));
+    let ids: Vec<_> = fields.map(|field| (field, format!("{}_zq", old[field].id))).collect();
     let mut state = sheets[0].clone();
-    state.apply(Edit::Amend(rename(old, field, &id, Age::Established).map_err(|it| format!("{path}: {it}"))?)).unwrap();
+    state.apply(Edit::Amend(rename(old, &ids, Age::Established).map_err(|it| format!("{path}: {it}"))?)).unwrap();
     assert_eq!(problems(&state), problems(&sheets[0]), "{path}");
     let plain = |state: &State| everything(state).into_iter().map(|line| line.to_lowercase().replace("_zq", ""));
     for sheet in sheets {
@@ -114,7 +116,7 @@ fn a_rename_changes_what_names_the_field_and_nothing_else() {
     let mut document = folder.open("c.json");
     assert_eq!(problems(document.state()), [""; 0]);
     for path in renameable(document.state()) {
-        assert_follows(&path, &[document.state().clone()]).unwrap();
+        assert_follows(&[path], &[document.state().clone()]).unwrap();
     }
     for (path, id) in [("might", "brawn"), ("gear.rank", "tier"), ("gear", "kit"), ("strike", "hit")] {
         renamed(&mut document, path, id).unwrap();
@@ -124,7 +126,7 @@ fn a_rename_changes_what_names_the_field_and_nothing_else() {
         ("game/structure.json", "// The scores."),
         (
             "game/rules.json",
-            "brawn + let(might, 1, might) + lookup(might, 1) + len('might') + (best.choice == 'brawn')",
+            "brawn + let(might, 1, might) + lookup(might, 1) + ('might' == 'x') + (best.choice == 'brawn')",
         ),
         ("game/rules.json", "sum(kit.weight) + sum(kit, tier) + rank"),
         ("game/behaviour.json", r#""might {brawn} {{might}}"}, {"let": "1", "as": "might"}, {"say": "{might}"}"#),
@@ -167,10 +169,10 @@ fn characters_saved_at_any_time_follow_a_swap() {
     assert_eq!(get(&document, "might & wits"), "45");
 }
 
-/// `RENAMES=1000` renames every field.
+/// Every field at once, and then one by itself; `RENAMES=1000` takes each by itself.
 #[test]
 fn the_samples_are_the_same_whichever_field_is_renamed() {
-    let count = std::env::var("RENAMES").map_or(2, |count| count.parse().unwrap());
+    let count = std::env::var("RENAMES").map_or(1, |count| count.parse().unwrap());
     let files = fs::read_dir(repository("sample_characters")).unwrap().map(|entry| entry.unwrap().path());
     let samples: Vec<_> = files.filter_map(|file| Document::open(&file).ok()).collect();
     let mut failures = Vec::new();
@@ -184,7 +186,8 @@ fn the_samples_are_the_same_whichever_field_is_renamed() {
             [&blank].into_iter().chain(samples.iter().filter(is_of_it)).map(|it| it.state().clone()).collect();
         let paths = renameable(blank.state());
         let some = paths.sample(&mut ChaCha8Rng::seed_from_u64(4), count);
-        failures.extend(some.filter_map(|path| assert_follows(path, &sheets).err()));
+        let runs = [&paths[..]].into_iter().chain(some.map(std::slice::from_ref));
+        failures.extend(runs.filter_map(|paths| assert_follows(paths, &sheets).err()));
     }
     assert!(failures.is_empty(), "{failures:#?}");
 }

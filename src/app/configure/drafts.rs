@@ -3,12 +3,8 @@
 use egui::{Key, Ui};
 use indexmap::{IndexMap, IndexSet};
 
-use super::Form;
 use crate::{
-    app::{
-        formula_box::{FormulaBox, Remark, Tone, entered, has_error},
-        tab::Request,
-    },
+    app::formula_box::{FormulaBox, Remark, Tone, entered, has_error},
     bundle::{Amendment, Part},
     engine::{Edit, Refusal, State},
     layout::Presentation,
@@ -109,22 +105,6 @@ pub struct Input<'a> {
     pub is_code: bool,
     /// What the template says now.
     pub current: &'a str,
-}
-
-impl Form<'_> {
-    /// `at_rest` is said while nothing has been typed.
-    pub(super) fn input(
-        &mut self,
-        ui: &mut Ui,
-        input: Input,
-        at_rest: &[Remark],
-        check: impl FnOnce(&Self, &str) -> Checked,
-    ) {
-        let (key, mut drafts) = ((self.path(), input.name.to_owned()), std::mem::take(self.drafts));
-        let amendments = drafts.input(ui, key, input, at_rest, |text| check(self, text));
-        *self.drafts = drafts;
-        self.requests.extend(amendments.into_iter().flatten().map(Request::Amend));
-    }
 }
 
 impl Drafts {

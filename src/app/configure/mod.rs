@@ -3,32 +3,30 @@
 mod actions;
 mod desk;
 mod drafts;
+mod field;
 mod form;
-mod formulas;
 mod library;
-mod options;
 mod outline;
 pub mod palette;
-mod properties;
 mod rules;
 mod skin;
 mod tables;
 mod template;
 
-use egui::{Label, RichText, Ui};
+use egui::Ui;
 
 use super::{
     modifier_form::Slot,
     panes::modifier_line,
     tab::Request,
     theme::{Icon, tokens},
-    widgets::{banner, button, empty, glyph, note, section},
+    widgets::{banner, button, empty, note, section},
 };
 use crate::{
-    bundle::{Amendment, Origin},
-    engine::{Field, FieldId, Place, Prop, State},
+    bundle::Origin,
+    engine::{Field, FieldId, Place, State},
     formula::same_text,
-    model::{FieldKind, FieldSpec, Json, ModifierSpec},
+    model::{FieldKind, ModifierSpec},
 };
 pub use desk::{Desk, desk_bar};
 use drafts::Drafts;
@@ -39,6 +37,7 @@ pub use skin::Restyling;
 pub struct Inspector {
     pub drafts: Drafts,
     pub outline: Outline,
+    pub deeds: field::Deeds,
     pub desk: Desk,
     pub rules: rules::RulesDesk,
     pub tables: tables::TablesDesk,
@@ -48,76 +47,31 @@ pub struct Inspector {
     pub template: template::TemplateDesk,
 }
 
-/// The field being inspected, and where its changes go.
-struct Form<'a> {
-    state: &'a State,
-    place: Place,
-    field: &'a Field,
-    /// As the merged template has it.
-    spec: &'a FieldSpec,
-    drafts: &'a mut Drafts,
-    requests: &'a mut Vec<Request>,
-}
-
 impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, state: &State, selected: Option<Place>, requests: &mut Vec<Request>) {
-        let Some(place) = selected else {
+        if let Some(place) = selected {
+            field::show(ui, state, place, &mut self.deeds, &mut self.drafts, requests);
+        } else {
             empty(ui, Icon::SquareMousePointer, "Select a field", "Click it on the sheet, or choose Edit › Find.");
-            ui.add_space(8.0);
-            kept_banner(ui, state);
-            return rules(ui, state, None, requests);
-        };
-        let (field, unwritten) = (&state.program()[place.field], FieldSpec::default());
-        let (icon, kind) = kind_of(field);
-        ui.horizontal_top(|ui| {
-            glyph(ui, icon, 18.0, tokens(ui).accent);
-            ui.vertical(|ui| {
-                ui.spacing_mut().item_spacing.y = 1.0;
-                ui.add(Label::new(RichText::new(&*field.label).heading()).wrap());
-                let column = if field.list.is_some() { ", in every row" } else { "" };
-                note(ui, &format!("`{}` · {kind}{column}", state.program().formula_path(place.field, Prop::Value)));
-            });
-        });
-        ui.add_space(4.0);
+            let adding =
+                ui.vertical_centered(|ui| field::add_menu(&button(ui, Icon::Plus, "Add a field"), state, None));
+            adding.inner.into_iter().for_each(|deed| self.deeds.start(ui, state, deed, requests));
+            field::strays(ui, state, requests);
+            field::sheet_wide(ui, state, &mut self.drafts, requests);
+        }
+        rules(ui, state, selected.map(|place| place.field), requests);
+        if selected.is_some() {
+            field::strays(ui, state, requests);
+        }
+        ui.add_space(8.0);
         kept_banner(ui, state);
-
-        let spec = spec_of(state, place.field).unwrap_or(&unwritten);
-        let mut form = Form { state, place, field, spec, drafts: &mut self.drafts, requests };
-        ui.push_id(form.path(), |ui| {
-            form.formulas(ui);
-            rules(ui, state, Some(place.field), form.requests);
-            form.properties(ui);
-            form.options(ui);
-        });
-    }
-}
-
-impl Form<'_> {
-    fn path(&self) -> String {
-        self.state.program().formula_path(self.place.field, Prop::Value)
     }
 
-    /// Sets one key of the field, or takes it away.
-    fn amendment(&self, key: &'static str, value: Option<Json>) -> Amendment {
-        let list = self.field.list.map(|list| self.state.program()[list].id.to_string());
-        Amendment::Field { list, id: self.field.id.to_string(), key, value }
+    pub fn show_outline(&mut self, ui: &mut Ui, state: &State, selected: Option<Place>, requests: &mut Vec<Request>) {
+        if let Some(deed) = self.outline.show(ui, state, selected.map(|place| place.field), requests) {
+            self.deeds.start(ui, state, deed, requests);
+        }
     }
-
-    fn amend(&mut self, key: &'static str, value: Option<Json>) {
-        self.requests.push(Request::Amend(self.amendment(key, value)));
-    }
-}
-
-fn spec_of(state: &State, field: FieldId) -> Option<&FieldSpec> {
-    fn find<'a>(specs: &'a [FieldSpec], id: &str) -> Option<&'a FieldSpec> {
-        specs.iter().find_map(|spec| if same_text(&spec.id, id) { Some(spec) } else { find(&spec.fields, id) })
-    }
-    let program = state.program();
-    let among = match program[field].list {
-        Some(list) => &spec_of(state, list)?.columns,
-        None => &program.template.structure.fields,
-    };
-    find(among, &program[field].id)
 }
 
 /// Where a change to the template will be saved, in a sentence.

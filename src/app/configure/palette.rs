@@ -104,8 +104,8 @@ impl FieldDrag {
     }
 }
 
-/// Returns the preset that was clicked.
-pub fn palette(ui: &mut Ui) -> Option<&'static Preset> {
+/// Returns the preset that was clicked. Screen readers say `verb` before each name.
+pub fn palette(ui: &mut Ui, verb: &str) -> Option<&'static Preset> {
     let columns = (ui.available_width() / 92.0).clamp(1.0, 3.0) as usize;
     let (tokens, size) = (tokens(ui), vec2(ui.available_width() / columns as f32, 23.0));
     let mut clicked = None;
@@ -116,7 +116,7 @@ pub fn palette(ui: &mut Ui) -> Option<&'static Preset> {
             ui.horizontal(|ui| {
                 for preset in row {
                     let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
-                    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("New {}", preset.name)));
+                    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{verb} {}", preset.name)));
                     paint_state(ui, &response, false);
                     let (painter, left) = (ui.painter(), rect.left_center() + vec2(5.0, 0.0));
                     painter.text(left, Align2::LEFT_CENTER, preset.icon.unicode(), icon_font(13.0), tokens.accent);

@@ -77,8 +77,8 @@ fn rules_are_added_with_an_id_changed_and_removed() {
 #[test]
 fn options_are_added_renamed_and_removed() {
     let mut window = Window::with_hero(json!({"stance": "wary"}));
-    window.configure("stance").enter("New option", "Calm").expect("such an option already");
-    window.enter("New option", "Reckless charge").enter("Option wary", "Watchful").click("Remove the option calm");
+    window.configure("stance").click("Add option").write("Reckless charge").press(Key::Enter);
+    window.click("Option 2: wary").enter("Option 2 label", "Watchful").click("Remove Option 1");
     let state = window.document().state();
     let offers = state.offers(state.program().find("stance").unwrap());
     assert_eq!(offers.iter().map(|offer| &offer.label).collect::<Vec<_>>(), ["Watchful", "Reckless charge"]);
@@ -95,7 +95,7 @@ fn every_field_can_be_inspected_with_and_without_a_row() {
         let tab = window.harness.state_mut().current_mut().unwrap();
         tab.selection = Some(crate::app::selection::Bookmark::new(&state, place));
         assert_eq!(tab.selected(), Some(place));
-        window.click("Modifiers").click("Field").expect("Field label");
+        window.click("Modifiers").click("Field").expect("Arrange the field");
     }
     assert!(!window.document().is_unsaved());
 }

@@ -2,6 +2,7 @@
 
 mod configure;
 mod desks;
+mod fields;
 mod files;
 mod library;
 mod looks;

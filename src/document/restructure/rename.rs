@@ -1,4 +1,4 @@
-//! Giving a field another id, everywhere that it is named.
+//! Giving fields other ids, everywhere that they are named.
 
 use std::sync::Arc;
 
@@ -24,13 +24,13 @@ pub enum Age {
 pub(super) type Parts = IndexMap<Part, Json>;
 
 /// One amendment for each part that changes. It is refused if it would change what anything means.
-pub fn rename(program: &Arc<Program>, field: FieldId, id: &str, age: Age) -> Loaded<Vec<Amendment>> {
-    check_new_id(program, field, id)?;
-    let (ids, actions) = ([(field, id.to_owned())], Actions::new(program));
-    let (mut parts, obstacles) = rewritten(program, &actions, &ids);
+pub fn rename(program: &Arc<Program>, ids: &[(FieldId, String)], age: Age) -> Loaded<Vec<Amendment>> {
+    ids.iter().try_for_each(|(field, id)| check_new_id(program, *field, id))?;
+    let actions = Actions::new(program);
+    let (mut parts, obstacles) = rewritten(program, &actions, ids);
     obstacles.into_iter().next().map_or(Ok(()), Err)?;
-    keep_what_the_id_gave(program, field, id, age, &mut parts);
-    match settle(program, &actions, &ids, &mut parts)?.into_iter().next() {
+    ids.iter().for_each(|(field, _)| keep_what_the_id_gave(program, *field, ids, age, &mut parts));
+    match settle(program, &actions, ids, &mut parts)?.into_iter().next() {
         Some(problem) => Err(Diagnostic { message: format!("this would break: {}", problem.message), ..problem }),
         None => Ok(amendments(program, &parts)),
     }
@@ -74,8 +74,9 @@ pub(super) fn rewritten(program: &Program, actions: &Actions, ids: &[(FieldId, S
 }
 
 /// Its label, the action that its button runs, its naming the sheet, and the way to its values in saved characters.
-fn keep_what_the_id_gave(program: &Program, field: FieldId, id: &str, age: Age, parts: &mut Parts) {
-    let old = &program[field];
+fn keep_what_the_id_gave(program: &Program, field: FieldId, ids: &[(FieldId, String)], age: Age, parts: &mut Parts) {
+    let id_of = |field| ids.iter().find(|(renamed, _)| *renamed == field).map_or(&*program[field].id, |(_, id)| id);
+    let (old, id) = (&program[field], id_of(field));
     let mut reach = |part: Part, at: JsonPath, change: &dyn Fn(&mut Json)| {
         parts.get_mut(&part).and_then(|json| json.reach(&at)).into_iter().for_each(change);
     };
@@ -91,7 +92,7 @@ fn keep_what_the_id_gave(program: &Program, field: FieldId, id: &str, age: Age, 
         }
     }
     if let Some(action) = action_of_button(program, field) {
-        let path = old.list.map_or_else(|| id.to_owned(), |list| format!("{}.{id}", program[list].id));
+        let path = old.list.map_or_else(|| id.to_owned(), |list| format!("{}.{id}", id_of(list)));
         let click = Json::from(serde_json::json!({"click": path}));
         reach(Part::Behaviour, JsonPath::of("actions").index(action).key("on"), &|on| {
             on.list_mut().push(click.clone())

@@ -74,7 +74,11 @@ impl Renaming<'_> {
             row.get("choices").and_then(|json| read(json, &mut Vec::new()).ok()).unwrap_or_default();
         let entry = text_under(row, "entry").and_then(|word| self.program.entry(list, word).ok());
         let choices: Vec<_> = own.iter().chain(entry.iter().flat_map(|entry| &entry.spec.choices)).collect();
-        self.picks(row, &choices);
+        // The changes to a granted row do not say which entry it is.
+        let is_unknown = entry.is_none() && own.is_empty() && row.get("chosen").is_some();
+        let shelves = self.old.lineage(list).filter(|_| is_unknown).flat_map(|list| self.program.entries(list));
+        let possible: Vec<_> = shelves.flat_map(|entry| &entry.spec.choices).chain(choices.iter().copied()).collect();
+        self.picks(row, &possible);
         let choices = self.choice_heads(choices);
         self.kit(row, Scope { list: Some(list), choices: &choices, ..Scope::default() }, Scope::default());
         under(row, "values").into_iter().for_each(|values| self.values(values, Some(list)));
