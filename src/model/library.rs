@@ -25,6 +25,7 @@ pub struct PackageSpec {
     /// It is offered, and counts, only while this other package is chosen.
     pub with: Option<Sourced<String>>,
     pub requires: Vec<RequirementSpec>,
+    /// Further packages that come with it.
     pub includes: Vec<Sourced<String>>,
     pub modifiers: Vec<Sourced<ModifierSpec>>,
     pub grants: Vec<GrantSpec>,
@@ -54,6 +55,7 @@ pub struct RowSpec {
     pub active: Option<bool>,
     #[serde(skip_serializing_if = "is_default")]
     pub tags: Vec<String>,
+    /// An object from column to value.
     #[serde(skip_serializing_if = "is_default")]
     pub values: Json,
     /// What was picked, by the id of the choice.
@@ -65,6 +67,7 @@ pub struct RowSpec {
     pub grants: Vec<GrantSpec>,
     #[serde(skip_serializing_if = "is_default")]
     pub choices: Vec<ChoiceSpec>,
+    /// The rows inside it.
     #[serde(skip_serializing_if = "is_default")]
     pub rows: Vec<Sourced<RowSpec>>,
     #[serde(rename = "$unknown", skip_serializing_if = "is_default")]
@@ -107,7 +110,9 @@ pub struct GrantSpec {
     #[serde(default, skip_serializing_if = "is_default")]
     pub id: Option<String>,
     pub list: Sourced<String>,
+    /// The library entry that is put in `list`.
     pub entry: Sourced<String>,
+    /// A formula; the row is there only while that holds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub when: Option<Json>,
     /// Values in place of the entry's.

@@ -14,7 +14,9 @@ pub struct Rules {
     #[schemars(with = "IndexMap<String, Json>")]
     pub formulas: Json,
     pub modifiers: Vec<Sourced<ModifierSpec>>,
+    /// For `lookup`: by name, each an object from key to value.
     pub tables: IndexMap<String, IndexMap<String, Json>>,
+    /// The stacking types of which every modifier counts, and not only the best.
     pub stacks: Vec<String>,
     pub multipliers: Multipliers,
 }
@@ -30,22 +32,30 @@ pub enum Multipliers {
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 pub struct ModifierSpec {
+    /// How house rules, switches and other modifiers reach it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub id: Option<String>,
     /// What its line in an explanation is called; without one, its owner's name.
     #[serde(default, skip_serializing_if = "is_default")]
     pub label: Option<String>,
+    /// The field that owns a rule. With a list, each row owns a copy.
     #[serde(default, skip_serializing_if = "is_default")]
     pub source: Option<Sourced<String>>,
+    /// What it changes: a path, a `@tag`, a `#modifier`, or `=` and a formula.
     pub target: Sourced<String>,
+    /// Without it, `add`; `set` for text and true or false; `append` for a multiple option.
     #[serde(default, skip_serializing_if = "is_default")]
     pub op: Option<Operation>,
+    /// A formula, a number, or true or false.
     #[serde(rename = "value")]
     pub amount: Json,
+    /// Of one type only the best bonus and the worst penalty count. Without one it always stacks.
     #[serde(default, rename = "type", skip_serializing_if = "is_default")]
     pub stacking_type: Option<Sourced<String>>,
+    /// A formula; it counts only while that holds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub when: Option<Json>,
+    /// Passes run from the lowest up.
     #[serde(default, skip_serializing_if = "is_default")]
     pub priority: i32,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -17,8 +17,11 @@ pub struct TemplateHead {
     pub description: String,
     /// The credit that its game data asks for; it is shown in the window and printed.
     pub attribution: String,
+    /// The id or the path of the template that this one changes.
     pub extends: Option<Sourced<String>>,
+    /// The skin that its characters start with.
     pub skin: Option<String>,
+    /// The layout that its characters start with.
     pub layout: Option<String>,
 }
 
@@ -33,20 +36,29 @@ pub struct Structure {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct FieldSpec {
+    /// What formulas call it: letters, digits and `_`.
     pub id: Sourced<String>,
     /// The ids that it had before, under which characters saved earlier hold its value.
     pub formerly: Vec<FormerId>,
+    /// `basic` unless given.
     pub kind: FieldKind,
+    /// What it holds. A basic field holds a number unless this says otherwise.
     #[serde(rename = "type")]
     pub value_type: Option<ValueType>,
     pub label: Option<String>,
     pub help: String,
+    /// Its value until one is typed.
     pub default: Option<Json>,
+    /// Words by which `@tag` reaches it.
     pub tags: Vec<String>,
+    /// How its value is written, such as `+0` or `#,##0 gp`.
     pub format: String,
+    /// Applied after all modifiers.
     pub round: Option<Rounding>,
+    /// An inactive field is greyed, and reads as blank.
     pub active: Option<bool>,
     pub visible: Option<bool>,
+    /// The window does not let it be edited.
     pub locked: Option<bool>,
     /// Its `.problem` says so while it is blank.
     pub required: bool,
@@ -55,15 +67,18 @@ pub struct FieldSpec {
     /// What a click rolls; the same as a formula for `ID.roll`.
     pub roll: Option<Json>,
     pub options: Vec<OptionSpec>,
+    /// Several options can be chosen at once.
     pub multiple: bool,
     /// The list or `@tag` that an option chooses from, or the list that a derived list follows.
     pub from: Option<Sourced<String>>,
+    /// A formula that picks the rows of a derived list.
     #[serde(rename = "where")]
     pub filter: Option<Json>,
     /// What an alias stands for, or what a column of a linked list reads on the other sheet.
     pub of: Option<Sourced<String>>,
     /// Each row of this list stands for another sheet.
     pub linked: bool,
+    /// How a counter is drawn.
     pub show: CounterLook,
     /// What each point is drawn as. Giving one shows the counter as `icons`.
     pub icon: Option<CounterIcon>,
@@ -71,7 +86,9 @@ pub struct FieldSpec {
     pub max_height: Option<Sourced<f32>>,
     /// A tracker refuses changes that would take it over its maximum.
     pub enforced: bool,
+    /// Those of a list, which has `name` anyway.
     pub columns: Vec<FieldSpec>,
+    /// Those of a container.
     pub fields: Vec<FieldSpec>,
 }
 
