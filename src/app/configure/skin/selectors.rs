@@ -179,7 +179,9 @@ impl Styles {
 /// The selectors that reach a box, the narrowest first.
 fn reaching(Drawn { role, words, ids }: &Drawn) -> Vec<Selector> {
     let all = Selector { role: *role, words: Vec::new(), id: None };
-    let by_id = ids.iter().rev().map(|id| Selector { id: Some(id.clone()), ..all.clone() });
+    // A column may have the id of a field outside its list.
+    let cell = Vec::from_iter(words.iter().find(|word| *word == "cell").cloned());
+    let by_id = ids.iter().rev().map(|id| Selector { role: *role, words: cell.clone(), id: Some(id.clone()) });
     let words: IndexSet<_> = words.iter().rev().collect();
     let by_word = words.into_iter().map(|word| Selector { words: vec![word.clone()], ..all.clone() });
     let mut selectors: Vec<_> = by_id.chain(by_word).chain([all.clone()]).collect();
