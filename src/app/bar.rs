@@ -14,7 +14,10 @@ use super::{
     theme::{self, Icon, strong_font, tokens},
     widgets::{from_right, glyph_button, icon_button, in_display_order, paint_focus, segments, sentence},
 };
-use crate::layout::{Paper, Presentation, Skin};
+use crate::{
+    engine::State,
+    layout::{Paper, Presentation, Skin},
+};
 
 const TAB_HEIGHT: f32 = 32.0;
 
@@ -132,22 +135,21 @@ impl Bar<'_> {
 
     fn looks(&mut self, ui: &mut Ui, tab: &Tab) {
         let state = tab.document.state();
-        let mut offer = |ui: &mut Ui, names: Vec<&str>, current: Option<&str>, wish: fn(String) -> Wish| {
-            for name in names {
-                let is_current = current.is_some_and(|current| current.eq_ignore_ascii_case(name));
-                if item(ui, &sentence(&name.replace(['-', '_'], " ")), "", is_current).clicked() {
-                    self.wishes.push(wish(name.to_owned()));
-                }
+        let mut offer = |ui: &mut Ui, name: &str, title: &str, current: Option<&str>, wish: fn(String) -> Wish| {
+            if item(ui, title, "", current.is_some_and(|current| current.eq_ignore_ascii_case(name))).clicked() {
+                self.wishes.push(wish(name.to_owned()));
             }
         };
         submenu(ui, "Layout", |ui| {
-            let layouts: Vec<_> = Presentation::layouts(state.program()).collect();
-            let current = state.layout().or(layouts.first().copied());
-            offer(ui, layouts, current, Wish::Layout);
+            let current = state.layout().or(Presentation::layouts(state.program()).next());
+            for name in Presentation::layouts(state.program()) {
+                offer(ui, name, &layout_title(state, name), current, Wish::Layout);
+            }
         });
         submenu(ui, "Skin", |ui| {
-            let skins = Skin::offered(state);
-            offer(ui, skins.iter().map(String::as_str).collect(), state.skin().or(Some(Skin::DEFAULT)), Wish::Skin);
+            for name in Skin::offered(state) {
+                offer(ui, &name, &spelled(&name), state.skin().or(Some(Skin::DEFAULT)), Wish::Skin);
+            }
         });
     }
 
@@ -223,23 +225,33 @@ impl Bar<'_> {
     }
 }
 
+/// What a layout calls itself, or else its name.
+pub(super) fn layout_title(state: &State, name: &str) -> String {
+    let own = state.program().template.layouts.get(name).and_then(|layout| layout.get("name")?.as_text());
+    own.map_or_else(|| spelled(name), str::to_owned)
+}
+
+fn spelled(name: &str) -> String {
+    sentence(&name.replace(['-', '_'], " "))
+}
+
 fn menu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     ui.menu_button(name, |ui| roomy(ui, 250.0, contents));
 }
 
-fn submenu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+pub(super) fn submenu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) -> egui::Response {
     let button = ui.menu_button((tick(false), name), |ui| roomy(ui, 170.0, contents));
-    button.response.accessible_name(name);
+    button.response.accessible_name(name)
 }
 
-fn roomy(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
+pub(super) fn roomy(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
     ui.set_min_width(width);
     ui.spacing_mut().button_padding = vec2(6.0, 4.0);
     ui.spacing_mut().item_spacing.y = 0.0;
     contents(ui);
 }
 
-fn item(ui: &mut Ui, name: &str, keys: &str, checked: bool) -> egui::Response {
+pub(super) fn item(ui: &mut Ui, name: &str, keys: &str, checked: bool) -> egui::Response {
     const LONGEST: usize = 56;
     let short: String = name.chars().take(LONGEST).chain(name.chars().nth(LONGEST).map(|_| '…')).collect();
     let response =

@@ -164,6 +164,9 @@ impl Tab {
         if !amendments.is_empty() {
             self.apply(Edit::Amend(amendments));
         }
+        if self.inspector.layout.settle(self.document.state()) {
+            self.arrange();
+        }
         self.held.is_empty()
     }
 

@@ -8,7 +8,7 @@ use super::{
     execute::Wish,
     panes,
     settings::Settings,
-    sheet::{SheetEvent, SheetMode},
+    sheet::{SheetEvent, SheetMode, Stage},
     tab::{Mode, Request, Tab},
     theme::tokens,
     widgets::{from_right, primary_button, segments},
@@ -48,8 +48,12 @@ pub fn show(
         *tab.bottom_switch(settings) = is_open;
         desk.show(ui, tab, &mut requests, wishes);
     }
+    let is_arranging = tab.mode == Mode::Configure && desk == Desk::Sheet;
+    if is_arranging && !tab.raw.is_shown {
+        tab.inspector.layout.toolbar(ui, tab.document.state(), wishes);
+    }
     if desk.shows_sheet() {
-        sheet(ui, tab, settings.paper(), &mut requests);
+        sheet(ui, tab, settings.paper(), is_arranging, &mut requests);
     }
 
     if let Some(form) = &mut tab.modifier_form
@@ -59,6 +63,9 @@ pub fn show(
     }
     if !requests.is_empty() {
         wishes.extend(tab.carry_out(requests));
+        ui.ctx().request_repaint();
+    }
+    if is_arranging && tab.arrange() {
         ui.ctx().request_repaint();
     }
 }
@@ -89,7 +96,7 @@ fn beside_sheet(
     }
 }
 
-fn sheet(ui: &mut Ui, tab: &mut Tab, paper: Paper, requests: &mut Vec<Request>) {
+fn sheet(ui: &mut Ui, tab: &mut Tab, paper: Paper, is_arranging: bool, requests: &mut Vec<Request>) {
     let mode = match tab.mode {
         Mode::Configure => SheetMode::Configure,
         Mode::Use => SheetMode::Use,
@@ -101,9 +108,14 @@ fn sheet(ui: &mut Ui, tab: &mut Tab, paper: Paper, requests: &mut Vec<Request>) 
             let chosen = ui.push_id(tab.id, |ui| tab.raw.show(ui, tab.document.state(), selected)).inner;
             return requests.extend(chosen.map(Request::Select));
         }
-        let events = ui
-            .push_id(tab.id, |ui| tab.view.show(ui, tab.document.state(), tab.document.actions(), mode, selected))
-            .inner;
+        let (state, editor) = (tab.document.state(), &mut tab.inspector.layout);
+        let mut overlay = |ui: &mut Ui, stage: &Stage| {
+            if is_arranging {
+                editor.stage(ui, state, stage);
+            }
+        };
+        let show = |ui: &mut Ui| tab.view.show(ui, state, tab.document.actions(), mode, selected, &mut overlay);
+        let events = ui.push_id(tab.id, show).inner;
         // What was being typed on the sheet came before whatever was clicked beside it.
         requests.splice(0..0, events.into_iter().map(request));
     });

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Color, GlyphRun, Part, Picture, Point, Rect, Scroll, Spot};
+use super::{Area, Color, Glyph, GlyphRun, Lettering, NodeBox, Part, Picture, Point, Rect, Scroll, Spot};
 
 /// A page, or the whole of a sheet on screen.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +13,72 @@ pub struct Frame {
     pub items: Vec<Item>,
     /// What the boxes mean, in reading order. A spot comes before the spots inside it.
     pub spots: Vec<Spot>,
+    /// The box of each node of the layout. One comes before those inside it.
+    pub nodes: Vec<NodeBox>,
+    pub areas: Vec<Area>,
+}
+
+impl Frame {
+    /// Adds all of another frame, scaled, with its corner at `at`.
+    pub(super) fn add(&mut self, other: Self, at: Point, scale: f32) {
+        let (to, first) = (Transform { at, scale }, self.items.len());
+        self.items.extend(other.items.into_iter().map(|item| to.item(item)));
+        self.spots.extend(other.spots.into_iter().map(|spot| Spot {
+            rect: to.rect(spot.rect),
+            items: spot.items.start + first..spot.items.end + first,
+            lettering: spot.lettering.map(|own| Lettering { size: own.size * scale, ..own }),
+            ..spot
+        }));
+        self.nodes.extend(other.nodes.into_iter().map(|node| NodeBox { rect: to.rect(node.rect), ..node }));
+        self.areas.extend(other.areas.into_iter().map(|area| Area { rect: to.rect(area.rect), ..area }));
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Transform {
+    at: Point,
+    scale: f32,
+}
+
+impl Transform {
+    fn point(self, point: Point) -> Point {
+        Point::new(self.at.x + point.x * self.scale, self.at.y + point.y * self.scale)
+    }
+
+    fn rect(self, rect: Rect) -> Rect {
+        let corner = self.point(rect.at(0.0, 0.0));
+        Rect::new(corner.x, corner.y, rect.width * self.scale, rect.height * self.scale)
+    }
+
+    fn item(self, item: Item) -> Item {
+        let line = |stroke: Option<Stroke>| stroke.map(|own| Stroke { width: own.width * self.scale, ..own });
+        match item {
+            Item::Text { origin, run, color } => Item::Text { origin: self.point(origin), run: self.run(run), color },
+            Item::Rect { rect, radius, fill, stroke } => {
+                Item::Rect { rect: self.rect(rect), radius: radius * self.scale, fill, stroke: line(stroke) }
+            }
+            Item::Path { path, fill, stroke } => {
+                let segments = path.0.into_iter().map(|segment| match segment {
+                    Segment::Move(to) => Segment::Move(self.point(to)),
+                    Segment::Line(to) => Segment::Line(self.point(to)),
+                    Segment::Curve(a, b, to) => Segment::Curve(self.point(a), self.point(b), self.point(to)),
+                    Segment::Close => Segment::Close,
+                });
+                Item::Path { path: Path(segments.collect()), fill, stroke: line(stroke) }
+            }
+            Item::Image { rect, picture } => Item::Image { rect: self.rect(rect), picture },
+        }
+    }
+
+    fn run(self, run: Arc<GlyphRun>) -> Arc<GlyphRun> {
+        let by = self.scale;
+        if by == 1.0 {
+            return run;
+        }
+        let glyph = |own: &Glyph| Glyph { x: own.x * by, y: own.y * by, advance: own.advance * by, ..own.clone() };
+        let (face, text, glyphs) = (run.face.clone(), run.text.clone(), run.glyphs.iter().map(glyph).collect());
+        Arc::new(GlyphRun { face, size: run.size * by, width: run.width * by, glyphs, text, ..*run })
+    }
 }
 
 impl Frame {

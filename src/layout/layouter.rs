@@ -6,25 +6,28 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Align, Color, Frame, Item, Paper, Part, Point, Presentation, Rect,
-    block::{Across, Block},
-    build::{Builder, OnScreen, Scope},
+    Color, Frame, Item, Paper, Part, Point, Presentation, Rect, Stroke,
+    block::Block,
+    build::{Builder, OnScreen, Scope, reach},
     decor::Decor,
-    paginate::paginate,
+    geometry::Sides,
     picture::Gallery,
+    printing::Printer,
     skin::{Role, Style},
     text::Typesetter,
 };
 use crate::{
     engine::{FieldId, Place, State},
     formula::RowId,
-    model::layout::Medium,
+    model::layout::{Medium, Node},
 };
 
 /// How far above and below the view the rows of long lists are built.
 const OVERSCAN: f32 = 600.0;
 /// The most letters of a name that go in a footer.
 const LONGEST_NAME: usize = 80;
+/// How far a boundless canvas goes on beyond what is on it.
+const SPARE_CANVAS: f32 = 160.0;
 const OVERRIDE_LEGEND: &str = "* set by hand";
 
 /// Lays sheets out. Keep one for each open sheet: it remembers shaped text, pictures and row heights.
@@ -143,17 +146,24 @@ impl Layouter {
         };
         let scope = Scope::new(Medium::Screen);
         let page = builder.style(Role::Page, &scope);
-        let width = (viewport.width - page.padding.horizontal()).max(1.0);
+        let least = viewport.width.max(presentation.page_width());
+        let width = (least - page.padding.horizontal()).max(1.0);
         let mut blocks = Vec::new();
         for node in builder.shown(&presentation.plan.nodes) {
-            blocks.push(builder.node(node, width, &scope));
+            blocks.push(match (node.page, node.page_size()) {
+                (None, _) => builder.node(node, width, &scope),
+                (Some(_), None) => page_on_screen(&mut builder, presentation, node, width),
+                // A page has margins of its own, and may reach into those of the sheet.
+                (_, Some(_)) => page_on_screen(&mut builder, presentation, node, width).centred(width),
+            });
         }
         let to_dos = viewport.hidden.is_empty().then(|| builder.open_choices(width, &scope)).into_iter().flatten();
         blocks.splice(blocks.len().min(1)..blocks.len().min(1), to_dos);
         blocks.extend(small_print(&mut builder, presentation, width, &scope));
 
+        let beyond = blocks.iter().map(|block| block.width - width).fold(0.0, f32::max).floor();
         let sheet = Block::stack(width, page.gap, blocks);
-        let mut frame = blank_frame(viewport.width, sheet.height + page.padding.vertical(), &page);
+        let mut frame = blank_frame(least + beyond, sheet.height + page.padding.vertical(), &page);
         sheet.place(Point::new(page.padding.left, page.padding.top), 0.0, &mut frame);
         let is_partial = builder.screen.is_some_and(|screen| screen.skipped_rows);
         let complete = widened(if is_partial { OVERSCAN * 0.75 } else { f32::INFINITY });
@@ -171,68 +181,37 @@ impl Layouter {
             warnings: IndexSet::new(),
             has_overrides: false,
         };
-        let scope = Scope::new(Medium::Paper);
-        let page = builder.style(Role::Page, &scope);
-        let (paper_width, paper_height) = paper.size();
-        let area = Rect::new(0.0, 0.0, paper_width, paper_height).shrink(page.padding);
-
-        let (mut chapters, mut chapter) = (Vec::new(), Vec::new());
-        for node in builder.shown(&presentation.plan.nodes) {
-            if node.new_page && !chapter.is_empty() {
-                chapters.push(std::mem::take(&mut chapter));
-            }
-            chapter.push(builder.node(node, area.width, &scope));
-        }
-
-        // Small print goes at the foot of every page, unless there is so much that it would crowd them.
         let title = title(state, presentation);
-        let mut middle = small_print(&mut builder, presentation, area.width * 0.7, &scope);
-        if middle.take_if(|block| block.height > area.height / 16.0).is_some() {
-            chapter.extend(small_print(&mut builder, presentation, area.width, &scope));
-        }
-        chapters.push(chapter);
-        let footer = Footer { title: &title, middle, width: area.width };
-        let footer_height = footer.block(&mut builder, 999, 999, &scope).height;
-        let height = area.height - footer_height - page.gap * 0.75;
-
-        let chapters = chapters.into_iter().map(|blocks| Block::stack(area.width, page.gap, blocks));
-        let bodies = paginate(chapters.collect(), height, page.gap);
-        let count = bodies.len();
-        let frames = bodies.into_iter().enumerate().map(|(index, body)| {
-            let mut frame = blank_frame(paper_width, paper_height, &page);
-            body.place(area.at(0.0, 0.0), height, &mut frame);
-            let at = Point::new(area.x, area.bottom() - footer_height);
-            footer.block(&mut builder, index + 1, count, &scope).place(at, 0.0, &mut frame);
-            frame
-        });
-        let (frames, warnings) = (frames.collect(), builder.warnings.into_iter().collect());
+        let frames = Printer { builder: &mut builder, presentation, title: &title }.print(paper);
+        let warnings = builder.warnings.into_iter().collect();
         self.typesetter.end_pass();
         Pages { title, frames, warnings }
     }
 }
 
-/// The name, the small print and the page number.
-struct Footer<'a> {
-    title: &'a str,
-    middle: Option<Block>,
-    width: f32,
-}
-
-impl Footer<'_> {
-    fn block(&self, builder: &mut Builder<'_>, number: usize, count: usize, scope: &Scope<'_>) -> Block {
-        const GAP: f32 = 6.0;
-        let middle = self.middle.clone().unwrap_or_default();
-        let style = builder.style(Role::Footer, scope);
-        let number_style = style.clone().aligned(Some(Align::End));
-        let side = (self.width - middle.width) / 2.0 - GAP;
-        let name = builder.text(self.title, &style, side, scope);
-        let number = builder.text(&format!("Page {number} of {count}"), &number_style, side, scope);
-        Block::row(self.width, GAP, Across::Baseline, vec![name, middle, number])
-    }
+/// A fixed page at its own size, with its edge drawn, or a canvas that fills `width` and has room to grow.
+fn page_on_screen(builder: &mut Builder<'_>, presentation: &Presentation, node: &Node, width: f32) -> Block {
+    let scope = Scope::new(Medium::Screen);
+    let Some(size) = node.page_size() else {
+        let canvas = builder.page(node, width.max(reach(node) + SPARE_CANVAS), None, &scope);
+        let height = (canvas.height + SPARE_CANVAS).max(3.0 * SPARE_CANVAS);
+        return canvas.at_least(height);
+    };
+    let title = title(builder.state, presentation);
+    let margins = Printer { builder, presentation, title: &title }.room(size);
+    let border = builder.skin.color("faint").map(|color| Stroke { width: 0.6, color });
+    let page = builder.page(node, size.0, Some(margins), &scope);
+    let height = size.1.max(page.height + margins.y / 2.0);
+    page.at_least(height).boxed(&Decor { border, ..Decor::default() }, Sides::default())
 }
 
 /// The credit that the template asks for, and the meaning of the override mark if it is in use.
-fn small_print(builder: &mut Builder<'_>, presentation: &Presentation, width: f32, scope: &Scope<'_>) -> Option<Block> {
+pub(super) fn small_print(
+    builder: &mut Builder<'_>,
+    presentation: &Presentation,
+    width: f32,
+    scope: &Scope<'_>,
+) -> Option<Block> {
     let legend = if builder.has_overrides { OVERRIDE_LEGEND } else { "" };
     let text = format!("{legend}\n{}", presentation.attribution);
     let style = builder.style(Role::Footer, &scope.with("credit"));
@@ -249,10 +228,10 @@ fn title(state: &State, presentation: &Presentation) -> String {
     }
 }
 
-fn blank_frame(width: f32, height: f32, page: &Style) -> Frame {
+pub(super) fn blank_frame(width: f32, height: f32, page: &Style) -> Frame {
     let rect = Rect::new(0.0, 0.0, width, height);
     let fill = page.decor.fill.or(Some(Color::WHITE));
     let mut items = vec![Item::Rect { rect, radius: 0.0, fill, stroke: None }];
     Decor { fill: None, ..page.decor.clone() }.paint(rect, &mut items);
-    Frame { width, height, items, spots: Vec::new() }
+    Frame { width, height, items, ..Frame::default() }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Skin,
+    Draft, Skin,
     plan::{self, Plan},
 };
 use crate::{
@@ -60,6 +60,20 @@ impl Presentation {
             let field = place.row.map_or(place.field, |row| state.row(row).list);
             fields.iter().position(|shown| *shown == field).unwrap_or(usize::MAX)
         });
+    }
+
+    /// The layout that a sheet is shown in, for editing.
+    pub(crate) fn draft(state: &State) -> Draft {
+        preferred_plan(state, &mut Vec::new()).draft
+    }
+
+    pub(crate) fn derived_draft(program: &Program) -> Draft {
+        Plan::derived(program, &mut Vec::new()).draft
+    }
+
+    /// The width of the widest fixed page, or 0.
+    pub fn page_width(&self) -> f32 {
+        self.plan.nodes.iter().filter_map(|node| Some(node.page_size()?.0)).fold(0.0, f32::max)
     }
 
     pub fn skin(&self) -> &Skin {

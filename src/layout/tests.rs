@@ -8,7 +8,7 @@ use crate::{
     engine::{Edit, Place},
 };
 
-fn hero(values: Value) -> Document {
+pub(super) fn hero(values: Value) -> Document {
     let template = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/program/every-kind");
     let file = json!({"format": 1, "template": template, "values": values});
     Document::from_bytes("hero.json", file.to_string().as_bytes()).unwrap()

@@ -1,14 +1,15 @@
 //! `layouts/*.json`: where fields go. See `docs/layouts.md`.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::Sourced;
+use super::{JsonPath, Sourced};
 
 /// One arrangement of a template's fields.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct LayoutFile {
+    /// What menus call it, in place of its file's name.
     pub name: Option<String>,
     /// The field that names the sheet in page footers. `name` unless given.
     pub name_field: Option<Sourced<String>>,
@@ -40,11 +41,21 @@ pub struct Node {
     pub title: Option<String>,
     /// Puts the node in a panel even without a title.
     pub panel: bool,
+    /// Makes a node at the top of a layout a free group that is a page of its own, or a boundless canvas.
+    pub page: Option<Page>,
+    /// Turns a page, or the paper that a canvas is printed on, on its side.
+    pub landscape: bool,
+    /// Prints a boundless canvas at full size on as many pages as it takes, instead of fitting it on one.
+    pub tile: bool,
+    /// Lines in a free group that its members snap to while it is edited.
+    pub guides: Guides,
 
     /// For a group, the look of the fields inside it.
     pub look: Option<Look>,
     /// Replaces the field's label. An empty one hides it.
     pub label: Option<String>,
+    /// Where the label is, in place of where the look has it.
+    pub label_at: Option<LabelAt>,
     /// Quiet words after the label.
     pub note: Option<String>,
     /// A formula whose text is added to the note; `self` is the field. On a group it holds for those inside.
@@ -58,7 +69,11 @@ pub struct Node {
     /// Words that skins can select, separated by spaces. They hold for everything inside.
     pub class: Option<String>,
 
-    /// A fixed width in a row or table.
+    /// In a free group, the distance from its left edge.
+    pub x: Option<f32>,
+    /// In a free group, the distance from its top.
+    pub y: Option<f32>,
+    /// A fixed width in a row, table or free group.
     pub width: Option<f32>,
     /// Its share of the width that is left. 1 unless given.
     pub share: Option<f32>,
@@ -81,6 +96,65 @@ pub struct Node {
     pub new_page: bool,
     /// Moves to the next page whole instead of being split.
     pub keep: bool,
+
+    /// Where it is in its layout.
+    #[serde(skip)]
+    pub path: JsonPath,
+}
+
+impl Node {
+    /// The width and height of a fixed page. Its own `width` and `height` stand in for the paper's.
+    pub fn page_size(&self) -> Option<(f32, f32)> {
+        let (short, long) = self.page?.size()?;
+        let (width, height) = if self.landscape { (long, short) } else { (short, long) };
+        Some((self.width.unwrap_or(width), self.height.unwrap_or(height)))
+    }
+}
+
+/// The size of a fixed page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Page {
+    Letter,
+    Legal,
+    A4,
+    A5,
+    /// A canvas as large as what is on it.
+    Boundless,
+}
+
+impl Page {
+    /// Width and height in points, upright.
+    pub fn size(self) -> Option<(f32, f32)> {
+        match self {
+            Self::Letter => Some((612.0, 792.0)),
+            Self::Legal => Some((612.0, 1008.0)),
+            Self::A4 => Some((595.276, 841.89)),
+            Self::A5 => Some((419.528, 595.276)),
+            Self::Boundless => None,
+        }
+    }
+}
+
+/// The positions of a free group's guides.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Guides {
+    /// Of those that run down.
+    pub x: Vec<f32>,
+    /// Of those that run across.
+    pub y: Vec<f32>,
+}
+
+/// Where a label is, seen from its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum LabelAt {
+    Above,
+    Below,
+    Left,
+    Right,
+    Hidden,
 }
 
 /// A field drawn as a dot beside another. A bare string stands for its `field`.
@@ -91,17 +165,19 @@ pub struct Mark {
 }
 
 /// How a group arranges its members.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Flow {
     #[default]
     Column,
     Row,
     Grid,
+    /// Each member is at its own `x` and `y`.
+    Free,
 }
 
 /// How a field is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Look {
     /// The value on a line, with its label beneath.
@@ -172,7 +248,7 @@ pub enum Align {
 }
 
 /// What a sheet is laid out for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Medium {
     Screen,

@@ -5,6 +5,7 @@ mod desk;
 mod drafts;
 mod field;
 mod form;
+mod layout;
 mod library;
 mod outline;
 pub mod palette;
@@ -39,6 +40,7 @@ pub struct Inspector {
     pub outline: Outline,
     pub deeds: field::Deeds,
     pub desk: Desk,
+    pub layout: layout::LayoutEditor,
     pub rules: rules::RulesDesk,
     pub tables: tables::TablesDesk,
     pub library: library::LibraryDesk,
@@ -51,6 +53,8 @@ impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, state: &State, selected: Option<Place>, requests: &mut Vec<Request>) {
         if let Some(place) = selected {
             field::show(ui, state, place, &mut self.deeds, &mut self.drafts, requests);
+        } else if self.layout.has_pick() {
+            return self.layout.inspect(ui, state, true);
         } else {
             empty(ui, Icon::SquareMousePointer, "Select a field", "Click it on the sheet, or choose Edit › Find.");
             let adding =
@@ -58,9 +62,11 @@ impl Inspector {
             adding.inner.into_iter().for_each(|deed| self.deeds.start(ui, state, deed, requests));
             field::strays(ui, state, requests);
             field::sheet_wide(ui, state, &mut self.drafts, requests);
+            self.layout.inspect(ui, state, true);
         }
         rules(ui, state, selected.map(|place| place.field), requests);
         if selected.is_some() {
+            self.layout.inspect(ui, state, false);
             field::strays(ui, state, requests);
         }
         ui.add_space(8.0);

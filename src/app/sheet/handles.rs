@@ -2,14 +2,51 @@
 
 use std::ops::Range;
 
-use egui::{Id, Role};
+use egui::{Color32, Id, Role, Ui, emath::TSTransform};
 use rustc_hash::FxHashSet;
 
-use super::control::{Control, Look, Roster, Tip, union};
+use super::{
+    control::{Control, Look, Roster, Tip, union},
+    laid::Scene,
+    paint::{Inks, Placement},
+};
 use crate::{
     engine::{Place, State},
     layout::{Frame, Part, Rect, Spot},
 };
+
+/// What is called in Configure once the sheet is painted, and before its handles are added.
+pub(super) type Overlay<'a> = dyn FnMut(&mut Ui, &Stage) + 'a;
+
+/// The sheet as it lies in the window, for an editor to work on.
+#[derive(Clone, Copy)]
+pub struct Stage<'a> {
+    pub frame: &'a Frame,
+    pub to_screen: TSTransform,
+    /// The sheet and what shows around it, in the window.
+    pub desk: egui::Rect,
+    /// The skin's colours for a selection, for guides, and for paper.
+    pub ink: Color32,
+    pub guide: Color32,
+    pub paper: Color32,
+    /// Whether one of the handles has the focus.
+    pub has_focus: bool,
+}
+
+impl<'a> Stage<'a> {
+    pub(super) fn new(ui: &Ui, scene: &'a Scene, desk: egui::Rect, at: Placement, inks: Inks) -> Self {
+        let focus = ui.memory(|memory| memory.focused());
+        Self {
+            frame: &scene.screen.frame,
+            to_screen: TSTransform::new(at.origin.to_vec2(), at.scale),
+            desk: desk.union(ui.clip_rect()),
+            ink: inks.focus,
+            guide: inks.error,
+            paper: inks.field,
+            has_focus: scene.controls.iter().any(|control| Some(control.id) == focus),
+        }
+    }
+}
 
 /// A handle on each field, list, container and column; the first for each is named and is a tab stop.
 pub(super) fn of(frame: &Frame, state: &State, id: Id) -> Vec<Control> {

@@ -42,6 +42,8 @@ use crate::{
     play::{self, Actions},
 };
 use canvas::Canvas;
+use handles::Overlay;
+pub use handles::Stage;
 use laid::Laid;
 use paint::Paints;
 use search::Search;
@@ -114,6 +116,7 @@ impl SheetView {
         actions: &Arc<Actions>,
         mode: SheetMode,
         selected: Option<Place>,
+        overlay: &mut Overlay,
     ) -> Vec<SheetEvent> {
         self.follow(state);
         self.laid.actions = actions.clone();
@@ -139,7 +142,8 @@ impl SheetView {
         // The fade is in the theme's colour, which would smudge the paper.
         ui.spacing_mut().scroll.fade.strength = 0.0;
         let width = ui.available_width();
-        let scale = self.zoom * paper.map_or(canvas::fitting_scale(width), |paper| print::fitting_scale(width, paper));
+        let on_screen = canvas::fitting_scale(width, self.laid.presentation(state).page_width());
+        let scale = self.zoom * paper.map_or(on_screen, |paper| print::fitting_scale(width, paper));
         let is_paper = paper.is_some();
         let mut area = ScrollArea::both().id_salt((self.id, is_paper)).auto_shrink(false);
         match self.scrolled[usize::from(is_paper)] {
@@ -153,7 +157,7 @@ impl SheetView {
             Some(paper) => print::show(ui, *id, laid.pages(state, paper), window.width(), scale, paints),
             None => {
                 let view = canvas::View { id: *id, mode, selected, window, scale, found };
-                events.extend(canvas.show(ui, state, &view, laid, paints));
+                events.extend(canvas.show(ui, state, &view, laid, paints, overlay));
             }
         });
         self.scrolled[usize::from(is_paper)] = Some((shown.state.clamped_offset().y, scale));

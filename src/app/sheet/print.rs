@@ -14,8 +14,9 @@ pub(super) fn fitting_scale(width: f32, paper: Paper) -> f32 {
 }
 
 pub(super) fn show(ui: &mut Ui, id: Id, pages: &Pages, window_width: f32, scale: f32, paints: &mut Paints) {
-    let Some(first) = pages.frames.first() else { return };
-    let pitch = vec2(first.width, first.height) * scale + vec2(MARGIN, MARGIN);
+    let sizes = pages.frames.iter().map(|frame| vec2(frame.width, frame.height));
+    let Some(largest) = sizes.reduce(egui::Vec2::max) else { return };
+    let pitch = largest * scale + vec2(MARGIN, MARGIN);
     let count = pages.frames.len();
     let across = (((window_width - MARGIN) / pitch.x) as usize).clamp(1, count);
     let size = vec2(across as f32, count.div_ceil(across) as f32) * pitch + vec2(MARGIN, MARGIN);

@@ -1,6 +1,7 @@
 //! Measured boxes. Widths are handed down and heights come back up, so a block is complete when it
 //! is made. It can then be split between pages, and placed in a frame at its height or a greater one.
 
+mod free;
 mod place;
 mod split;
 
@@ -12,7 +13,9 @@ use super::{
     geometry::Sides,
     text::Paragraph,
 };
+use crate::model::JsonPath;
 
+pub(super) use free::Pinned;
 pub(super) use split::{Room, Split};
 
 #[derive(Clone, Debug, Default)]
@@ -34,6 +37,7 @@ struct Shell {
     min_height: f32,
     decor: Option<Box<Decor>>,
     spot: Option<Box<Spot>>,
+    node: Option<JsonPath>,
     /// How much of any spare height goes above the content, from 0 to 1.
     sink: f32,
     /// `None` leaves it to the content.
@@ -72,6 +76,7 @@ enum Content {
         cells: Vec<Cell>,
         stretch: bool,
     },
+    Free(free::Free),
 }
 
 #[derive(Clone, Debug)]
@@ -166,6 +171,12 @@ impl Block {
         Self::new(width, Content::Row { cells, stretch: true }, Shell::default())
     }
 
+    /// The block in the middle of a width that may be less than its own.
+    pub fn centred(self, width: f32) -> Self {
+        let cells = vec![Cell { x: (width - self.width) / 2.0, y: 0.0, block: self }];
+        Self::new(width, Content::Row { cells, stretch: true }, Shell::default())
+    }
+
     /// The block in a box, which is wider and taller by `padding`.
     pub fn boxed(self, decor: &Decor, padding: Sides) -> Self {
         if decor.is_blank() {
@@ -208,6 +219,12 @@ impl Block {
     pub fn at_least(mut self, height: f32) -> Self {
         self.shell.min_height = self.shell.min_height.max(height);
         self.height = self.height.max(height);
+        self
+    }
+
+    /// Marks the block's box as that of a node of the layout.
+    pub fn of_node(mut self, path: &JsonPath) -> Self {
+        self.shell.node = Some(path.clone());
         self
     }
 
@@ -267,13 +284,15 @@ impl Content {
                 let gaps = gap * children.len().saturating_sub(1) as f32;
                 children.iter().map(|child| child.height).sum::<f32>() + gaps
             }
-            Self::Row { cells, .. } => cells.iter().map(|cell| cell.y + cell.block.height).fold(0.0, f32::max),
+            Self::Row { cells, .. } | Self::Free(free::Free { cells, .. }) => {
+                cells.iter().map(|cell| cell.y + cell.block.height).fold(0.0, f32::max)
+            }
         }
     }
 
     fn baseline(&self) -> Option<f32> {
         match self {
-            Self::Empty | Self::Figure(_) | Self::Rules { .. } => None,
+            Self::Empty | Self::Figure(_) | Self::Rules { .. } | Self::Free(_) => None,
             Self::Text(text) => Some(text.paragraph.lines[text.lines.start].baseline),
             Self::Stack(stack) => stack.children.first()?.baseline,
             Self::Row { cells, .. } => cells.iter().find_map(|cell| Some(cell.y + cell.block.baseline?)),

@@ -1,13 +1,15 @@
 //! Turns blocks into a frame's items and spots.
 
 use super::{Block, Content, Stack, Text};
-use crate::layout::{Frame, Item, Part, Point, Rect, Spot};
+use crate::layout::{Area, Frame, Item, NodeBox, Part, Point, Rect, Spot};
 
 impl Block {
     /// Adds the block to `frame` at `at`, stretched to `height` if that is more than its own.
     pub fn place(self, at: Point, height: f32, frame: &mut Frame) {
         let Self { width, content, shell, .. } = self;
         let rect = Rect::new(at.x, at.y, width, height.max(self.height));
+        frame.nodes.extend(shell.node.map(|path| NodeBox { path, rect, window: None }));
+        let first_inner = frame.nodes.len();
         let spot = shell.spot.map(|spot| {
             frame.spots.push(Spot { rect, items: frame.items.len()..0, ..*spot });
             frame.spots.len() - 1
@@ -20,6 +22,7 @@ impl Block {
             frame.spots[index].items.end = frame.items.len();
             if matches!(frame.spots[index].part, Part::Scroll(_)) {
                 frame.spots[index + 1..].iter_mut().for_each(|inner| inner.within = inner.within.or(Some(index)));
+                frame.nodes[first_inner..].iter_mut().for_each(|inner| inner.window = inner.window.or(Some(rect)));
             }
         }
     }
@@ -46,6 +49,12 @@ impl Content {
                     let height = child.height + if child.grows { spare / growing as f32 } else { 0.0 };
                     child.place(Point::new(rect.x, y), height, frame);
                     y += height + gap;
+                }
+            }
+            Self::Free(free) => {
+                frame.areas.extend(free.area.map(|area| Area { rect, ..*area }));
+                for cell in free.cells {
+                    cell.block.place(Point::new(rect.x + cell.x, rect.y + cell.y), 0.0, frame);
                 }
             }
             Self::Row { cells, stretch } => {

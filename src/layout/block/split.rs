@@ -71,6 +71,7 @@ impl Content {
             },
             Self::Text(text) => text.split(room).map(Self::Text),
             Self::Stack(stack) => stack.split(room).map(Self::Stack),
+            Self::Free(free) => free.split(room).map(Self::Free),
             Self::Row { cells, stretch } => split_row(cells, room).map(|cells| Self::Row { cells, stretch }),
         }
     }

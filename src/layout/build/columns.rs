@@ -6,7 +6,7 @@ use crate::{
     layout::{Align, skin::Role},
     model::{
         FieldKind,
-        layout::{Look, Node},
+        layout::{LabelAt, Look, Node},
     },
 };
 
@@ -60,7 +60,8 @@ impl Builder<'_> {
             if !self.applies(node) || program[field].kind == FieldKind::Button && self.screen.is_none() {
                 continue;
             }
-            let label = node.label.clone().unwrap_or_else(|| program[field].label.to_string());
+            let label = node.label.as_deref().unwrap_or(&program[field].label);
+            let label = if node.label_at == Some(LabelAt::Hidden) { "" } else { label }.to_owned();
             let place = Place::from(field);
             let mut column = Column { node, place, label, align: Align::Start, width: 0.0 };
             let is_hidden = match sample {

@@ -13,7 +13,7 @@ use crate::{
     },
     model::{
         FieldKind,
-        layout::{Look, Node, Shape},
+        layout::{LabelAt, Look, Node, Shape},
     },
 };
 
@@ -42,22 +42,54 @@ impl Builder<'_> {
             node,
             note: self.note_of(node, place),
             reading: &reading,
-            label: if is_named_above { "" } else { label },
+            label: if is_named_above || node.label_at == Some(LabelAt::Hidden) { "" } else { label },
             width,
             scope: &scope,
         };
+        match node.label_at.filter(|_| !it.label.is_empty()) {
+            _ if reading.kind == FieldKind::Button => self.button(&reading, label, width, &scope).keep(Keep::IfShort),
+            // A box has its label inside it.
+            Some(LabelAt::Above | LabelAt::Below) if look == Look::Stat => self.in_look(&it, look),
+            Some(at) => self.labelled_at(&it, look, at),
+            None => self.in_look(&it, look),
+        }
+    }
+
+    /// The field in its look, but with the label on a side of the node's choosing.
+    fn labelled_at(&mut self, it: &Subject<'_>, look: Look, at: LabelAt) -> Block {
+        let bare = |width| Subject { label: "", note: None, width, ..*it };
+        if matches!(at, LabelAt::Above | LabelAt::Below) {
+            let (label, body) = (self.label_and_note(it, it.width, it.node.align), self.in_look(&bare(it.width), look));
+            let parts = match at {
+                LabelAt::Above => label.map(Block::sticky).into_iter().chain([body]).collect(),
+                _ => [body].into_iter().chain(label).collect(),
+            };
+            return Block::stack(it.width, 1.0, parts).keep(Keep::IfShort);
+        }
+        let style = self.style(Role::Label, it.scope);
+        let own = match look {
+            Look::Mark => it.width - GAP - self.style(Role::Mark, it.scope).text.size,
+            _ => (self.measure(it.label, &style) + 0.1).min(it.width * 0.55),
+        };
+        let mut parts = Vec::from_iter(self.label_and_note(it, own, Some(Align::Start)));
+        let body = self.in_look(&bare((it.width - own - GAP).max(NARROWEST)), look);
+        parts.insert(if at == LabelAt::Left { parts.len() } else { 0 }, body);
+        Block::row(it.width, GAP, Across::Baseline, parts).keep(Keep::IfShort)
+    }
+
+    fn in_look(&mut self, it: &Subject<'_>, look: Look) -> Block {
+        let reading = it.reading;
         let block = match (reading.kind, look) {
-            (FieldKind::Media, _) => self.picture(&it),
-            (FieldKind::Button, _) => self.button(&reading, label, width, &scope),
-            (_, Look::Note) => return self.note(&it),
-            (_, Look::Checklist) if reading.has_choices() => return self.checklist(&it),
-            (_, Look::Stat) => self.stat(&it),
-            (_, Look::Entry) => self.entry(&it),
-            (_, Look::Mark) => self.marked_label(&it),
-            (_, Look::Pips) if reading.pip_count().is_some() => self.pip_line(&it),
-            (_, Look::Pips | Look::Bar) => self.gauge(&it),
-            (_, Look::Line) => self.line(&it),
-            _ => self.blank_to_fill(&it, look),
+            (FieldKind::Media, _) => self.picture(it),
+            (_, Look::Note) => return self.note(it),
+            (_, Look::Checklist) if reading.has_choices() => return self.checklist(it),
+            (_, Look::Stat) => self.stat(it),
+            (_, Look::Entry) => self.entry(it),
+            (_, Look::Mark) => self.marked_label(it),
+            (_, Look::Pips) if reading.pip_count().is_some() => self.pip_line(it),
+            (_, Look::Pips | Look::Bar) => self.gauge(it),
+            (_, Look::Line) => self.line(it),
+            _ => self.blank_to_fill(it, look),
         };
         block.keep(Keep::IfShort)
     }
@@ -175,7 +207,8 @@ impl Builder<'_> {
         let style = self.fitted(&it.reading.text, &style, inner);
         let mut parts = vec![self.value(it.reading, &style, inner, it.scope)];
         let label = self.stat_label(it, inner);
-        parts.splice(if badge.is_some() { 0..0 } else { 1..1 }, label);
+        let is_above = it.node.label_at.map_or(badge.is_some(), |at| at == LabelAt::Above);
+        parts.splice(if is_above { 0..0 } else { 1..1 }, label);
         let marks = self.marks(it.node, it.reading.place, inner, it.scope);
         if !marks.0.is_empty() {
             parts.push(Block::row(inner - marks.1 - GAP, GAP, Across::Middle, marks.0).aligned(inner, Align::Center));

@@ -12,7 +12,7 @@ use crate::{
     },
     model::{
         FieldKind, Sourced,
-        layout::{Flow, Look, Node},
+        layout::{Flow, LabelAt, Look, Node},
     },
 };
 
@@ -60,8 +60,8 @@ impl Builder<'_> {
         let kind = place.map(|place| self.kind(place));
         let is_section = matches!(kind, Some(FieldKind::List | FieldKind::Container));
         let is_large = is_section || kind == Some(FieldKind::Media) || kind.is_some() && node.look == Some(Look::Note);
-        let own_label =
-            place.filter(|_| is_large).map(|place| node.label.clone().unwrap_or_else(|| self.state.label(place)));
+        let labelled = place.filter(|_| is_large && node.label_at != Some(LabelAt::Hidden));
+        let own_label = labelled.map(|place| node.label.clone().unwrap_or_else(|| self.state.label(place)));
 
         let block = if node.panel || node.title.is_some() || is_section && !scope.in_panel {
             let title = node.title.clone().or(own_label).unwrap_or_default();
@@ -81,11 +81,12 @@ impl Builder<'_> {
         if node.keep {
             block = block.keep(Keep::Whole);
         }
-        match place {
+        let block = match place {
             Some(place) => block.spot(Spot::new(Part::Field, place, self.state.label(place))),
             None if node.id.is_none() && node.title.is_none() => block,
             None => block.spot(Spot::group(node.title.clone().unwrap_or_default())),
-        }
+        };
+        block.of_node(&node.path)
     }
 
     fn content(&mut self, node: &Node, width: f32, labelled: bool, scope: &Scope<'_>) -> Block {
@@ -175,6 +176,7 @@ impl Builder<'_> {
         let are_boxes = members.iter().all(|member| member.look == Some(Look::Stat));
         let across = if are_boxes { usual } else { roomy };
         match node.flow {
+            Flow::Free => self.free(node, width, scope),
             Flow::Column => {
                 let blocks = members.iter().map(|member| self.node(member, width, scope)).collect();
                 Block::stack(width, down, blocks)

@@ -3,6 +3,7 @@
 mod choices;
 mod columns;
 mod field;
+mod free;
 mod group;
 mod prose;
 mod reading;
@@ -27,6 +28,8 @@ use crate::{
     formula::RowId,
     model::layout::{Medium, Node},
 };
+
+pub(super) use free::reach;
 
 /// The least width that anything is given, however little there is.
 const NARROWEST: f32 = 4.0;

@@ -5,16 +5,17 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashSet;
 
 use super::{
-    Plan,
+    Draft, Plan,
     derive::{self, Deriver},
+    draft::number,
     looks::usual_look,
 };
 use crate::{
     engine::{FieldId, Name, Program},
     formula::did_you_mean,
     model::{
-        Diagnostic, FieldKind, Location, Sourced,
-        layout::{LayoutFile, Look, Medium, Node},
+        Diagnostic, FieldKind, JsonPath, Location, Sourced,
+        layout::{Flow, LayoutFile, Look, Medium, Node},
     },
 };
 
@@ -23,28 +24,30 @@ type Nodes = Vec<Sourced<Node>>;
 /// Fields, and columns with their list: a derived list shares its source's columns.
 type Selection = FxHashSet<(Option<FieldId>, FieldId)>;
 
-pub(super) fn complete(program: &Program, file: LayoutFile, problems: &mut Vec<Diagnostic>) -> Plan {
+pub(super) fn complete(program: &Program, file: LayoutFile, draft: Draft, problems: &mut Vec<Diagnostic>) -> Plan {
     let [omitted, screen_only] = [Selection::default(), Selection::default()];
-    let mut work = Completion { program, problems, placed: FxHashSet::default(), omitted, screen_only };
+    let mut work = Completion { program, problems, placed: FxHashSet::default(), omitted, screen_only, draft };
     work.omitted = work.select(&file.omit);
     work.screen_only = work.select(&file.screen_only);
     let name_field = file.name_field.and_then(|name| work.find(&name, None)).or_else(|| program.find("name"));
     let mut nodes = file.children;
+    for (index, node) in nodes.iter_mut().enumerate() {
+        number(&mut node.value, JsonPath::of(Draft::WRITTEN).index(index));
+    }
     work.check(&mut nodes, None, true);
     work.fill(&mut nodes, None);
 
     for only in [None, Some(Medium::Screen)] {
         let skip = |field| work.is_settled(field) || work.screen_only.contains(&(None, field)) != only.is_some();
-        let mut children = Deriver { program, skip: &skip }.panels();
+        let children = Deriver { program, skip: &skip }.panels();
         if !children.is_empty() {
-            work.fill(&mut children, None);
-            nodes.push(Node { children, only, class: Some("unplaced".into()), ..Node::default() }.into());
+            nodes.extend(work.last_section(Node { children, only, class: Some("unplaced".into()), ..Node::default() }));
         }
     }
     if !has_choices(&nodes) {
-        nodes.push(Node { only: Some(Medium::Screen), ..derive::choices() }.into());
+        nodes.extend(work.last_section(Node { only: Some(Medium::Screen), ..derive::choices() }));
     }
-    Plan { nodes, name_field }
+    Plan { nodes, name_field, draft: work.draft }
 }
 
 fn has_choices(nodes: &Nodes) -> bool {
@@ -57,9 +60,17 @@ struct Completion<'a> {
     placed: FxHashSet<FieldId>,
     omitted: Selection,
     screen_only: Selection,
+    draft: Draft,
 }
 
 impl Completion<'_> {
+    fn last_section(&mut self, node: Node) -> Nodes {
+        let mut nodes = vec![node.into()];
+        self.draft.derive(&JsonPath::default(), &mut nodes);
+        self.fill(&mut nodes, None);
+        nodes
+    }
+
     /// Everything that these fields, columns and tags stand for.
     fn select(&mut self, names: &[Sourced<String>]) -> Selection {
         let program = self.program;
@@ -110,8 +121,10 @@ impl Completion<'_> {
                 let warning = Diagnostic::warning(at, "`new_page` does nothing inside a group");
                 self.problems.push(warning.hint("move the node to the layout's own `children`"));
             }
+            self.check_free(node, at, is_top);
             // Merging house rules turns a bare field name into an id.
-            if node.field.is_none() && node.text.is_none() && !node.choices && node.children.is_empty() {
+            let is_group = node.flow == Flow::Free || !node.children.is_empty();
+            if node.field.is_none() && node.text.is_none() && !node.choices && !is_group {
                 let id = node.id.as_ref().filter(|id| list.is_some() || self.program.find(id).is_some());
                 node.field = id.map(|id| Sourced { value: id.clone(), at: at.clone() });
             }
@@ -155,6 +168,27 @@ impl Completion<'_> {
         });
     }
 
+    fn check_free(&mut self, node: &mut Node, at: &Location, is_top: bool) {
+        let is_group = node.field.is_none() && node.text.is_none() && !node.choices;
+        if node.page.take_if(|_| !(is_top && is_group)).is_some() {
+            let warning = Diagnostic::warning(at, "only a group among the layout's own `children` can be a `page`");
+            self.problems.push(warning.hint("inside another group, use `\"flow\": \"free\"`"));
+            node.flow = Flow::Free;
+        }
+        if node.page.is_some() {
+            node.flow = Flow::Free;
+        }
+        for Sourced { value: member, at } in &mut node.children {
+            if node.flow != Flow::Free && member.x.or(member.y).is_some() {
+                let warning = Diagnostic::warning(at, "`x` and `y` do nothing outside a free group");
+                self.problems.push(warning.hint("give the group around it `\"flow\": \"free\"`"));
+            } else if node.flow == Flow::Free && member.field.is_some() && member.height.is_some() {
+                // Ruled lines fill the box that was drawn for them, and no more.
+                (member.grow, member.lines) = (member.grow.or(Some(true)), member.lines.or(Some(1)));
+            }
+        }
+    }
+
     fn is_formula(&mut self, formula: &Sourced<String>) -> bool {
         let Some(&any_field) = self.program.roots.first() else { return false };
         let faults = self.program.check_formula(any_field, formula);
@@ -176,6 +210,8 @@ impl Completion<'_> {
         node.width = node.width.filter(|width| is_within("width", *width, 1.0..=2000.0));
         node.height = node.height.filter(|height| is_within("height", *height, 0.0..=2000.0));
         node.max_height = node.max_height.filter(|height| is_within("max_height", *height, 20.0..=2000.0));
+        node.x = node.x.filter(|x| is_within("x", *x, 0.0..=20000.0));
+        node.y = node.y.filter(|y| is_within("y", *y, 0.0..=20000.0));
         node.share = node.share.filter(|share| is_within("share", *share, 0.01..=1000.0));
         node.gap = node.gap.filter(|gap| is_within("gap", *gap, 0.0..=200.0));
         node.columns = node.columns.filter(|columns| is_within("columns", *columns as f32, 1.0..=24.0));
@@ -202,6 +238,7 @@ impl Completion<'_> {
                     if node.children.is_empty() {
                         let skip = |field| self.is_settled(field) || self.screen_only.contains(&(None, field));
                         node.children = Deriver { program, skip: &skip }.members(&program[field].children);
+                        self.draft.derive(&node.path, &mut node.children);
                     }
                     self.fill(&mut node.children, look);
                 }

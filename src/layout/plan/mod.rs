@@ -2,7 +2,10 @@
 
 mod complete;
 mod derive;
+mod draft;
 mod looks;
+
+pub use draft::Draft;
 
 use super::skin::choose_from;
 use crate::{
@@ -14,15 +17,13 @@ use crate::{
     },
 };
 
-/// The name under which a template's layout is derived from its structure, even if it has layout files.
-const DERIVED_LAYOUT: &str = "auto";
-
 /// Where every field of a template goes. It holds as long as the template does, whatever the values.
 #[derive(Debug)]
 pub(crate) struct Plan {
     pub nodes: Vec<Sourced<Node>>,
     /// The field that names the sheet.
     pub name_field: Option<FieldId>,
+    pub draft: Draft,
 }
 
 impl Plan {
@@ -30,11 +31,14 @@ impl Plan {
     /// usable are added to `problems`.
     pub fn new(program: &Program, name: Option<&str>, problems: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
         let template = &program.template;
-        let first = template.layouts.keys().next().map_or(DERIVED_LAYOUT, String::as_str);
+        let first = template.layouts.keys().next().map_or(Draft::DERIVED_LAYOUT, String::as_str);
         let name = name.unwrap_or(first);
         match template.layouts.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            Some((_, json)) => Ok(complete::complete(program, read(json, problems)?, problems)),
-            None if name.eq_ignore_ascii_case(DERIVED_LAYOUT) => Ok(Self::derived(program, problems)),
+            Some((name, json)) => {
+                let draft = Draft { name: Some(name.clone()), json: json.clone(), derived: Vec::new() };
+                Ok(complete::complete(program, read(json, problems)?, draft, problems))
+            }
+            None if name.eq_ignore_ascii_case(Draft::DERIVED_LAYOUT) => Ok(Self::derived(program, problems)),
             None => {
                 let message = format!("the template `{}` has no layout named `{name}`", template.head.id);
                 Err(Diagnostic::error(&Location::default(), message).maybe_hint(choose_from(name, names(template))))
@@ -43,8 +47,11 @@ impl Plan {
     }
 
     pub fn derived(program: &Program, problems: &mut Vec<Diagnostic>) -> Self {
-        let children = derive::sheet(program);
-        complete::complete(program, LayoutFile { children, ..LayoutFile::default() }, problems)
+        let mut children = derive::sheet(program);
+        empty_containers(&mut children);
+        let written: Vec<_> = children.iter().map(|node| draft::written(node)).collect();
+        let draft = Draft { json: serde_json::json!({"children": written}).into(), ..Draft::default() };
+        complete::complete(program, LayoutFile { children, ..LayoutFile::default() }, draft, problems)
     }
 
     /// The fields that it shows, in reading order. Columns are left to their lists.
@@ -62,8 +69,15 @@ impl Plan {
     }
 }
 
+/// A bare container comes to the same, and once it is written out it still takes in the fields that it gains.
+fn empty_containers(nodes: &mut [Sourced<Node>]) {
+    for Sourced { value: node, .. } in nodes {
+        if node.field.is_some() { node.children.clear() } else { empty_containers(&mut node.children) }
+    }
+}
+
 /// The layouts that a template can be shown in.
 pub(crate) fn names(template: &Template) -> impl Iterator<Item = &str> + Clone {
-    let derived = (!template.layouts.contains_key(DERIVED_LAYOUT)).then_some(DERIVED_LAYOUT);
+    let derived = (!template.layouts.contains_key(Draft::DERIVED_LAYOUT)).then_some(Draft::DERIVED_LAYOUT);
     template.layouts.keys().map(String::as_str).chain(derived)
 }

@@ -99,7 +99,7 @@ impl Deeds {
                 self.fresh = Some(Fresh { field, preset, id_follows: true, is_named: false });
                 focus_soon(ui, "Field label");
                 ui.ctx().request_repaint();
-            } else if selected(selection).is_none() && *count == program.ids().len() {
+            } else if selection.is_some() && selected(selection).is_none() && *count == program.ids().len() {
                 // It was renamed, which leaves every field its handle.
                 *selection = was_selected.map(|field| Bookmark::new(state, field.into()));
             }

@@ -168,6 +168,7 @@ impl Canvas {
         view: &View,
         laid: &mut Laid,
         paints: &mut Paints,
+        overlay: &mut handles::Overlay,
     ) -> Vec<SheetEvent> {
         let (margin, scale) = (margin(view.window.width()), view.scale);
         let room = view.window.width() - 2.0 * margin;
@@ -193,6 +194,10 @@ impl Canvas {
         self.show_selection(ui, &pass);
         if view.mode == SheetMode::Use {
             self.clipboard_keys(ui, &mut pass);
+        }
+        if view.mode == SheetMode::Configure {
+            let stage = handles::Stage::new(ui, scene, desk, at, inks);
+            overlay(ui, &stage);
         }
         self.respond(ui, &mut pass);
         self.scroll_boxes(ui, &pass);
@@ -314,9 +319,9 @@ fn subject(spot: &Spot) -> Option<Place> {
 }
 
 /// The scale at which a sheet fills a window of this width, short of looking enlarged.
-pub(super) fn fitting_scale(width: f32) -> f32 {
+pub(super) fn fitting_scale(width: f32, page_width: f32) -> f32 {
     // In steps, so that dragging the window's edge does not rasterise every glyph anew.
-    (((width - 2.0 * margin(width)) / WIDTHS.start()).clamp(0.75, 1.45) * 20.0).floor() / 20.0
+    (((width - 2.0 * margin(width)) / WIDTHS.start().max(page_width)).clamp(0.75, 1.45) * 20.0).floor() / 20.0
 }
 
 fn margin(window_width: f32) -> f32 {

@@ -59,6 +59,7 @@ impl Sheet {
                 &shell.document.actions().clone(),
                 shell.mode,
                 shell.selected,
+                &mut |_, _| {},
             ) {
                 match event {
                     SheetEvent::Edit(edit) => _ = shell.document.apply(edit).unwrap(),

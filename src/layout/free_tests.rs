@@ -1,0 +1,99 @@
+//! Free groups, fixed pages, canvases and the places of labels.
+
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::{
+    bundle::{self, Amendment},
+    document::Document,
+    engine::Edit,
+    model::JsonPath,
+};
+
+/// A sheet whose layout has these nodes and nothing else.
+fn laid_out(children: Value) -> Document {
+    let mut document = super::tests::hero(json!({}));
+    let program = document.state().program().clone();
+    let omit: Vec<_> = program.roots.iter().map(|field| &*program[*field].id).collect();
+    let value = Some(json!({"omit": omit, "children": children}).into());
+    let put = Amendment::Put { part: bundle::Part::Layout("free".into()), at: JsonPath::default(), value };
+    document
+        .apply(Edit::Batch(vec![Edit::Amend(vec![put]), Edit::Present { layout: Some("free".into()), skin: None }]))
+        .unwrap();
+    document
+}
+
+fn print(document: &Document) -> Vec<Frame> {
+    Layouter::default().pages(document.state(), &Presentation::of(document.state()), Paper::Letter).frames
+}
+
+fn members(frame: &Frame) -> Vec<Rect> {
+    frame.nodes.iter().filter(|node| node.path.0.len() == 4).map(|node| node.rect).collect()
+}
+
+#[test]
+fn fixed_pages_print_page_for_page_with_every_box_in_its_place() {
+    let might = json!({"field": "might", "x": 50, "y": 70, "width": 120, "height": 30});
+    let pages = print(&laid_out(json!([
+        {"page": "a5", "landscape": true, "children": [might]}, {"page": "legal", "children": [might]}
+    ])));
+    assert_eq!(
+        pages.iter().map(|page| (page.width.round(), page.height.round())).collect::<Vec<_>>(),
+        [(595.0, 420.0), (612.0, 1008.0)]
+    );
+    assert!(pages.iter().all(|page| members(page) == [Rect::new(50.0, 70.0, 120.0, 30.0)]));
+}
+
+#[test]
+fn a_label_is_on_the_side_that_its_node_says() {
+    for look in ["field", "line", "entry", "stat", "note"] {
+        let nodes = ["above", "below", "left", "right", "hidden"]
+            .map(|at| json!({"field": "might", "look": look, "label_at": at}));
+        let frame = &print(&laid_out(json!(nodes)))[0];
+        let rects = |part| frame.spots.iter().filter(move |spot| spot.part == part).map(|spot| spot.rect);
+        let pairs: Vec<_> = rects(Part::Label).zip(rects(Part::Value)).collect();
+        let [above, below, left, right] = pairs[..] else { panic!("{look}: {pairs:?}") };
+        assert!(above.0.bottom() <= above.1.y + 0.1 && below.1.bottom() <= below.0.y + 0.1, "{look}");
+        assert!(left.0.right() <= left.1.x && right.1.right() <= right.0.x, "{look}");
+    }
+}
+
+#[test]
+fn misplaced_keys_are_reported() {
+    let document = laid_out(
+        json!([{"children": [{"field": "might", "x": 3}, {"page": "a4", "children": [{"field": "name", "y": -1}]}]}]),
+    );
+    let problems = format!("{:?}", Presentation::of(document.state()).problems());
+    for words in ["outside a free group", "can be a `page`", "`y` is -1"] {
+        assert!(problems.contains(words), "{problems}");
+    }
+}
+
+#[test]
+fn on_paper_no_box_is_lost_cut_off_or_covered_however_much_it_holds() {
+    let groups = [
+        json!({"page": "letter"}),
+        json!({"page": "boundless"}),
+        json!({"page": "boundless", "tile": true}),
+        json!({"flow": "free"}),
+    ];
+    let cells = prop::collection::btree_map((0..6, 0..40), prop::sample::select(vec![1, 2, 9, 120]), 1..12);
+    proptest!(ProptestConfig::with_cases(24), |(mut group in prop::sample::select(groups.to_vec()), cells in cells)| {
+        let text = |((x, y), lines): (&(i32, i32), &usize)| {
+            json!({"text": vec!["w"; *lines].join("\n\n"), "x": x * 210, "y": y * 50, "width": 200, "height": 40})
+        };
+        group["children"] = cells.iter().map(text).collect();
+        let mut written = 0;
+        for page in print(&laid_out(json!([group]))) {
+            written += page.items.iter().filter(|item| matches!(item, Item::Text { run, .. } if run.text == "w")).count();
+            let boxes = members(&page);
+            for (index, own) in boxes.iter().enumerate() {
+                prop_assert!(own.x >= 0.0 && own.right() <= page.width + 0.1 && own.bottom() <= page.height, "{own:?}");
+                let covers = |other: &Rect| own.x.max(other.x) + 0.1 < own.right().min(other.right()) && own.y.max(other.y) + 0.1 < own.bottom().min(other.bottom());
+                prop_assert!(!boxes[..index].iter().any(covers), "{boxes:?}");
+            }
+        }
+        prop_assert_eq!(written, cells.values().sum::<usize>());
+    });
+}
