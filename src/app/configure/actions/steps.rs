@@ -310,6 +310,7 @@ fn branch_head(ui: &mut Ui, step: &mut SpecForm, branch: &Branch, is_open: bool)
         ui.vertical(|ui| {
             ui.set_width((ui.available_width() - ROW - 2.0).max(0.0));
             band.formula(ui, line("from", "From", "Otherwise"));
+            band.text(ui, line("label", "Called", "Its name in the odds"));
         });
         let title = format!("Remove {}", band.subject);
         if icon_button(ui, Icon::Trash2, &title).clicked() {
