@@ -224,6 +224,10 @@ impl Canvas {
             // The banner above was drawn before this layout was made.
             ui.ctx().request_repaint();
         }
+        // The click in a pane that asked for the focus would take it away again.
+        if matches!(self.wanted_focus, Some(Focus::At(_))) && ui.input(|input| input.pointer.any_click()) {
+            return ui.ctx().request_repaint();
+        }
         let Some(wanted) = self.wanted_focus.take() else { return };
         let is_wanted = |control: &&Control| match (wanted, &control.press) {
             (Focus::Typing(place), Some(Action::Type)) | (Focus::Adding(place), Some(Action::Add(_))) => {
