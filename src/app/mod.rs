@@ -72,7 +72,7 @@ struct App {
     /// The copies of kept files that other programs were given. They go when the window closes.
     copies: Vec<tempfile::TempDir>,
     /// The text box that has been typed in since it got the focus.
-    typing_in: Option<Id>,
+    typing_in: Option<(Id, usize)>,
     /// Each tab's revision when linked rows were last filled.
     linked_at: Vec<(TabId, u64)>,
     title: String,
@@ -141,6 +141,8 @@ impl App {
 
     fn shortcut(&mut self) -> Option<Command> {
         let focused = self.ctx.memory(|memory| memory.focused()).filter(|_| self.ctx.text_edit_focused());
+        // Once the sheet has changed, what was typed is part of it, even if the box has kept the keyboard.
+        let focused = focused.map(|id| (id, self.current().map_or(0, |tab| tab.document.changes().len())));
         self.typing_in = self.typing_in.filter(|_| self.typing_in == focused);
         for event in self.ctx.input(|input| input.events.clone()) {
             match event {

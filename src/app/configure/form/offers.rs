@@ -111,11 +111,11 @@ impl SpecForm<'_> {
     pub fn list_concerned(&self) -> Option<FieldId> {
         let program = self.state.program();
         let names = |length: usize| {
-            let json = self.whole().find(&JsonPath(self.at.0[..length].to_vec()))?;
+            let json = self.whole().find(&JsonPath(self.at.0[..length].to_vec()));
             let name = match &self.at.0[..length] {
                 [JsonStep::Key(rows), JsonStep::Key(list)] if &**rows == "rows" => list,
-                [JsonStep::Key(effects), _] if &**effects == "effects" => json.id()?,
-                _ => ["list", "add", "fill"].iter().find_map(|key| json.get(key)?.as_text())?,
+                [JsonStep::Key(effects), _] if &**effects == "effects" => json?.id()?,
+                _ => ["list", "add", "fill"].iter().find_map(|key| json?.get(key)?.as_text())?,
             };
             Some(program.list(name).ok())
         };
