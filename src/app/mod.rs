@@ -71,7 +71,7 @@ struct App {
     dialog: Option<OpenDialog>,
     /// The copies of kept files that other programs were given. They go when the window closes.
     copies: Vec<tempfile::TempDir>,
-    /// The text box that has been typed in since it got the focus.
+    /// The text box that has been typed in since it got the focus, with the length of the change log then.
     typing_in: Option<(Id, usize)>,
     /// Each tab's revision when linked rows were last filled.
     linked_at: Vec<(TabId, u64)>,
