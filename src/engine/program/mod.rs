@@ -128,6 +128,12 @@ impl Program {
         Ok(&self.entries(list)[self.catalogue.entry(list, word)?])
     }
 
+    /// The id and name of each package that is meant for a field.
+    pub fn packages_for(&self, field: FieldId) -> impl Iterator<Item = (&str, &str)> {
+        let offered = self.logic(field).packages.iter().filter(|package| package.offered);
+        offered.map(|package| (&*package.id, &*package.name))
+    }
+
     /// A package by its id or else its name.
     pub(super) fn package(&self, field: FieldId, word: &str) -> Outcome<&Arc<Package>> {
         let packages = self.logic(field).packages.iter();

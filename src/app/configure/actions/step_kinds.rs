@@ -197,17 +197,8 @@ fn choosers(form: &SpecForm) -> Offered {
 }
 
 fn chosen(form: &SpecForm) -> Offered {
-    let program = form.state.program();
-    let Some(&field) = program.fields_named(&form.written("choose")).unwrap_or_default().first() else {
-        return Vec::new();
-    };
-    match program[field].kind {
-        FieldKind::Package => offers::packages(form)
-            .into_iter()
-            .filter(|(id, _)| program.accept_stored(field, id.as_str().into()).is_ok())
-            .collect(),
-        _ => program[field].listed_options().map(|(id, label)| offers::named(id, Some(label))).collect(),
-    }
+    let fields = form.state.program().fields_named(&form.written("choose")).unwrap_or_default();
+    fields.first().map(|&field| offers::options(form, field)).unwrap_or_default()
 }
 
 fn kept(form: &SpecForm) -> Offered {

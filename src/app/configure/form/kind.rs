@@ -115,7 +115,8 @@ impl SpecForm<'_> {
     pub fn kind(&mut self, ui: &mut Ui, kind: &Kind) {
         let (json, id) = (self.json(), ui.make_persistent_id(("more", &self.at)));
         let is_open = ui.data(|data| data.get_temp(id)).unwrap_or(false);
-        let is_given = |key: &Key| json.member(key.line.key).is_some();
+        // Nearly everything has an id, and it is seldom of interest.
+        let is_given = |key: &Key| json.member(key.line.key).is_some() && !matches!(key.control, Control::Id);
         let mut shown: Vec<_> =
             kind.usual.iter().chain(kind.rare.iter().filter(|key| is_open || is_given(key))).collect();
         shown.sort_by_key(|key| key.control.is_section());

@@ -240,7 +240,7 @@ pub fn form_line<R>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> 
         if !label.is_empty() {
             ui.allocate_ui_with_layout(vec2(LABELS, ROW), egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 ui.set_min_size(vec2(LABELS, ROW));
-                ui.add(Label::new(RichText::new(label).size(12.5).color(tokens(ui).text_soft)).truncate());
+                ui.add(Label::new(RichText::new(label).size(12.5).color(tokens(ui).text_soft)).wrap());
             });
         }
         ui.vertical(contents).inner

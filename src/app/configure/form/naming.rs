@@ -15,6 +15,7 @@ use crate::{
         formula_box::{Remark, Tone},
     },
     bundle::{Amendment, Part},
+    engine::Prop,
     formula::{check_id, same_text, slug},
     model::{FieldKind, Json, JsonKind, JsonPath, JsonStep},
 };
@@ -164,7 +165,7 @@ impl SpecForm<'_> {
             Err(_) => program.find(&old),
         };
         if let Some(button) = button.filter(|&field| naming == ["do"] && program[field].kind == FieldKind::Button) {
-            let path = program.formula_path(button, crate::engine::Prop::Value);
+            let path = program.formula_path(button, Prop::Value);
             amendments.push(Amendment::append(
                 Part::Behaviour,
                 self.at.key("on"),

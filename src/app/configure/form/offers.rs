@@ -62,6 +62,13 @@ pub fn packages(form: &SpecForm) -> Offered {
     packages.map(|package| named(&package.id, package.name.as_deref())).collect()
 }
 
+/// What an option field lists, or the packages that are for a package field.
+pub fn options(form: &SpecForm, field: FieldId) -> Offered {
+    let program = form.state.program();
+    let listed = program[field].listed_options().chain(program.packages_for(field));
+    listed.map(|(id, label)| named(id, Some(label))).collect()
+}
+
 /// The entries of the list that the object concerns.
 pub fn entries(form: &SpecForm) -> Offered {
     let entries = form.list_concerned().map_or(&[][..], |list| form.state.program().entries(list));

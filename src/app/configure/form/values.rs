@@ -8,15 +8,15 @@ use super::{
     written,
 };
 use crate::{
-    app::configure::drafts::Checked,
     app::{
+        configure::drafts::Checked,
         formula_box::{Remark, Tone},
         theme::{self, Icon, ROW, tokens},
         widgets::{icon_button, note, section},
     },
-    engine::{FieldId, State},
+    engine::{FieldId, Prop, State},
     formula::{Num, Value, same_text},
-    model::{FieldKind, Json, JsonKind, ValueType},
+    model::{Json, JsonKind, ValueType},
 };
 
 /// What the keys of an object hold.
@@ -145,9 +145,7 @@ impl SpecForm<'_> {
         };
         if let Some(word) = adder(ui, &title, whole.hint, &offered, is_free) {
             let value = match (held, map.column(word)) {
-                (Held::Cell, Some(column)) => {
-                    map.state.program().default(column, crate::engine::Prop::Value).map(Json::from)
-                }
+                (Held::Cell, Some(column)) => map.state.program().default(column, Prop::Value).map(Json::from),
                 (Held::Plain, _) => Some(true.into()),
                 _ => Some(read_plain("0")),
             };
@@ -181,11 +179,11 @@ impl SpecForm<'_> {
     /// The control that suits a column.
     fn cell(&mut self, ui: &mut Ui, line: Line, column: FieldId) {
         let (state, program) = (self.state, self.state.program());
-        let (field, prop) = (&program[column], crate::engine::Prop::Value);
+        let (field, prop) = (&program[column], Prop::Value);
         let default = program.default(column, prop);
         let usual = program.formula(column, prop).map(str::to_owned);
         let usual = usual.or(default.map(|value| state.format(value, ""))).unwrap_or_default();
-        let offered: Vec<_> = field.listed_options().map(|(id, label)| offers::named(id, Some(label))).collect();
+        let offered = offers::options(self, column);
         if field.value_type == Some(ValueType::Bool) && program.formula(column, prop).is_none() {
             let (usual, name) = (default.is_some_and(Value::truthy), self.name(line));
             let mut on =
@@ -196,7 +194,7 @@ impl SpecForm<'_> {
         } else if field.is_multiple() && !offered.is_empty() {
             let (name, before) = (self.name(line), self.get(line.key).as_list().to_vec());
             self.chips(ui, Line { hint: "Add…", ..line }, &name, &offered, &before);
-        } else if field.kind == FieldKind::Option && !offered.is_empty() {
+        } else if !offered.is_empty() {
             let hint = if usual.is_empty() { "None".to_owned() } else { format!("As usual: {usual}") };
             self.pick(ui, Line { hint: &hint, ..line }, &offered);
         } else {

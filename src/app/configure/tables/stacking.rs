@@ -112,7 +112,7 @@ fn type_line(ui: &mut Ui, word: &str, count: usize, stacks: bool) -> bool {
         from_right(ui, |ui| {
             let is_switched = switch(ui, stacks, tokens.accent, &format!("{word} stacks")).clicked();
             ui.label(
-                RichText::new(if stacks { "All count" } else { "The best counts" }).size(12.0).color(tokens.text_soft),
+                RichText::new(if stacks { "Stacks" } else { "Does not stack" }).size(12.0).color(tokens.text_soft),
             );
             is_switched
         })
