@@ -5,7 +5,7 @@ use super::{
     configure::Inspector,
     execute::Wish,
     files::Purpose,
-    modifier_form::{ModifierForm, Slot},
+    modifier_form::{ModifierForm, Rewrite, Slot},
     panes::{BottomPage, Choices, Details, Library, Output, Problems, SidePage, Tree},
     play::Held,
     raw::RawView,
@@ -51,6 +51,11 @@ pub enum Request {
     /// Ask what holds for this click only, and then make it.
     Situation(Place, play::Click),
     EditModifier(Slot),
+    /// Changes to modifiers, the template's and the character's alike, as one step under this title.
+    Rewrite {
+        title: String,
+        rewrite: Rewrite,
+    },
     Edit(Edit),
     Play(play::Request),
     Amend(Amendment),
@@ -155,10 +160,22 @@ impl Tab {
         self.apply_as(title, Edit::Amend(amendments))
     }
 
+    pub fn rewrite(&mut self, title: &str, rewrite: &Rewrite) {
+        if rewrite.removes() {
+            self.inspector.drafts.clear();
+        }
+        if let Some(edit) = rewrite.edit(self.document.state()) {
+            self.apply_as(title, edit);
+        }
+    }
+
     /// Applies what is still being typed. False if some of it was refused, or asks a question.
     pub fn settle(&mut self) -> bool {
         if let Some(edit) = self.view.take_pending(self.document.state()) {
             self.apply(edit);
+        }
+        if let Some(request) = self.inspector.rules.take_pending(self.document.state()) {
+            self.carry_out(vec![request]);
         }
         let amendments = self.inspector.drafts.take_valid();
         if !amendments.is_empty() {
@@ -213,7 +230,7 @@ impl Tab {
     /// All of them hold handles of the program that was drawn, so whatever can replace it comes last.
     pub fn carry_out(&mut self, requests: Vec<Request>) -> Option<Wish> {
         let (mut picked, mut amendments, mut lines, mut slot) = (None, Vec::new(), Vec::new(), None);
-        let mut designs = Vec::new();
+        let (mut designs, mut rewrites) = (Vec::new(), Vec::new());
         for request in requests {
             let state = self.document.state();
             match request {
@@ -229,6 +246,7 @@ impl Tab {
                 Request::Roll { label, formula } => self.output.roll(label, &formula),
                 Request::Situation(place, click) => self.ask_situation(place, click),
                 Request::EditModifier(wanted) => slot = Some(wanted),
+                Request::Rewrite { title, rewrite } => rewrites.push((title, rewrite)),
                 Request::Edit(edit) => self.apply(edit),
                 Request::Play(request) => drop(self.play(request)),
                 Request::Amend(amendment) => amendments.push(amendment),
@@ -238,6 +256,10 @@ impl Tab {
         }
         if !amendments.is_empty() {
             self.apply(Edit::Amend(amendments));
+        }
+        rewrites.sort_by_key(|(_, rewrite)| rewrite.removes());
+        for (title, rewrite) in rewrites {
+            self.rewrite(&title, &rewrite);
         }
         // A box that was left by a click still means the path that it was drawn with.
         designs.sort_by_key(|(_, amendments)| amendments.iter().any(Amendment::shifts_items));

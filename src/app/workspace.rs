@@ -61,6 +61,8 @@ pub fn show(
     {
         tab.modifier_form = None;
     }
+    let scope = tab.selected().filter(|_| desk == Desk::Sheet && tab.modifier_form.is_none()).map(|place| place.field);
+    super::formula_box::assist(ui, tab.document.state(), scope, &mut requests);
     if !requests.is_empty() {
         wishes.extend(tab.carry_out(requests));
         ui.ctx().request_repaint();

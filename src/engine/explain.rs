@@ -212,11 +212,7 @@ impl State {
         };
         Some(ExplainedModifier {
             spec: spec.clone(),
-            home: match instance.home {
-                Home::Rule => ModifierHome::Rule,
-                Home::Library => ModifierHome::Library,
-                Home::Own(index) => ModifierHome::Own(owner.place.and_then(|place| place.row), index),
-            },
+            home: instance.written_in(),
             name: self.modifier_name(line.modifier),
             owner: owner.place,
             status: line.status,

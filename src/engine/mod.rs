@@ -19,6 +19,7 @@ mod program;
 mod script;
 mod search;
 mod sheet;
+mod standing;
 mod state;
 mod typed;
 

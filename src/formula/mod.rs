@@ -12,6 +12,7 @@ mod operator;
 mod parser;
 mod syntax;
 mod table;
+mod token;
 mod value;
 mod word;
 
@@ -25,5 +26,6 @@ pub(crate) use operator::{BinaryOp, Sum, UnaryOp, compare};
 pub(crate) use parser::parse;
 pub(crate) use syntax::{Node, Syntax, Word};
 pub(crate) use table::Table;
+pub(crate) use token::{Token, TokenKind, tokens};
 pub use value::{RowId, Value};
 pub(crate) use word::{check_id, fold, is_word_char, same_text, slug};

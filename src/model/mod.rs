@@ -9,6 +9,7 @@ mod json;
 mod json_path;
 pub(crate) mod layout;
 mod library;
+mod rule_line;
 mod rules;
 pub(crate) mod skin;
 mod structure;
@@ -26,6 +27,7 @@ pub(crate) use diagnostic::{Location, Severity, Source};
 pub(crate) use json::{Json, JsonKind, Member, Sourced, UNKNOWN_KEYS, side_channel};
 pub(crate) use json_path::{JsonPath, JsonStep};
 pub(crate) use library::{ChoiceSpec, GrantSpec, Library, OptionSpec, PackageSpec, RequirementSpec, RowSpec};
+pub(crate) use rule_line::RuleLine;
 pub(crate) use rules::{ModifierSpec, Multipliers, Operation, Rules};
 pub(crate) use structure::{
     CounterIcon, CounterLook, FieldKind, FieldSpec, FormerId, Rounding, Structure, TemplateHead, ValueType,

@@ -14,7 +14,11 @@ use crate::{
 
 /// By the field's path and the box's name. A faulty draft stays, with its error, until it is mended or dropped.
 #[derive(Default)]
-pub struct Drafts(IndexMap<(String, String), (String, Checked)>);
+pub struct Drafts(
+    IndexMap<(String, String), (String, Checked)>,
+    /// The place of the box that is to get the focus when it is next drawn.
+    Option<String>,
+);
 
 /// What typed text would change, and what there is to say about it.
 #[derive(Default)]
@@ -55,8 +59,20 @@ impl Checked {
         let parts: IndexSet<_> = self.amendments.iter().filter_map(Amendment::part).collect();
         let (known, now) = (problems(state, &parts), problems(&trial, &parts));
         let new = now.iter().filter(|new| known.iter().all(|old| old.message != new.message));
-        self.remarks.extend(new.take(3).map(Remark::of_problem));
+        let remark = |problem| Remark { marked: self.letters_of(problem, &trial), ..Remark::of_problem(problem) };
+        let remarks: Vec<_> = new.take(3).map(remark).collect();
+        self.remarks.extend(remarks);
         (!has_error(&self.remarks)).then_some(trial)
+    }
+
+    /// The letters of the typed text that a problem of the changed template lies in.
+    fn letters_of(&self, problem: &Diagnostic, trial: &State) -> Option<std::ops::Range<usize>> {
+        let [Amendment::Put { part, at, .. }] = &self.amendments[..] else { return None };
+        let json = trial.program().template.json(part).find(at).filter(|json| json.at.holds(&problem.at))?;
+        let before = json.at.text()?.get(..problem.at.range().start - json.at.range().start)?;
+        // The file has the text in quotes, and with escapes.
+        let start = serde_json::from_str::<String>(&format!("{before}\"")).ok()?.len();
+        Some(start..start + problem.at.range().len())
     }
 }
 
@@ -75,7 +91,12 @@ fn problems(state: &State, parts: &IndexSet<Part>) -> Vec<Diagnostic> {
 
 impl Drafts {
     pub fn clear(&mut self) {
-        self.0.clear();
+        *self = Self::default();
+    }
+
+    /// Gives the keyboard to the box of a `SpecForm` for this key.
+    pub fn focus(&mut self, part: &Part, at: &crate::model::JsonPath) {
+        self.1 = Some(format!("{part}: {at}"));
     }
 
     /// For a box that is drawn by other means than [`Self::input`], as are [`Self::set`] and [`Self::take`].
@@ -122,6 +143,10 @@ impl Drafts {
         let remarks = draft.map_or(at_rest, |(_, checked)| &checked.remarks);
         let (id, Input { name, hint, is_code, .. }) = (ui.make_persistent_id(&key), input);
         let response = FormulaBox { id, name, hint, is_code, remarks }.show(ui, &mut text);
+        if self.1.take_if(|wanted| *wanted == key.0).is_some() {
+            response.request_focus();
+            response.scroll_to_me(None);
+        }
 
         let is_dropped = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape));
         if is_dropped || (response.changed() && text == input.current) {

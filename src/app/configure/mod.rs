@@ -9,6 +9,7 @@ mod layout;
 mod library;
 mod outline;
 pub mod palette;
+mod reveal;
 mod rules;
 mod skin;
 mod tables;
@@ -26,12 +27,12 @@ use super::{
 use crate::{
     bundle::Origin,
     engine::{Field, FieldId, Place, State},
-    formula::same_text,
     model::{FieldKind, ModifierSpec},
 };
 pub use desk::{Desk, desk_bar};
 use drafts::Drafts;
 use outline::Outline;
+pub use reveal::Whereabouts;
 pub use skin::Restyling;
 
 #[derive(Default)]
@@ -108,17 +109,7 @@ fn rules(ui: &mut Ui, state: &State, field: Option<FieldId>, requests: &mut Vec<
 }
 
 fn concerns(state: &State, rule: &ModifierSpec, field: FieldId) -> bool {
-    let (program, field) = (state.program(), &state.program()[field]);
-    let names_it = |path: &str| {
-        let mut steps = path.trim().split('.').map(|step| step.split('[').next().unwrap_or_default().trim());
-        let (head, member) = (steps.next().unwrap_or_default(), steps.next().unwrap_or_default());
-        match (head.strip_prefix('@'), field.list) {
-            (Some(tag), None) => field.tags.iter().any(|own| same_text(own, tag)),
-            (Some(_), Some(_)) => same_text(member, &field.id),
-            (None, Some(list)) => same_text(head, &program[list].id) && same_text(member, &field.id),
-            (None, None) => same_text(head.trim_start_matches('='), &field.id),
-        }
-    };
+    let names_it = |path: &str| state.program().fields_aimed_at(path).contains(&field);
     names_it(&rule.target) || rule.source.as_ref().is_some_and(|source| names_it(source))
 }
 

@@ -5,10 +5,11 @@ use std::{
     sync::Arc,
 };
 
+use super::Slot;
 use crate::{
     app::formula_box::{Remark, Tone},
-    engine::{FieldId, ModProp, Name, Program, State},
-    formula::{is_word_char, same_text, slug},
+    engine::State,
+    formula::is_word_char,
     model::{Json, Location, ModifierSpec, Operation, Source, Sourced},
 };
 
@@ -75,18 +76,14 @@ impl IndexMut<Part> for Draft {
     }
 }
 
-fn written(json: &Json) -> String {
-    if json.is_null() { String::new() } else { json.as_text().map_or_else(|| json.to_string(), str::to_owned) }
-}
-
 impl Draft {
     pub fn of(spec: &ModifierSpec) -> Self {
         let text = |part| match part {
             Part::Label => spec.label.clone(),
             Part::Target => Some(spec.target.value.clone()),
-            Part::Value => Some(written(&spec.amount)),
+            Part::Value => Some(spec.amount.formula_text()),
             Part::Type => spec.stacking_type.as_deref().cloned(),
-            Part::When => spec.when.as_ref().map(written),
+            Part::When => spec.when.as_ref().map(Json::formula_text),
             Part::Source => spec.source.as_deref().cloned(),
             Part::Id => spec.id.clone(),
             Part::Tags => Some(spec.tags.join(", ")),
@@ -99,7 +96,7 @@ impl Draft {
         let given = |part: Part| Some(self[part].trim().to_owned()).filter(|text| !text.is_empty());
         let formula = |part, old: Option<&Json>| {
             let text = given(part)?;
-            Some(old.filter(|old| written(old) == text).cloned().unwrap_or_else(|| text.as_str().into()))
+            Some(old.filter(|old| old.formula_text() == text).cloned().unwrap_or_else(|| Json::of_formula(&text)))
         };
         let old = &self.original;
         ModifierSpec {
@@ -118,22 +115,8 @@ impl Draft {
         }
     }
 
-    /// An id made from the label, else from the target, that no modifier has yet.
-    pub fn free_id(&self, state: &State) -> String {
-        let stem = Some(slug(&self[Part::Label])).filter(|stem| !stem.is_empty());
-        let stem = stem.unwrap_or_else(|| slug(&format!("{} rule", self[Part::Target])));
-        let rules = &state.program().template.rules.modifiers;
-        let is_free = |id: &String| {
-            rules.iter().all(|rule| rule.id.as_ref().is_none_or(|known| !same_text(known, id)))
-                && state.modifier_subject(&Name::new(id), ModProp::Active).is_err()
-        };
-        let numbered = (2..).map(|number| format!("{stem}_{number}"));
-        [stem.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
-    }
-
     /// The remarks on each part, and those on the whole. A part that is still empty gets none.
-    pub fn check(&self, program: &Program, list: Option<FieldId>) -> ([Vec<Remark>; Part::ALL.len()], Vec<Remark>) {
-        const CHECKED_ID: &str = "checked";
+    pub fn check(&self, state: &State, slot: &Slot) -> ([Vec<Remark>; Part::ALL.len()], Vec<Remark>) {
         // The parts are laid end to end as if in a file, so that a problem's place tells its part and letters.
         let mut file = String::new();
         let spans = Part::ALL.map(|part| {
@@ -143,15 +126,14 @@ impl Draft {
         });
         let source = Arc::new(Source::new("", file));
         let at = |part: Part| Location::new(&source, spans[part as usize].clone());
-        let mut spec = ModifierSpec { id: Some(CHECKED_ID.to_owned()), ..self.spec() };
+        let mut spec = self.spec();
         (spec.target.at, spec.amount.at) = (at(Part::Target), at(Part::Value));
         spec.when.iter_mut().for_each(|when| when.at = at(Part::When));
         spec.stacking_type.iter_mut().for_each(|word| word.at = at(Part::Type));
         spec.source.iter_mut().for_each(|owner| owner.at = at(Part::Source));
 
         let (mut by_part, mut whole): ([Vec<Remark>; Part::ALL.len()], Vec<Remark>) = Default::default();
-        for mut problem in program.check_modifier(&spec, list) {
-            problem.message = problem.message.trim_start_matches(&format!("#{CHECKED_ID}: ")).to_owned();
+        for problem in slot.check(state, &spec) {
             let (Range { start, end }, remark) = (problem.at.range(), Remark::of_problem(&problem));
             match spans.iter().position(|span| span.start <= start && start <= span.end) {
                 Some(part) if self.texts[part].trim().is_empty() => {}
@@ -165,6 +147,9 @@ impl Draft {
         let id = self[Part::Id].trim();
         if self.original.id.as_deref() != Some(id) && !id.chars().all(is_word_char) {
             by_part[Part::Id as usize].push(Remark::new(Tone::Error, "An id has only letters, digits and `_`"));
+        }
+        if slot.is_taken(state, id) {
+            by_part[Part::Id as usize].push(Remark::new(Tone::Error, format!("Another {} has this id", slot.noun())));
         }
         (by_part, whole)
     }

@@ -160,6 +160,10 @@ pub fn bottom(
                     }
                 }
                 Some(Lead::Choices) => wishes.push(Wish::Command(Command::ShowChoices)),
+                Some(Lead::Written(whereabouts)) => {
+                    whereabouts.reveal(tab);
+                    ui.ctx().request_repaint();
+                }
                 None => {}
             }
         }

@@ -1,11 +1,12 @@
 //! All that is wrong with the sheet, kept until it changes.
 
-use std::sync::Arc;
+use std::{cell::OnceCell, sync::Arc};
 
 use egui::{Align2, FontId, Margin, Role, ScrollArea, Sense, TextFormat, Ui, WidgetInfo, text::LayoutJob, vec2};
 
 use crate::{
     app::{
+        configure::Whereabouts,
         theme::{Icon, ROW, icon_font, strong_font, tokens},
         widgets::{self, empty, icon_button, note, paint_state, sentence},
     },
@@ -22,6 +23,8 @@ pub struct Problems {
     revision: Option<u64>,
     /// Errors first.
     all: Vec<Diagnostic>,
+    /// Where each of those that are shown can be mended. It is found only if the list is looked at.
+    whereabouts: OnceCell<Vec<Option<Whereabouts>>>,
     /// What the sheet's own rules object to.
     complaints: Vec<Complaint>,
     /// The program, layout and skin in which `of_looks` were found.
@@ -33,6 +36,7 @@ pub struct Problems {
 pub enum Lead {
     Field(Place),
     Choices,
+    Written(Whereabouts),
 }
 
 impl Problems {
@@ -47,6 +51,7 @@ impl Problems {
         }
         self.all = document.file_problems().chain(&self.of_looks).cloned().chain(document.cell_problems()).collect();
         self.all.sort_by_key(|problem| !problem.is_error());
+        self.whereabouts.take();
         self.complaints = state.complaints();
     }
 
@@ -68,12 +73,24 @@ impl Problems {
                 let advice = "The files read cleanly, every formula has a value, and the sheet keeps its own rules.";
                 empty(ui, Icon::CircleCheck, "No problems", advice);
             }
-            for problem in self.all.iter().take(MOST_SHOWN) {
+            let places: Vec<_> = self.all.iter().take(MOST_SHOWN).map(|problem| &problem.at).collect();
+            let whereabouts = self.whereabouts.get_or_init(|| Whereabouts::of(state, &places));
+            for (number, (problem, written)) in (1..).zip(self.all.iter().zip(whereabouts)) {
                 ui.horizontal_top(|ui| {
                     ui.scope(|ui| {
-                        ui.set_width(ui.available_width() - 36.0);
+                        ui.set_width(ui.available_width() - 70.0);
                         widgets::problem(ui, problem);
                     });
+                    if let Some(written) = written
+                        && icon_button(
+                            ui,
+                            Icon::Wrench,
+                            &format!("Mend problem {number} in {}", written.desk().label()),
+                        )
+                        .clicked()
+                    {
+                        lead = Some(Lead::Written(written.clone()));
+                    }
                     if let Some(place) = origin(state, problem)
                         && icon_button(ui, Icon::Crosshair, &format!("Go to {}", state.label(place))).clicked()
                     {

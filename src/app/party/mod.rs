@@ -9,7 +9,7 @@ use egui::{Button, CentralPanel, Frame, Label, Margin, RichText, Ui};
 use super::{
     command::Command,
     execute::Wish,
-    formula_box::{FormulaBox, Remark, Tone, entered, show_remarks},
+    formula_box::{FormulaBox, Remark, Tone, assist, entered, show_remarks},
     selection::Bookmark,
     settings::Settings,
     tab::{Tab, TabId},
@@ -138,6 +138,9 @@ impl Party {
                 let hint = "A field, a formula or dice";
                 let input = FormulaBox { id, name: "Field or formula", hint, is_code: true, remarks: &[] };
                 let input = input.show(ui, &mut self.typed);
+                if let Some(first) = tabs.first() {
+                    assist(ui, first.document.state(), None, &mut Vec::new());
+                }
                 if std::mem::take(&mut self.wants_focus) {
                     input.request_focus();
                 }

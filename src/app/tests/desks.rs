@@ -15,7 +15,7 @@ impl Window {
         self.run()
     }
 
-    fn paste_text(&mut self, text: &str) -> &mut Self {
+    pub(super) fn paste_text(&mut self, text: &str) -> &mut Self {
         self.harness.event(Event::Paste(text.to_owned()));
         self.run()
     }

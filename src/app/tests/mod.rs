@@ -12,6 +12,7 @@ mod palette;
 mod panes;
 mod party;
 mod playing;
+mod rules;
 mod skins;
 mod using;
 mod walk;

@@ -272,7 +272,11 @@ impl<'a> Eval<'a> {
 
     /// Whether any modifier may aim at this property of the modifier.
     pub fn is_modified(&mut self, id: ModifierId, prop: ModProp) -> bool {
-        self.aims_at(Subject::Modifier(id, prop, None)).iter().any(|aim| !self.sheet.filed(aim).is_empty())
+        self.is_aimed_at(Subject::Modifier(id, prop, None))
+    }
+
+    pub fn is_aimed_at(&mut self, subject: Subject) -> bool {
+        self.aims_at(subject).iter().any(|aim| !self.sheet.filed(aim).is_empty())
     }
 
     /// A modifier's property gets a cell of its own only if something may modify it.

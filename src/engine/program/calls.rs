@@ -39,6 +39,10 @@ const FORMS: [(&str, RangeInclusive<usize>); 25] = [
     ("toward(goal, length)", 2..=2),
 ];
 
+pub(super) fn usages() -> impl Iterator<Item = &'static str> {
+    FORMS.into_iter().map(|(usage, _)| usage)
+}
+
 fn name_of(usage: &str) -> &str {
     usage.split('(').next().unwrap_or_default()
 }

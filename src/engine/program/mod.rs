@@ -16,6 +16,7 @@ mod mentions;
 mod path;
 mod renaming;
 mod schema;
+mod written;
 
 use std::{ops::Deref, sync::Arc};
 

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::{Input, Sheet};
 use crate::{
     engine::{
-        FieldId, ModProp, ModifierId, Name, Place, Prop,
+        FieldId, ModProp, ModifierHome, ModifierId, Name, Place, Prop,
         program::{Aim, Amount, Choice, Group, Kit, Modifier, OptionKit, Package, RowPick, Target},
     },
     formula::{RowId, Value, same_text},
@@ -71,6 +71,15 @@ pub struct Mount {
 impl Sheet {
     pub fn instance(&self, modifier: ModifierId) -> Option<&Instance> {
         self.instances.get(modifier.0 as usize)?.as_ref()
+    }
+
+    pub fn instances(&self) -> impl Iterator<Item = (ModifierId, &Instance)> {
+        (0..).zip(&self.instances).filter_map(|(id, instance)| Some((ModifierId(id), instance.as_ref()?)))
+    }
+
+    /// All that any modifier is filed under.
+    pub fn aims(&self) -> impl Iterator<Item = &Aim> {
+        self.aimed.keys()
     }
 
     pub fn filed(&self, aim: &Aim) -> &[Filed] {
@@ -280,6 +289,14 @@ impl Sheet {
 }
 
 impl Instance {
+    pub fn written_in(&self) -> ModifierHome {
+        match self.home {
+            Home::Rule => ModifierHome::Rule,
+            Home::Library => ModifierHome::Library,
+            Home::Own(index) => ModifierHome::Own(self.owner.place.and_then(|place| place.row), index),
+        }
+    }
+
     /// The groups of modifiers to which it gives a new target.
     pub fn redirected(&self) -> impl Iterator<Item = &Group> {
         self.filed.iter().filter_map(|filed| match filed {

@@ -157,7 +157,7 @@ impl SpecForm<'_> {
             Control::Object(kind) => self.object(ui, line, kind),
             Control::Modifiers => {
                 section(ui, line.label);
-                self.plain(ui, line);
+                self.modifiers(ui);
             }
             Control::Steps | Control::Bands | Control::Mark => {}
         });

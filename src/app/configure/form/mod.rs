@@ -6,6 +6,7 @@ mod kind;
 pub mod kit;
 mod lists;
 mod master;
+mod modifiers;
 mod naming;
 pub mod offers;
 mod page;
@@ -18,6 +19,7 @@ pub use grid::{Cells, Column, Grid, Typed};
 pub use kind::{Control, KIND, Key, Kind, key};
 pub use lists::card;
 pub use master::{Addition, Item, Master, duplicate};
+pub use modifiers::LineBox;
 pub use naming::{each_text, focus_soon};
 pub use page::{Faults, heading, page, scrolled};
 pub use values::{Held, plain_text, read_cell, read_plain};
@@ -27,7 +29,7 @@ use egui::{ComboBox, Label, RichText, Ui, vec2};
 use super::drafts::{Checked, Drafts, Input};
 use crate::{
     app::{
-        formula_box::{Remark, Tone},
+        formula_box::{Remark, Tone, in_scope},
         tab::Request,
         theme::{ROW, tokens},
         widgets::combo_arrow,
@@ -130,9 +132,10 @@ impl SpecForm<'_> {
             Err(remarks) => Checked::faulty(remarks),
         };
         let input = Input { name: &name, hint: line.hint, is_code, current: &current };
+        let scope = is_code.then(|| state.program().field_at(&self.part, &self.at)).flatten();
         let entered = form_line(ui, line.label, |ui| {
             naming::take_focus(ui, ui.make_persistent_id(&key), input);
-            self.drafts.input(ui, key, input, &[], check)
+            in_scope(ui, scope, |ui| self.drafts.input(ui, key, input, &[], check))
         });
         if let Some(amendments) = entered {
             self.requests.push(Request::Design { title: format!("Change {name}"), amendments });

@@ -94,6 +94,16 @@ impl LayoutEditor {
         self.drafts.clear();
     }
 
+    /// Selects the node around a place in a layout, if that is the one on the sheet.
+    pub fn reveal(&mut self, state: &State, layout: &str, at: &JsonPath) {
+        self.refresh(state);
+        let node = |length: usize| self.tree.get(&JsonPath(at.0[..length].to_vec()))?.origin.clone();
+        if let Some(node) = (0..=at.0.len()).rev().find_map(node).filter(|_| self.name.as_deref() == Some(layout)) {
+            self.pick(vec![node]);
+            self.wants_reveal = true;
+        }
+    }
+
     pub fn has_pick(&self) -> bool {
         !self.picked.is_empty()
     }

@@ -1,14 +1,22 @@
 //! A text box that marks the letters at fault, and says beneath itself what is wrong.
+//!
+//! One that holds code is coloured and, while it has the focus, helped: see [`assist`].
+
+mod assist;
+mod colour;
+mod complete;
 
 use std::ops::Range;
 
-use egui::{
-    FontId, Id, Key, KeyboardShortcut, Label, Modifiers, Response, Stroke, TextBuffer, TextEdit, TextFormat, Ui,
-};
+use assist::Session;
+pub use assist::{assist, in_scope};
+pub use colour::highlighted;
+
+use egui::{EventFilter, Id, Key, KeyboardShortcut, Label, Modifiers, Response, Stroke, TextBuffer, TextEdit, Ui};
 
 use super::{
     theme::{Icon, tokens},
-    widgets::{glyph, sentence, with_code},
+    widgets::{glyph, note, sentence, with_code},
 };
 use crate::{formula::Fault, model::Diagnostic};
 
@@ -66,40 +74,43 @@ pub struct FormulaBox<'a> {
 impl FormulaBox<'_> {
     /// Long text wraps. Enter is left to the caller: see [`entered`].
     pub fn show(self, ui: &mut Ui, text: &mut String) -> Response {
-        let font = if self.is_code { FontId::monospace(12.0) } else { FontId::proportional(13.0) };
-        let tokens = tokens(ui);
+        let (tokens, mut session) = (tokens(ui), self.is_code.then(|| Session::resume(ui, self.id)).flatten());
+        let is_completed = session.as_mut().is_some_and(|session| session.before_box(ui, text));
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
-            let (text, plain) = (text.as_str(), TextFormat::simple(font.clone(), tokens.text));
-            let faulty = TextFormat {
-                color: tokens.error,
-                background: tokens.error_wash,
-                underline: Stroke::new(1.5, tokens.error),
-                ..plain.clone()
-            };
-            let (mut job, mut done) = (egui::text::LayoutJob::default(), 0);
-            job.wrap.max_width = width;
-            for mark in marks(text, self.remarks) {
-                job.append(&text[done..mark.start], 0.0, plain.clone());
-                done = mark.end;
-                job.append(&text[mark], 0.0, faulty.clone());
-            }
-            job.append(&text[done..], 0.0, plain);
+            let mut job = colour::job(text.as_str(), self.is_code, self.remarks, tokens);
+            (job.wrap.max_width, job.keep_trailing_whitespace) = (width, true);
             ui.painter().layout_job(job)
         };
-        let edit = TextEdit::multiline(text)
+        let has_list = session.as_ref().is_some_and(Session::has_list);
+        let keys = EventFilter { tab: has_list, escape: has_list, horizontal_arrows: true, vertical_arrows: true };
+        let output = TextEdit::multiline(text)
             .id(self.id)
-            .font(font.clone())
+            .font(colour::font(self.is_code))
             .hint_text(self.hint.to_owned())
             .desired_rows(1)
             .desired_width(f32::INFINITY)
             .return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter))
-            .layouter(&mut layouter);
-        let response = ui.add(edit).accessible_name(self.name);
+            .event_filter(keys)
+            .layouter(&mut layouter)
+            .show(ui);
+        let mut response = output.response.response.clone().accessible_name(self.name);
+        if is_completed {
+            response.mark_changed();
+        }
         if has_error(self.remarks) {
             let stroke = Stroke::new(1.0, tokens.error);
             ui.painter().rect_stroke(response.rect, super::theme::RADIUS, stroke, egui::StrokeKind::Inside);
         }
         show_remarks(ui, self.remarks);
+        if let Some(session) = session {
+            if let Some(value) = session.value.as_ref().filter(|_| self.remarks.is_empty()) {
+                note(ui, &format!("Comes to {value}"));
+            }
+            if let Some(usage) = session.usage {
+                note(ui, &format!("`{usage}`"));
+            }
+            session.after_box(ui, text, &output);
+        }
         response
     }
 }
@@ -120,38 +131,5 @@ pub fn show_remarks(ui: &mut Ui, remarks: &[Remark]) {
             glyph(ui, icon, 13.0, color);
             ui.add(Label::new(with_code(&remark.text, 12.0, color)).wrap());
         });
-    }
-}
-
-/// The marked stretches in order and apart. They may be a keystroke old, so they are fitted to the text.
-fn marks(text: &str, remarks: &[Remark]) -> Vec<Range<usize>> {
-    let mut wanted: Vec<_> = remarks.iter().filter_map(|remark| remark.marked.clone()).collect();
-    wanted.sort_by_key(|mark| mark.start);
-    let mut done = 0;
-    let fit = |mark: Range<usize>| {
-        // Something missing at the end has no letters of its own, so the last one is marked.
-        let start = text.floor_char_boundary(mark.start.min(text.len().saturating_sub(1))).max(done);
-        done = text.ceil_char_boundary(mark.end.max(start + 1).min(text.len())).max(start);
-        start..done
-    };
-    wanted.into_iter().map(fit).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn marks_stay_on_whole_letters_inside_the_text() {
-        let marked = |text: &'static str, ranges: &[(usize, usize)]| {
-            let remark = |&(start, end)| Remark { marked: Some(start..end), ..Remark::new(Tone::Error, "") };
-            let remarks: Vec<_> = ranges.iter().map(remark).collect();
-            marks(text, &remarks).into_iter().map(|mark| &text[mark]).collect::<Vec<_>>()
-        };
-        assert_eq!(marked("1 + dex", &[(4, 7)]), ["dex"]);
-        assert_eq!(marked("1 +", &[(3, 3)]), ["+"]);
-        assert_eq!(marked("сила", &[(1, 3)]), ["си"]);
-        assert_eq!(marked("abcd", &[(2, 9), (0, 3)]), ["abc", "d"]);
-        assert_eq!(marked("", &[(4, 7)]), [""]);
     }
 }
