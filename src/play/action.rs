@@ -124,6 +124,11 @@ impl Action {
         Frame { action: self, bindings }
     }
 
+    /// Names it in a fault of one of its formulas that is in no step.
+    pub(super) fn blame(&self, fault: Fault) -> Fault {
+        fault.arose_in(|| format!("the action `{}`", self.id))
+    }
+
     /// Whether it is for this row of its list. The rows inside an ability are its parts, not abilities.
     pub(super) fn is_for(&self, state: &State, row: RowId) -> bool {
         let is_meant = match &self.only {

@@ -92,6 +92,8 @@ pub struct Run<'a> {
     pub answers: std::slice::Iter<'a, String>,
     pub log: Option<&'a mut Vec<Entry>>,
     pub time: Num,
+    /// The time, and the length of the log, that a failure goes back to.
+    pub settled: (Num, usize),
     /// Some sheet lists the others, and must be told of their changes.
     pub is_linked: bool,
     /// Someone can answer a question.
@@ -154,7 +156,8 @@ impl Run<'_> {
 
     pub fn holds(&mut self, frame: &Frame) -> Outcome<bool> {
         self.introduce();
-        frame.action.when.as_ref().map_or(Ok(true), |when| self.test(when, frame))
+        let holds = frame.action.when.as_ref().map_or(Ok(true), |when| self.test(when, frame));
+        holds.map_err(|fault| frame.action.blame(fault))
     }
 
     /// Runs its steps, and writes back what they made of the values that it took.

@@ -181,12 +181,8 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
         setting: Setting,
         work: impl FnOnce(&mut Run) -> Flow<T>,
     ) -> Result<T, Refusal> {
-        let logged = setting.log.as_ref().map_or(0, |log| log.len());
         let result = self.run(actor, setting, |run| {
-            let began = run.time;
-            // What was said in the moments that stand, stands.
-            work(run)
-                .inspect_err(|_| run.log.iter_mut().filter(|_| run.time == began).for_each(|log| log.truncate(logged)))
+            work(run).inspect_err(|_| run.log.iter_mut().for_each(|log| log.truncate(run.settled.1)))
         });
         self.undo.iter_mut().for_each(Undo::clear);
         result.map_err(Halt::refusal)
@@ -204,6 +200,7 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
             me: actor,
             rng: setting.rng,
             answers: setting.answers.iter(),
+            settled: (*setting.time, setting.log.as_ref().map_or(0, |log| log.len())),
             log: setting.log,
             time: *setting.time,
             is_attended: false,
@@ -219,6 +216,7 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
         let result = work(&mut run);
         if result.is_err() {
             run.take_back(std::iter::repeat(0));
+            run.time = run.settled.0;
         }
         run.introduce();
         *setting.time = run.time;
@@ -309,6 +307,10 @@ impl<'a> Run<'a> {
         }
     }
 
+    pub(super) fn logged(&self) -> usize {
+        self.log.as_ref().map_or(0, |log| log.len())
+    }
+
     /// Says what has happened, if anyone will read it.
     pub(super) fn narrate(&mut self, words: impl FnOnce(&Self) -> String) {
         if self.log.is_some() {
@@ -326,7 +328,7 @@ impl<'a> Run<'a> {
     /// While time passes, work that stops is taken back and comes to nothing, but refuses nothing else.
     pub(super) fn excusing<T>(&mut self, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<Option<T>> {
         let lengths: SmallVec<[usize; 4]> = self.undo.iter().map(Undo::len).collect();
-        let logged = self.log.as_ref().map_or(0, |log| log.len());
+        let logged = self.logged();
         match work(self) {
             Err(Halt::Stopped(reason)) if self.is_in_time => {
                 self.take_back(lengths);

@@ -227,6 +227,11 @@ fn actions() {
 }
 
 #[test]
+fn time() {
+    check("time.json");
+}
+
+#[test]
 fn mistakes() {
     check("mistakes.json");
 }

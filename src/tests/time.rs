@@ -100,6 +100,15 @@ fn a_refusal_is_typed_and_can_be_put_in_words() {
 }
 
 #[test]
+fn a_fault_leaves_an_encounter_at_its_last_whole_moment() {
+    let mut encounter = Encounter::new(1);
+    let flaw = r#"add effects {"entry": "rot", "modifiers": [{"target": "life.max", "value": "1 / (4 - beat)"}]}"#;
+    encounter.join("Ada", &with(&[flaw])).unwrap();
+    assert!(encounter.wait(9.into()).unwrap_err().to_string().contains("division by zero"));
+    assert_eq!((encounter.time(), encounter.actors()[0].state.evaluate("beat")), (2.into(), 2.into()));
+}
+
+#[test]
 fn a_result_is_kept_as_one_step() {
     let (mut document, mut encounter) = (with(&BUSY), Encounter::new(1));
     let before = content_text(document.state());

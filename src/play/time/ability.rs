@@ -162,12 +162,12 @@ impl<'a> Check<'a> {
 
     /// Without a target, only what does not depend on one is asked.
     pub fn before_start(&mut self, target: Option<Target>) -> Outcome<Option<Unready>> {
-        self.refusal(target, true)
+        self.refusal(target, true).map_err(|fault| self.action.blame(fault))
     }
 
     /// At the end of a cast, it is neither hindered by that cast nor by the cooldowns that it began.
     pub fn before_finish(&mut self, target: Target) -> Outcome<Option<Unready>> {
-        self.refusal(Some(target), false)
+        self.refusal(Some(target), false).map_err(|fault| self.action.blame(fault))
     }
 
     fn refusal(&mut self, target: Option<Target>, is_start: bool) -> Outcome<Option<Unready>> {

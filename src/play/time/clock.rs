@@ -91,6 +91,7 @@ impl<'a> Run<'a> {
             left = left - span;
             if !self.keeps_undo && self.depth == 0 {
                 self.undo.iter_mut().for_each(Undo::clear);
+                self.settled = (self.time, self.logged());
             }
         }
         Err(Fault::new(format!("this wait holds more than {MOST_MOMENTS} moments")).hint("wait in parts").into())
@@ -160,7 +161,8 @@ impl<'a> Run<'a> {
                     continue;
                 }
                 let bindings = action.bindings(state, row.map(|row| state.row_place(row)));
-                let period = self.company().value(period, &bindings)?.number()?;
+                let period = self.company().value(period, &bindings).and_then(|period| period.number());
+                let period = period.map_err(|fault| action.blame(fault))?;
                 if period > Num::ZERO {
                     let time = age.map_or(Ok(now), |field| self.timer(Place { field, row }))?;
                     let wait = until_multiple(time, period)?;

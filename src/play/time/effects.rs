@@ -117,7 +117,8 @@ impl Run<'_> {
             let mut any = false;
             for actor in 0..self.actors.len() {
                 for effects in &self.scripts[actor].time.effects {
-                    let rows = self.actors[actor].state.active_rows(effects.list)?;
+                    // A list in error shows that itself, and must not refuse every other action.
+                    let rows = self.actors[actor].state.active_rows(effects.list).unwrap_or_default();
                     for row in rows.items().iter().filter_map(Value::as_row) {
                         any |= self.as_actor(actor, |run| run.expire_if_spent(row))?;
                     }
