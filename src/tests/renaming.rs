@@ -91,15 +91,20 @@ fn assert_follows(paths: &[String], sheets: &[State]) -> Result<(), String> {
     let ids: Vec<_> = fields.map(|field| (field, format!("{}_zq", old[field].id))).collect();
     let mut state = sheets[0].clone();
     state.apply(Edit::Amend(rename(old, &ids, Age::Established).map_err(|it| format!("{path}: {it}"))?)).unwrap();
-    assert_eq!(problems(&state), problems(&sheets[0]), "{path}");
-    let plain = |state: &State| everything(state).into_iter().map(|line| line.to_lowercase().replace("_zq", ""));
+    if problems(&state) != problems(&sheets[0]) {
+        return Err(format!("{path}: {:?}", problems(&state)));
+    }
+    let plain = |state: &State| {
+        everything(state).into_iter().map(|line| line.to_lowercase().replace("_zq", "").replace(" zq", ""))
+    };
     for sheet in sheets {
         let (mut before, mut after) = (Vec::new(), Vec::new());
         let sheet = State::new(old.clone(), sheet.content(), sheet.used_media(), &mut before);
         let followed = State::new(state.program().clone(), sheet.content(), sheet.used_media(), &mut after);
         assert_eq!(before.len(), after.len(), "{path}: {after:?}");
-        if let Some(difference) = plain(&sheet).zip(plain(&followed)).find(|(old, new)| old != new) {
-            return Err(format!("{path}: {difference:?}"));
+        let differences: Vec<_> = plain(&sheet).zip(plain(&followed)).filter(|(old, new)| old != new).take(5).collect();
+        if !differences.is_empty() {
+            return Err(format!("{path}: {differences:?}"));
         }
     }
     Ok(())

@@ -113,6 +113,7 @@ impl Compiler<'_> {
         let named = match (&syntax.node, meaning) {
             (Node::Select(list, _), _) => last_word(list).and_then(|word| Some((schema.find(&word.text)?, word))),
             (_, Meaning::Cell(cell, None)) => Some(cell.field).zip(last_word(syntax)),
+            (_, Meaning::Abroad(_, id, None)) => schema.find(id).zip(last_word(syntax)),
             (_, Meaning::Column(_, column, None)) => Some(*column).zip(last_word(syntax)),
             (Node::Member(_, word), Meaning::Value(Expr { op: Op::TargetColumn(_), .. }, _)) => {
                 return schema.namesakes(word).into_iter().for_each(|column| self.mention(column.span, column.field));
@@ -135,6 +136,7 @@ impl Compiler<'_> {
             _ => return,
         };
         let picks_fields = |expr: &&Expr| match &expr.op {
+            Op::Read(cell, Prop::Value | Prop::Choice) if self.schema.carriers.contains(&cell.field) => true,
             Op::Read(cell, Prop::Choice) => self.schema[cell.field].chooses_fields(),
             Op::Choice { holder: None, choice, ids: true } => {
                 self.scope.choices.iter().any(|(id, chooser)| id == choice && chooser.from == ChoiceSource::Fields)
@@ -144,7 +146,7 @@ impl Compiler<'_> {
         if pair.iter().any(picks_fields) {
             for expr in pair {
                 if let Op::Constant(Value::Text(id)) = &expr.op
-                    && let Some(field) = self.schema.find(id)
+                    && let Some(field) = self.schema.find(id).filter(|&field| !self.schema[field].tags.is_empty())
                 {
                     self.mention(expr.span, field);
                 }

@@ -27,6 +27,8 @@ pub struct Schema {
     pub(super) dice: FxHashMap<Name, Value>,
     /// The ids of all choices in the libraries.
     pub(super) choices: FxHashSet<Name>,
+    /// The fields that hold the ids of fields without being options that pick them. Known only while renaming.
+    pub(super) carriers: Vec<FieldId>,
 }
 
 impl Index<FieldId> for Schema {

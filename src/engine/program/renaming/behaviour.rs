@@ -52,7 +52,7 @@ impl Renaming<'_> {
                         (key, _) => self.within(&mut member.value, key, formulas),
                     }
                 }
-                self.quoted_ids(under(json, "to").filter(|_| sets_fields));
+                self.quoted_ids(under(json, "to").filter(|_| sets_fields), &[]);
                 self.plain_ids(under(json, "option").filter(|_| chooses_field), None);
             }
             JsonKind::Text(text) if self.is_concerned(text) => {
@@ -119,7 +119,7 @@ impl Renaming<'_> {
         if picks_fields || weighs_fields {
             under(step, "weights").into_iter().for_each(|weights| change_keys(weights, |key, _| self.id(None, key)));
             items_under(step, "among").iter_mut().for_each(|id| self.plain_ids(Some(id), None));
-            ["where", "weight"].into_iter().for_each(|key| self.quoted_ids(under(step, key)));
+            ["where", "weight"].into_iter().for_each(|key| self.quoted_ids(under(step, key), &fields));
         }
     }
 }

@@ -5,7 +5,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::{Renaming, change_keys, items, members};
 use crate::{
     bundle::read,
-    engine::{Program, program::Scope},
+    engine::{Program, Prop, program::Scope},
     model::{Content, FormerId, Json},
 };
 
@@ -50,7 +50,7 @@ impl Renaming<'_> {
         as_json(&mut content.row_changes, |lists| self.values(lists, None));
         for switch in members(&mut content.switches) {
             let cell = self.old.cell_path(&switch.key, None, None).ok();
-            if let Some(cell) = cell.filter(|cell| cell.prop == crate::engine::Prop::Roll) {
+            if let Some(cell) = cell.filter(|cell| cell.prop == Prop::Roll) {
                 self.formula(Some(&mut switch.value), self.old.scope_of(cell.field));
             }
         }

@@ -27,7 +27,7 @@ impl Renaming<'_> {
             false => self.formula(under(modifier, "value"), scope),
         }
         if self.holds_fields(&target, scope.list) {
-            self.quoted_ids(under(modifier, "value"));
+            self.quoted_ids(under(modifier, "value"), &[]);
         }
         self.formula(under(modifier, "when"), scope);
         self.formula(under(modifier, "type").filter(|text| text.as_text().is_some_and(is_computed)), scope);
@@ -53,13 +53,13 @@ impl Renaming<'_> {
         }
         for choice in items_under(owner, "choices") {
             self.formula(under(choice, "count"), scope);
-            self.chooser(choice, scope);
+            self.chooser(choice, scope, false);
         }
     }
 
     /// The `from` and `options` of an option field or a choice.
-    pub(super) fn chooser(&mut self, chooser: &mut Json, scope: Scope) {
-        let picks_fields = text_under(chooser, "from").is_some_and(|from| from.trim().starts_with('@'));
+    pub(super) fn chooser(&mut self, chooser: &mut Json, scope: Scope, holds_ids: bool) {
+        let picks_fields = holds_ids || text_under(chooser, "from").is_some_and(|from| from.trim().starts_with('@'));
         self.path(under(chooser, "from"));
         for option in items_under(chooser, "options") {
             self.kit(option, scope, scope);
@@ -102,7 +102,7 @@ impl Renaming<'_> {
                 let index = packages.into_iter().position(|id| value.id().is_some_and(|own| same_text(own, id)));
                 self.picks(value, &index.map(|index| self.package_choices(index)).unwrap_or_default());
             }
-            _ if self.old[field].chooses_fields() => self.plain_ids(Some(value), None),
+            _ if self.holds_ids(field) => self.plain_ids(Some(value), None),
             _ if self.old[field].value_type == Some(ValueType::Dice) => {
                 self.formula(Some(value), Scope { list: self.old[field].list, ..Scope::default() });
             }

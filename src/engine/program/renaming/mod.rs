@@ -4,6 +4,7 @@
 //! old one to find its mentions, and under the new one to see that they still mean the same.
 
 mod behaviour;
+mod carriers;
 mod content;
 mod kits;
 mod template;
@@ -17,7 +18,7 @@ use super::{
     mentions::{Mention, Reading},
 };
 use crate::{
-    engine::FieldId,
+    engine::{FieldId, Prop},
     formula::{fold, is_word_char, same_text},
     model::{Diagnostic, Json, JsonKind, Location, Member},
 };
@@ -129,7 +130,9 @@ impl<'a> Renaming<'a> {
         Self::between(program, program.schema.clone(), new)
     }
 
-    fn between(program: &'a Program, old: Schema, new: Schema) -> Self {
+    fn between(program: &'a Program, mut old: Schema, mut new: Schema) -> Self {
+        old.carriers = carriers::carriers(program);
+        new.carriers.clone_from(&old.carriers);
         let changed = old.ids().filter(|&field| old[field].id != new[field].id);
         let ids = changed.flat_map(|field| [&old, &new].map(|schema| fold(&schema[field].id).into_owned())).collect();
         Self { program, old, new, ids, obstacles: Vec::new() }
@@ -203,6 +206,8 @@ impl<'a> Renaming<'a> {
     }
 
     fn read(&mut self, json: Option<&mut Json>, reading: Reading) {
+        // A list in place of a formula is plain values.
+        let json = json.filter(|json| json.items().is_empty() || matches!(reading, Reading::Path(_)));
         change_texts(json, |text, at| self.text(text, at, reading));
     }
 
@@ -223,22 +228,33 @@ impl<'a> Renaming<'a> {
         change_texts(json, |id, _| self.id(list, id));
     }
 
-    /// For a formula that yields the ids of fields: those that it has in quotes.
-    fn quoted_ids(&self, json: Option<&mut Json>) {
+    /// For a formula that yields the ids of fields: those in quotes that can be picked, by a tag or from `among`.
+    fn quoted_ids(&self, json: Option<&mut Json>, among: &[FieldId]) {
+        let is_list = json.as_ref().is_some_and(|json| !json.items().is_empty());
         change_texts(json, |text, _| {
             let is_quoted = |word: &Range<usize>| {
-                text[..word.start].ends_with(['\'', '"']) && text[word.end..].starts_with(['\'', '"'])
+                is_list || (text[..word.start].ends_with(['\'', '"']) && text[word.end..].starts_with(['\'', '"']))
             };
-            let edits =
-                words(text).filter(is_quoted).filter_map(|word| Some((word.clone(), self.id(None, &text[word])?)));
-            Some(spliced(text, edits))
+            let new_id = |id: &str| {
+                self.new_id(
+                    self.old.find(id).filter(|field| among.contains(field) || !self.old[*field].tags.is_empty())?,
+                )
+            };
+            Some(spliced(
+                text,
+                words(text).filter(is_quoted).filter_map(|word| Some((word.clone(), new_id(&text[word])?))),
+            ))
         });
     }
 
-    /// Whether the path names the value of an option that holds fields.
+    fn holds_ids(&self, field: FieldId) -> bool {
+        self.old[field].chooses_fields() || self.old.carriers.contains(&field)
+    }
+
+    /// Whether the path names a value that is the id of a field.
     fn holds_fields(&self, path: &str, own: Option<FieldId>) -> bool {
         let cell = self.old.cell_path(path, own, None).and_then(|cell| self.old.behind(cell));
-        cell.is_ok_and(|cell| cell.prop == crate::engine::Prop::Value && self.old[cell.field].chooses_fields())
+        cell.is_ok_and(|cell| cell.prop == Prop::Value && self.holds_ids(cell.field))
     }
 
     fn list_under(&self, json: &Json, key: &str) -> Option<FieldId> {

@@ -22,7 +22,7 @@ impl<'a> Renaming<'a> {
         let scope = self.old.scope_of(field);
         self.formula(under(spec, "roll"), scope);
         under(spec, "default").into_iter().for_each(|default| self.value(default, field));
-        self.chooser(spec, Scope { subject: None, source: Some(field), ..scope });
+        self.chooser(spec, Scope { subject: None, source: Some(field), ..scope }, self.holds_ids(field));
         self.formula(under(spec, "where"), Scope { list: self.old[field].follows, ..Scope::default() });
         // The `of` of a linked column is read on another sheet, whose template may be any.
         if self.old[field].kind == FieldKind::Alias {
@@ -38,7 +38,7 @@ impl<'a> Renaming<'a> {
             let Some(&(field, _)) = cells.first() else { continue };
             self.formula(Some(&mut formula.value), self.old.scope_of(field));
             if self.holds_fields(&formula.key, None) {
-                self.quoted_ids(Some(&mut formula.value));
+                self.quoted_ids(Some(&mut formula.value), &[]);
             }
         }
         under(rules, "formulas").into_iter().for_each(|formulas| self.path_keys(formulas));
