@@ -30,7 +30,7 @@ impl App {
         self.prompts.push_front(Prompt::AutoFill(Preview { tab, revision: state.revision(), proposal }.into()));
     }
 
-    pub(super) fn new_random_character(&mut self, template: &str) {
+    pub(super) fn new_random_character(&mut self, template: &std::path::Path) {
         let before = self.active;
         self.new_character(template);
         if let Some(tab) = self.active.filter(|_| self.active != before) {

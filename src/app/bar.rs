@@ -54,12 +54,14 @@ impl Bar<'_> {
         ui.spacing_mut().button_padding = vec2(9.0, 5.0);
         ui.spacing_mut().item_spacing.x = 0.0;
         menu(ui, "File", |ui| {
-            self.items(ui, &[StartPage, Open, OpenTemplate]);
+            self.items(ui, &[StartPage, NewGame, Open, OpenTemplate]);
             ui.add_enabled_ui(!self.app.settings.recent.is_empty(), |ui| {
                 submenu(ui, "Open recent", |ui| self.recent(ui))
             });
             ui.separator();
             self.items(ui, &[Save, SaveAs]);
+            ui.separator();
+            self.items(ui, &[SaveHouseRules, ApplyTemplate, SendTemplate, SwapLayers]);
             ui.separator();
             self.items(ui, &[ExportPdf, ExportPng, ExportCsv]);
             submenu(ui, "Paper", |ui| self.items(ui, &self::Paper::ALL.map(Command::Paper)));
@@ -215,8 +217,12 @@ impl Bar<'_> {
         let corner = Rect::from_center_size(face.rect.right_center() - vec2(15.0, 0.0), vec2(20.0, 20.0));
         let (mut corner, color) = (ui.new_child(UiBuilder::new().max_rect(corner)), tokens(ui).text_faint);
         let close = glyph_button(&mut corner, Icon::X, &format!("Close {title}"), 20.0, color);
-        let face =
-            face.on_hover_text(tab.document.path().map_or("Not saved yet".into(), |path| path.to_string_lossy()));
+        let face = face.on_hover_text(
+            tab.document
+                .path()
+                .or(tab.document.designed_folder())
+                .map_or("Not saved yet".into(), |path| path.to_string_lossy()),
+        );
         if close.clicked() || face.middle_clicked() {
             self.wishes.push(Wish::Close(tab.id));
         } else if face.clicked() {

@@ -16,12 +16,14 @@ pub trait Dialogs {
     fn launch(&mut self, path: &Path) -> io::Result<()>;
 }
 
+/// Kinds of file, each with its extensions.
+pub type Filters = &'static [(&'static str, &'static [&'static str])];
+
 #[derive(Clone, Debug)]
 pub struct Question {
     pub title: &'static str,
     pub wanted: Wanted,
-    /// Kinds of file, each with its extensions.
-    pub filters: &'static [(&'static str, &'static [&'static str])],
+    pub filters: Filters,
     pub folder: Option<PathBuf>,
 }
 

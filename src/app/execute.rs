@@ -8,7 +8,7 @@ use super::{
     App,
     attachment::Attachment,
     command::Command,
-    configure::Desk,
+    configure::{Desk, Errand},
     files::{AfterSave, Purpose},
     modifier_form::Slot,
     panes::{BottomPage, SidePage},
@@ -28,8 +28,9 @@ pub enum Wish {
     Open(PathBuf),
     Forget(PathBuf),
     OpenSample(&'static str, &'static [u8]),
-    NewCharacter(&'static str),
-    RandomCharacter(&'static str),
+    NewCharacter(PathBuf),
+    RandomCharacter(PathBuf),
+    Template(Errand),
     RemoveLibrary(String),
     /// Opens a file dialog.
     Ask(Purpose),
@@ -52,8 +53,9 @@ impl App {
             Wish::Open(path) => self.open(&path),
             Wish::Forget(path) => self.settings.forget(&path),
             Wish::OpenSample(name, bytes) => self.open_sample(name, bytes),
-            Wish::NewCharacter(template) => self.new_character(template),
-            Wish::RandomCharacter(template) => self.new_random_character(template),
+            Wish::NewCharacter(template) => self.new_character(&template),
+            Wish::RandomCharacter(template) => self.new_random_character(&template),
+            Wish::Template(errand) => self.run_errand(errand),
             Wish::RemoveLibrary(name) => self.remove_library(name),
             Wish::Ask(purpose) => self.ask(purpose),
             Wish::Play(request) => {
@@ -101,7 +103,9 @@ impl App {
         let tab = self.current();
         match command {
             StartPage | Open | OpenTemplate | Paper(_) | Quit | Theme(_) | Shortcuts | About => true,
-            Palette | ShowParty => true,
+            Palette | ShowParty | NewGame => true,
+            SaveHouseRules => tab.is_some_and(|tab| tab.document.template().has_own()),
+            ApplyTemplate | SendTemplate => tab.is_some_and(|tab| !tab.document.template().is_shipped()),
             NextTurn | PreviousTurn => self.party.has_order(),
             SaveTranscript(channel) => self.transcripts.has(channel),
             NextTab | PreviousTab => !self.tabs.is_empty(),
@@ -137,6 +141,8 @@ impl App {
             (Command::StartPage, _) => self.activate(None),
             (Command::Open, _) => self.ask(Purpose::Open),
             (Command::OpenTemplate, _) => self.ask(Purpose::OpenTemplate),
+            (Command::NewGame | Command::SaveHouseRules | Command::SwapLayers, _)
+            | (Command::ApplyTemplate | Command::SendTemplate, _) => self.execute_on_template(command),
             (Command::Save, Some(tab)) => self.save(tab, AfterSave::Stay),
             (Command::SaveAs, Some(tab)) => self.ask(Purpose::Save(tab, AfterSave::Stay)),
             (Command::ExportPdf, Some(tab)) => self.ask(Purpose::Export(tab, Format::PDF)),

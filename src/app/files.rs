@@ -8,13 +8,14 @@ use std::{
 
 use super::{
     App,
-    dialogs::{Answer, Question, Reply, Wanted},
+    configure::FileFor,
+    dialogs::{Answer, Filters, Question, Reply, Wanted},
     prompt::Prompt,
     selection::Bookmark,
     tab::{Tab, TabId},
 };
 use crate::{
-    bundle::{Loaded, read_file, write_atomically},
+    bundle::{Loaded, pack, read_file, write_atomically},
     document::Document,
     engine::Edit,
     export::{self, Format},
@@ -22,10 +23,9 @@ use crate::{
     model::{Channel, Diagnostic, Location, RowSpec, counted},
 };
 
-type Filters = &'static [(&'static str, &'static [&'static str])];
-
-const ANY: (&str, &[&str]) = ("All files", &["*"]);
-const CHARACTERS: Filters = &[("Characters", &["sheet", "json"]), ANY];
+pub const ANY: (&str, &[&str]) = ("All files", &["*"]);
+const OPENED: Filters = &[("Characters and templates", &["sheet", "json", pack::EXTENSION]), ANY];
+pub const CHARACTERS: Filters = &[("Characters", &["sheet", "json"]), ANY];
 const LIBRARIES: Filters = &[("Libraries", &["json"]), ANY];
 const PICTURES: Filters = &[("Pictures", &["png", "jpg", "jpeg", "gif", "webp", "bmp"]), ANY];
 const SAVED: Filters = &[("Sheet, with its template (.sheet)", &["sheet"]), ("Plain JSON (.json)", &["json"])];
@@ -48,6 +48,7 @@ pub enum Purpose {
     Library(TabId),
     /// The background of the style rule with this selector.
     SkinPicture(TabId, String),
+    Template(FileFor),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,6 +67,9 @@ pub struct OpenDialog {
 impl App {
     /// Opens a character's file or a template's folder; a file that is open already comes to the front.
     pub(super) fn open(&mut self, path: &Path) {
+        if pack::is_named(path) {
+            return self.offer_pack(path);
+        }
         // A bare word that names nothing on disk is a template's id.
         let path = if path.exists() { full(path) } else { path.to_owned() };
         if let Some(tab) = self.tab_of(&path) {
@@ -85,11 +89,11 @@ impl App {
         }
     }
 
-    pub(super) fn new_character(&mut self, template: &str) {
-        self.add_tab(Document::open(Path::new(template)), template);
+    pub(super) fn new_character(&mut self, template: &Path) {
+        self.add_tab(Document::open(template), &file_name(template));
     }
 
-    fn add_tab(&mut self, document: Loaded<Document>, name: &str) -> Option<&mut Tab> {
+    pub(super) fn add_tab(&mut self, document: Loaded<Document>, name: &str) -> Option<&mut Tab> {
         let document = document.map_err(|problem| self.fail(format!("{name} cannot be opened"), problem)).ok()?;
         self.settings.bottom_open |= document.file_problems().any(Diagnostic::is_error);
         self.tabs_opened += 1;
@@ -99,7 +103,7 @@ impl App {
         self.tabs.last_mut()
     }
 
-    fn tab_of(&self, path: &Path) -> Option<TabId> {
+    pub(super) fn tab_of(&self, path: &Path) -> Option<TabId> {
         let path = full(path);
         self.tabs.iter().find(|tab| tab.document.path().is_some_and(|own| full(own) == path)).map(|tab| tab.id)
     }
@@ -127,6 +131,12 @@ impl App {
     }
 
     pub(super) fn save(&mut self, tab: TabId, then: AfterSave) {
+        if self.tab(tab).is_some_and(|tab| tab.document.designed_folder().is_some()) {
+            if self.save_template(tab) {
+                self.go_on(tab, then);
+            }
+            return;
+        }
         match self.tab(tab).and_then(|tab| tab.document.path()).map(Path::to_owned) {
             Some(path) => self.use_path(Purpose::Save(tab, then), &path),
             None => self.ask(Purpose::Save(tab, then)),
@@ -150,9 +160,10 @@ impl App {
         let stem = path.and_then(Path::file_stem).map(|stem| stem.to_string_lossy().into_owned());
         let stem = stem.or_else(|| document.map(|document| file_stem_for(&document.title()))).unwrap_or_default();
         let (title, wanted, filters) = match purpose {
-            Purpose::Open => ("Open a character", Wanted::Files, CHARACTERS),
+            Purpose::Open => ("Open a character", Wanted::Files, OPENED),
             Purpose::OpenTemplate => ("Open a template's folder", Wanted::Folder, &[] as Filters),
             Purpose::SkinPicture(..) => ("Choose a picture", Wanted::File, PICTURES),
+            Purpose::Template(file) => file.question(),
             Purpose::Library(_) => ("Load a library", Wanted::Files, LIBRARIES),
             Purpose::Save(..) => ("Save the character", Wanted::NewFile(format!("{stem}.sheet")), SAVED),
             Purpose::Export(_, format) => {
@@ -189,7 +200,7 @@ impl App {
             Answer::Unavailable => {
                 let mut path = question.folder.or_else(std::env::home_dir).unwrap_or_default();
                 path.push(if let Wanted::NewFile(name) = &question.wanted { name } else { "" });
-                self.prompts.push_back(Prompt::TypePath(purpose, question.title, path.display().to_string()));
+                self.prompts.push_front(Prompt::TypePath(purpose, question.title, path.display().to_string()));
             }
         }
     }
@@ -201,6 +212,7 @@ impl App {
             Purpose::Export(_, format) => &[format.extension()],
             Purpose::Transcript(_) => &["txt"],
             Purpose::Extract(..) => &[],
+            Purpose::Template(ref file) if !file.extensions().is_empty() => file.extensions(),
             _ => return self.use_path(purpose, &path),
         };
         if !extensions.is_empty()
@@ -223,6 +235,7 @@ impl App {
                 let picture = super::configure::Restyling::Picture { rule, file: path.to_owned() };
                 self.restyle(Some(id), &format!("Put {name} in the skin"), picture);
             }
+            Purpose::Template(file) => self.use_template_path(file, path),
             Purpose::Library(id) => self.load_library(id, path),
             Purpose::Save(id, then) => match self.write(id, path) {
                 Ok(true) => self.go_on(id, then),
@@ -266,9 +279,14 @@ impl App {
         }
         let Some(tab) = self.tab_mut(id) else { return Ok(false) };
         let settled = tab.settle();
+        tab.reload();
+        let has_amendments = tab.document.has_unsaved_template();
         tab.document.save(&full(path))?;
         tab.report(format!("Saved {}", file_name(path)));
         let refused = tab.view.refused();
+        if has_amendments {
+            self.reload_all();
+        }
         self.settings.remember(&full(path));
         self.linked_at.clear();
         if !refused.is_empty() {
@@ -324,7 +342,7 @@ fn extract(tab: &mut Tab, kept: &str, path: &Path) -> Loaded<()> {
 }
 
 /// The one spelling of a path by which two mentions of a file are told to be the same.
-fn full(path: &Path) -> PathBuf {
+pub fn full(path: &Path) -> PathBuf {
     fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
 }
 

@@ -16,6 +16,7 @@ pub fn open_window(files: Vec<PathBuf>) -> Result<(), String> {
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let create = |creation: &eframe::CreationContext| {
         let mut app = App::new(&creation.egui_ctx, Settings::load(creation.storage), Box::new(NativeDialogs));
+        app.watch = Some(Default::default());
         files.iter().for_each(|file| app.open(file));
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };

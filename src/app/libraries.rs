@@ -16,9 +16,10 @@ use crate::{
 };
 
 impl App {
-    /// A library goes into the character in front; anything else is opened.
+    /// A library goes into the character in front; another layer is offered to it; anything else is opened.
     pub(super) fn take_dropped(&mut self, path: &Path) {
         match (is_library(path), self.active) {
+            (false, _) if self.offer_layer(path) => {}
             (false, _) => self.open(path),
             (true, Some(tab)) => self.load_library(tab, path),
             (true, None) => {

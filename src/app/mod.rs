@@ -23,6 +23,7 @@ mod play;
 mod prompt;
 mod raw;
 mod reading;
+mod reload;
 mod selection;
 mod settings;
 mod sheet;
@@ -76,6 +77,8 @@ struct App {
     /// Each tab's revision when linked rows were last filled.
     linked_at: Vec<(TabId, u64)>,
     title: String,
+    /// Without one, files are reloaded only when a sheet is saved.
+    watch: Option<reload::Watch>,
 }
 
 impl App {
@@ -106,6 +109,7 @@ impl App {
             typing_in: None,
             linked_at: Vec::new(),
             title: String::new(),
+            watch: None,
         }
     }
 
@@ -130,6 +134,7 @@ impl App {
         if tab != self.active {
             self.current_mut().map(Tab::settle);
             self.active = tab;
+            self.start.forget_installed();
         }
     }
 
@@ -172,7 +177,7 @@ impl App {
             let (tokens, rect) = (theme::tokens(ui), self.ctx.content_rect().shrink(12.0));
             let fill = tokens.accent_wash.gamma_multiply(0.92);
             painter.rect(rect, 12, fill, Stroke::new(2.0, tokens.accent), StrokeKind::Inside);
-            let words = "Drop a character, a template folder or a library file";
+            let words = "Drop a character, a template, a library or a layer";
             painter.text(rect.center(), Align2::CENTER_CENTER, words, theme::strong_font(20.0), tokens.accent);
         }
     }
@@ -203,9 +208,11 @@ impl eframe::App for App {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.take_drops(ui);
+        self.follow_files();
         self.follow_links();
         let mut wishes = Vec::from_iter(self.shortcut().map(execute::Wish::Command));
         bar::show(ui, self, &mut wishes);
+        self.current().into_iter().for_each(|tab| reload::banner(ui, tab));
         match self.tabs.iter_mut().find(|tab| Some(tab.id) == self.active) {
             Some(tab) => workspace::show(ui, tab, &mut self.transcripts, &mut self.settings, &mut wishes),
             None if self.party.is_shown => self.party.show(ui, &mut self.tabs, &mut self.settings, &mut wishes),

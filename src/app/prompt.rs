@@ -27,6 +27,7 @@ pub enum Prompt {
     Attachment(Attachment),
     /// Stands in for a file dialog: its title, and the path as typed so far.
     TypePath(Purpose, &'static str, String),
+    Template(Box<super::configure::Dialog>),
     About,
 }
 
@@ -43,7 +44,8 @@ impl App {
             self.prompts.extend(tab.held.drain(..).map(|held| Prompt::Held(tab.id, held.into())));
         }
         let Some(mut prompt) = self.prompts.pop_front() else { return self.give_focus_back() };
-        let (name, size) = match prompt {
+        let (name, size) = match &prompt {
+            Prompt::Template(dialog) => dialog.name_and_size(),
             Prompt::AutoFill(_) => ("auto-fill", vec2(560.0, 600.0)),
             Prompt::About => ("about", vec2(560.0, 580.0)),
             Prompt::Held(..) => ("held", vec2(440.0, 380.0)),
@@ -88,6 +90,7 @@ impl App {
             Prompt::Held(tab, held) => self.tab(*tab).map_or(Some(Verdict::Cancel), |tab| held.show(ui, &tab.document)),
             Prompt::AutoFill(preview) => preview.show(ui),
             Prompt::Attachment(file) => file.ask(ui),
+            Prompt::Template(dialog) => dialog.show(ui, self),
             Prompt::Replace(_, path) => {
                 heading(ui, &format!("Replace {}?", file_name(path)));
                 body(ui, &format!("There is a file at {} already.", path.display()));
@@ -120,6 +123,7 @@ impl App {
                     self.prompts.push_front(Prompt::Held(tab, held.into()));
                 }
             }
+            (Prompt::Template(dialog), _) => self.follow_dialog(*dialog, verdict),
             (Prompt::AutoFill(preview), _) => self.follow_preview(*preview, verdict),
             (Prompt::Attachment(file), _) => self.follow_attachment(file, verdict),
             (Prompt::Replace(purpose, path), Verdict::No) => self.use_path(purpose, &path),

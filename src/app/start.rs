@@ -12,6 +12,7 @@ use egui::{
 
 use super::{
     command::Command,
+    configure::Errand,
     execute::Wish,
     files::file_name,
     launch::app_icon,
@@ -19,7 +20,7 @@ use super::{
     widgets::{button, glyph, icon_button, note, paint_focus, paint_state, primary_button, section},
 };
 use crate::{
-    bundle::{Character, shipped},
+    bundle::{Character, installed, shipped},
     document::Document,
     engine::State,
     layout::Picture,
@@ -29,11 +30,15 @@ use crate::{
 const WIDEST: f32 = 880.0;
 const GAP: f32 = 12.0;
 
-/// What is shipped is read when it is first shown.
+/// A template by its id or folder.
+type Listed = (PathBuf, TemplateHead);
+
+/// What is listed is read when it is first shown.
 #[derive(Default)]
 pub struct StartPage {
     samples: OnceCell<Vec<Sample>>,
-    templates: OnceCell<Vec<(&'static str, TemplateHead)>>,
+    templates: OnceCell<Vec<Listed>>,
+    installed: OnceCell<Vec<Listed>>,
     logo: OnceCell<TextureHandle>,
 }
 
@@ -79,9 +84,22 @@ fn texture(ctx: &Context, side: u32, rgba: &[u8]) -> TextureHandle {
 }
 
 impl StartPage {
-    fn shipped(&self) -> &[(&'static str, TemplateHead)] {
-        let head = |id| Some((id, Character::blank(Path::new(id)).ok()?.template.head.clone()));
+    fn shipped(&self) -> &[Listed] {
+        let head = |id: &str| Some((id.into(), Character::blank(Path::new(id)).ok()?.template.head.clone()));
         self.templates.get_or_init(|| shipped::template_ids().filter_map(head).collect())
+    }
+
+    fn installed(&self) -> &[Listed] {
+        self.installed.get_or_init(installed::templates)
+    }
+
+    /// Has the user's templates read again.
+    pub fn forget_installed(&mut self) {
+        self.installed.take();
+    }
+
+    pub fn all_templates(&self) -> impl Iterator<Item = &Listed> {
+        self.installed().iter().chain(self.shipped())
     }
 
     pub fn templates(&self) -> impl Iterator<Item = &TemplateHead> {
@@ -131,6 +149,9 @@ impl StartPage {
             if primary_button(ui, "Open a character…").clicked() {
                 wishes.push(Wish::Command(Command::Open));
             }
+            if button(ui, Icon::PencilRuler, Command::NewGame.label()).clicked() {
+                wishes.push(Wish::Command(Command::NewGame));
+            }
             if button(ui, Icon::FolderOpen, "Open a template folder…").clicked() {
                 wishes.push(Wish::Command(Command::OpenTemplate));
             }
@@ -138,6 +159,15 @@ impl StartPage {
     }
 
     fn gallery(&self, ui: &mut Ui, wishes: &mut Vec<Wish>) {
+        if !self.installed().is_empty() {
+            title(ui, "Your games and house rules");
+            cards(ui, self.installed(), |ui, width, listed| {
+                template_card(ui, width, listed, wishes);
+                if corner_button(ui, 1, Icon::PencilRuler, &format!("Design {}", listed.1.name)) {
+                    wishes.push(Wish::Template(Errand::Design(listed.0.clone())));
+                }
+            });
+        }
         title(ui, "Try a sample character");
         let samples = self.samples.get_or_init(|| shipped::samples().map(|file| Sample::new(ui.ctx(), file)).collect());
         cards(ui, samples, |ui, width, Sample { file, bytes, title, summary, portrait }| {
@@ -147,17 +177,30 @@ impl StartPage {
             }
         });
         title(ui, "Make a new character");
-        cards(ui, self.shipped(), |ui, width, (id, TemplateHead { name, description, .. })| {
-            if card(ui, width, Emblem::Icon(Icon::ScrollText), name, description, &format!("New {name} character")) {
-                wishes.push(Wish::NewCharacter(id));
-            }
-            let corner = Rect::from_min_size(ui.min_rect().right_top() + vec2(-31.0, 5.0), vec2(26.0, 26.0));
-            let mut corner = ui.new_child(UiBuilder::new().max_rect(corner));
-            if icon_button(&mut corner, Icon::Dices, &format!("New random {name} character")).clicked() {
-                wishes.push(Wish::RandomCharacter(id));
-            }
-        });
+        cards(ui, self.shipped(), |ui, width, listed| template_card(ui, width, listed, wishes));
     }
+}
+
+fn template_card(ui: &mut Ui, width: f32, (template, head): &Listed, wishes: &mut Vec<Wish>) {
+    let TemplateHead { name, description, .. } = head;
+    let description = match &head.extends {
+        _ if !description.is_empty() => description,
+        Some(base) => &format!("House rules for {}", file_name(Path::new(&**base))),
+        None => "A game of your own",
+    };
+    if card(ui, width, Emblem::Icon(Icon::ScrollText), name, description, &format!("New {name} character")) {
+        wishes.push(Wish::NewCharacter(template.clone()));
+    }
+    if corner_button(ui, 0, Icon::Dices, &format!("New random {name} character")) {
+        wishes.push(Wish::RandomCharacter(template.clone()));
+    }
+}
+
+/// On the card that was drawn last, in this place from its right. True when clicked.
+fn corner_button(ui: &mut Ui, place: u8, icon: Icon, name: &str) -> bool {
+    let corner = ui.min_rect().right_top() + vec2(-31.0 - 26.0 * f32::from(place), 5.0);
+    let corner = UiBuilder::new().max_rect(Rect::from_min_size(corner, vec2(26.0, 26.0)));
+    icon_button(&mut ui.new_child(corner), icon, name).clicked()
 }
 
 fn title(ui: &mut Ui, text: &str) {

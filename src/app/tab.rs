@@ -65,6 +65,7 @@ pub enum Request {
         amendments: Vec<Amendment>,
     },
     Console(String),
+    Command(super::command::Command),
 }
 
 pub struct Tab {
@@ -252,6 +253,7 @@ impl Tab {
                 Request::Amend(amendment) => amendments.push(amendment),
                 Request::Design { title, amendments } => designs.push((title, amendments)),
                 Request::Console(line) => lines.push(line),
+                Request::Command(command) => picked = Some(Wish::Command(command)),
             }
         }
         if !amendments.is_empty() {

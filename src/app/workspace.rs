@@ -31,7 +31,7 @@ pub fn show(
     } else {
         let tallest = (ui.available_height() * 0.6).max(120.0);
         if tab.mode == Mode::Configure {
-            desk_bar(ui, desk, wishes);
+            desk_bar(ui, desk, tab.document.template().has_own(), wishes);
             tab.inspector.deeds.tend(ui, tab.document.state(), &mut tab.selection, &mut requests);
         }
         if desk == Desk::Sheet {

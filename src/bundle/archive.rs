@@ -1,4 +1,4 @@
-//! The zip inside a `.sheet`.
+//! The zip inside a `.sheet` or a `.sheetpack`.
 
 use std::io::{Cursor, Read, Write};
 

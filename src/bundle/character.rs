@@ -8,6 +8,7 @@ use super::{
     Layer, Loaded, Origin, Template, archive, decode,
     disk::{self, folder_of, reference_from},
     layer::{Files, HEAD},
+    pack,
     parse::check_format,
     parse_json, parse_source, read, read_file, skins, write_atomically,
 };
@@ -19,7 +20,7 @@ pub type Media = Files;
 const CONTENT: &str = "content.json";
 const MEDIA: &str = "media/";
 const SKIN: &str = "skin/";
-const LAYERS: &str = "layers/";
+pub(super) const LAYERS: &str = "layers/";
 
 /// All that a character's file stands for.
 pub struct Character {
@@ -38,22 +39,24 @@ impl Character {
         let is_path = folder.is_dir() && (folder.join(HEAD).exists() || folder.components().count() > 1);
         let layers = match is_path {
             true => Layer::from_folder(folder)?.with_bases()?,
+            false if pack::is_named(folder) => pack::read(folder)?,
             false => Layer::chain(&folder.to_string_lossy().into_owned().into(), None)?,
         };
-        let reference = match layers.last().map(|top| &top.origin) {
-            Some(Origin::Shipped(id)) => id.clone(),
-            // The way to a folder is written on saving, when it is known from where.
-            _ if is_path => String::new(),
-            _ => folder.to_string_lossy().into_owned(),
+        let template = Template::new(layers)?;
+        let reference = match template.reference() {
+            Some(reference) if reference.is_empty() && !is_path => folder.to_string_lossy().into_owned(),
+            Some(reference) => reference,
+            None => template.head.id.clone(),
         };
         let content = Content { template: reference.into(), ..Content::default() };
         let (media, extras, warnings) = Default::default();
-        Ok(Self { content, template: Template::new(layers)?.into(), media, extras, warnings })
+        Ok(Self { content, template: template.into(), media, extras, warnings })
     }
 
-    /// Whether a path names a character's file, rather than a template by its id or folder.
+    /// Whether a path names a character's file, rather than a template by its id, its folder or its one file.
     pub fn is_file(path: &Path) -> bool {
-        !path.ends_with(HEAD) && !path.is_dir() && (path.exists() || path.extension().is_some())
+        !(path.ends_with(HEAD) || path.is_dir() || pack::is_named(path))
+            && (path.exists() || path.extension().is_some())
     }
 
     pub fn open(path: &Path) -> Loaded<Self> {
@@ -87,16 +90,7 @@ impl Character {
         media.extend(decoded(std::mem::take(&mut content.media))?);
         let mut skin = take_folder(&mut files, SKIN);
         skin.extend(decoded(std::mem::take(&mut content.skin_files))?);
-        let mut layers = Vec::new();
-        loop {
-            let inner = format!("{LAYERS}{}/", layers.len() + 1);
-            match take_folder(&mut files, &inner) {
-                none if none.is_empty() => break,
-                files => {
-                    layers.push(Layer::new(Origin::Bundled(format!("{name}/{}", inner.trim_end_matches('/'))), files))
-                }
-            }
-        }
+        let mut layers = take_layers(name, &mut files);
         if layers.is_empty() {
             layers = Layer::chain(&content.template, folder)?;
         }
@@ -113,7 +107,7 @@ impl Character {
         disk::stays_inside(name).then(|| fs::read(folder_of(character).join(name)).ok())?.map(Arc::from)
     }
 
-    /// Saves as a `.sheet` if the name ends so, else as JSON. An amended template folder is written too.
+    /// Saves as a `.sheet` if the name ends so, else as JSON.
     pub fn save(mut self, path: &Path) -> Loaded<()> {
         check_replaceable(path)?;
         let is_sheet = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sheet"));
@@ -148,41 +142,11 @@ impl Character {
     }
 }
 
-impl Template {
-    /// Writes what differs from `saved` back to the template's own folder, if it has one.
-    pub fn save_amendments(&self, saved: &Self) -> Loaded<()> {
-        let (Some(top), Some(was)) = (self.split_own().1.last(), saved.split_own().1.last()) else { return Ok(()) };
-        let Origin::Folder(folder) = &top.origin else { return Ok(()) };
-        let mut names: Vec<_> = top.amended.iter().chain(&was.amended).collect();
-        names.sort();
-        names.dedup();
-        for name in names.into_iter().filter(|name| top.files.get(*name) != was.files.get(*name)) {
-            let (path, now) = (folder.join(name), top.files.get(name).map(|bytes| &bytes[..]));
-            // Another sheet or an editor may have written it meanwhile, and their work must not be lost.
-            let on_disk = fs::read(&path).ok();
-            let expected = [was.files.get(name).map(|bytes| &bytes[..]), now];
-            if on_disk.is_some() && !expected.contains(&on_disk.as_deref()) {
-                return Err(Diagnostic::error(
-                    &Location::file(path.display()),
-                    "it has changed since this sheet was opened",
-                )
-                .hint("the character is saved; open it again and repeat the changes to its template"));
-            }
-            match now {
-                Some(bytes) => disk::write_with_folders(&path, bytes)?,
-                None if on_disk.is_none() => {}
-                None => fs::remove_file(&path).map_err(|error| disk::io_error(&path, "remove", &error))?,
-            }
-        }
-        Ok(())
-    }
-}
-
 /// A character may replace any file but one of a newer program, or a part of a template.
 fn check_replaceable(path: &Path) -> Loaded<()> {
     let Some(bytes) = path.is_file().then(|| fs::read(path).ok()).flatten() else { return Ok(()) };
     let name = path.display().to_string();
-    if Layer::holding(path).is_some() {
+    if Layer::holding(path).is_some() || pack::is_named(path) {
         return Err(
             Diagnostic::error(&Location::file(name), "this file is a part of a template").hint("choose another name")
         );
@@ -214,6 +178,9 @@ fn unbundle(layers: &[Layer], path: &Path) -> Loaded<String> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let mut base: Option<String> = None;
     for layer in layers {
+        if let Origin::Shipped(_) = layer.origin {
+            continue;
+        }
         let mut layer = layer.clone();
         base.iter().try_for_each(|base| layer.extend(&format!("../{base}")))?;
         let fits = |name: &String| {
@@ -236,6 +203,15 @@ pub(super) fn decoded(files: impl IntoIterator<Item = (String, Sourced<String>)>
         Ok((name, bytes.into()))
     };
     files.into_iter().map(decode).collect()
+}
+
+/// The copies of templates in a zip of this name, the most basic first.
+pub(super) fn take_layers(name: &str, files: &mut Files) -> Vec<Layer> {
+    let layer = |number: usize| {
+        let files = take_folder(files, &format!("{LAYERS}{number}/"));
+        (!files.is_empty()).then(|| Layer::new(Origin::Bundled(format!("{name}/{LAYERS}{number}")), files))
+    };
+    (1..).map_while(layer).collect()
 }
 
 fn take_folder(files: &mut Files, folder: &str) -> Files {

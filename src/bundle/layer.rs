@@ -10,7 +10,7 @@ use std::{
 use super::{
     Loaded,
     disk::{self, follow},
-    parse_json, read, read_file, shipped,
+    installed, pack, parse_json, read, read_file, shipped,
 };
 use crate::{
     formula::did_you_mean,
@@ -40,18 +40,22 @@ pub enum Origin {
 pub struct Layer {
     pub origin: Origin,
     pub files: Files,
-    /// The files that have been amended since they were read.
-    pub(super) amended: Vec<String>,
 }
 
 impl Layer {
     pub(super) fn new(origin: Origin, files: Files) -> Self {
-        Self { origin, files, amended: Vec::new() }
+        Self { origin, files }
     }
 
     /// The template that a reference names and all that it extends, the most basic first.
     pub fn chain(reference: &Sourced<String>, folder: Option<&Path>) -> Loaded<Vec<Self>> {
-        Self::find(reference, folder)?.with_bases()
+        Self::packed(reference, folder).unwrap_or_else(|| Self::find(reference, folder)?.with_bases())
+    }
+
+    /// The chain in the one file that a reference names, if it names such a file.
+    fn packed(reference: &str, folder: Option<&Path>) -> Option<Loaded<Vec<Self>>> {
+        let path = follow(folder.unwrap_or(Path::new(".")), reference.trim());
+        pack::is_named(&path).then(|| pack::read(&path))
     }
 
     pub(super) fn with_bases(self) -> Loaded<Vec<Self>> {
@@ -59,7 +63,11 @@ impl Layer {
         while let Some(layer) = layers.last()
             && let Some(base) = layer.head(&mut Vec::new())?.extends
         {
-            let folder = if let Origin::Folder(folder) = &layer.origin { Some(folder.as_path()) } else { None };
+            let folder = layer.folder();
+            if let Some(packed) = Self::packed(&base, folder) {
+                layers.extend(packed?.into_iter().rev());
+                break;
+            }
             let next = Self::find(&base, folder)?;
             if let Some(first) = layers.iter().position(|layer| layer.is_at(&next.origin)) {
                 let names: Vec<_> = layers[first..].iter().chain([&next]).map(Self::name).collect();
@@ -88,7 +96,7 @@ impl Layer {
         if let Some(id) = shipped::template_ids().find(|id| id.eq_ignore_ascii_case(name)) {
             return Ok(Self::new(Origin::Shipped(id.to_owned()), shipped::template(id).unwrap_or_default()));
         }
-        let user = directories::ProjectDirs::from("", "", "sheetwright").map(|dirs| dirs.data_dir().join("templates"));
+        let user = installed::home();
         let places = user.into_iter().chain(["", "templates", "..", "../templates"].map(|near| follow(here, near)));
         match places.map(|place| follow(&place, name)).find(|path| !name.is_empty() && path.join(HEAD).is_file()) {
             Some(path) => Self::from_folder(&path),
@@ -109,12 +117,7 @@ impl Layer {
             for entry in entries.flatten().filter(|entry| entry.path().is_file()) {
                 let name = entry.file_name().to_string_lossy().into_owned();
                 let lower = name.to_ascii_lowercase();
-                // Characters often lie in their template's folder, and must not be bundled with it.
-                let wanted = match inner {
-                    "" => [HEAD, STRUCTURE, RULES, BEHAVIOUR, "notice.md", "notice.txt"].contains(&&*lower),
-                    _ => !name.starts_with('.') && lower.ends_with(if inner == "tests" { ".txt" } else { ".json" }),
-                };
-                if wanted {
+                if is_wanted(inner, &name) {
                     let key = if inner.is_empty() && lower.ends_with(".json") { lower } else { name };
                     let key = if inner.is_empty() { key } else { format!("{inner}/{key}") };
                     files.insert(key, read_file(&entry.path())?.into());
@@ -126,6 +129,47 @@ impl Layer {
             return Err(Diagnostic::error(&Location::file(folder.display()), cause));
         }
         Ok(Self::new(Origin::Folder(folder.to_owned()), files))
+    }
+
+    /// Keeps only what reading a folder would take, as the rest must not be written to one.
+    pub(super) fn drop_strays(&mut self) {
+        self.files.retain(|file, _| {
+            let is_wanted = match file.split('/').collect::<Vec<_>>()[..] {
+                [name] => is_wanted("", name),
+                [inner, name] => FOLDERS.contains(&inner) && is_wanted(inner, name),
+                ["skins", _, _, ..] => true,
+                _ => false,
+            };
+            is_wanted && is_plain(file)
+        });
+    }
+
+    /// A copy of a shipped template as that template; any other layer as it is.
+    pub(super) fn as_shipped(&self) -> Self {
+        let is_it = |id: &&str| shipped::template(id).is_some_and(|files| files == self.files);
+        match shipped::template_ids().filter(|_| matches!(self.origin, Origin::Bundled(_))).find(is_it) {
+            Some(id) => Self::new(Origin::Shipped(id.to_owned()), self.files.clone()),
+            None => self.clone(),
+        }
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        if let Origin::Folder(folder) = &self.origin { Some(folder) } else { None }
+    }
+
+    /// What a folder for a copy of it is called.
+    pub(super) fn folder_name(&self) -> Loaded<String> {
+        let TemplateHead { id, name, .. } = self.head(&mut Vec::new())?;
+        let own = self.folder().and_then(|folder| fs::canonicalize(folder).ok());
+        let own = own.and_then(|folder| Some(folder.file_name()?.to_string_lossy().into_owned())).unwrap_or_default();
+        let mut names = [id, own, name].into_iter().map(|words| installed::folder_name(&words));
+        Ok(names.find(|name| !name.is_empty()).unwrap_or_else(|| "template".to_owned()))
+    }
+
+    /// Its own name for itself.
+    pub fn title(&self) -> String {
+        let head = self.head(&mut Vec::new()).unwrap_or_default();
+        [head.name, head.id].into_iter().find(|name| !name.is_empty()).unwrap_or_else(|| self.name())
     }
 
     /// The folder of the template that this file is a part of.
@@ -172,4 +216,18 @@ impl Layer {
     pub(super) fn head(&self, warnings: &mut Vec<Diagnostic>) -> Loaded<TemplateHead> {
         self.json(HEAD, warnings)?.map_or(Ok(TemplateHead::default()), |json| read(&json, warnings))
     }
+}
+
+/// Characters often lie in their template's folder, and must not be bundled with it.
+fn is_wanted(inner: &str, name: &str) -> bool {
+    let lower = name.to_ascii_lowercase();
+    match inner {
+        "" => [HEAD, STRUCTURE, RULES, BEHAVIOUR, "notice.md", "notice.txt"].contains(&&*lower),
+        _ => !name.starts_with('.') && lower.ends_with(if inner == "tests" { ".txt" } else { ".json" }),
+    }
+}
+
+/// Whether a name stays in its folder and in plain sight, on any system.
+fn is_plain(file: &str) -> bool {
+    disk::stays_inside(file) && !file.contains(':') && file.split('/').all(|step| !step.starts_with('.'))
 }

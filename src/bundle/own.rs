@@ -92,6 +92,39 @@ impl Template {
         amendable(&self.layers)
     }
 
+    /// Whether the character lays anything of its own over it.
+    pub fn has_own(&self) -> bool {
+        self.split_own().0.is_some()
+    }
+
+    /// Whether it is a shipped one with nothing over it.
+    pub fn is_shipped(&self) -> bool {
+        self.layers.iter().all(|layer| matches!(layer.origin, Origin::Shipped(_)))
+    }
+
+    pub fn without_own(&self) -> Loaded<Self> {
+        if self.has_own() { Self::new(self.split_own().1.to_vec()) } else { Ok(self.clone()) }
+    }
+
+    /// Another template under this character's own layer.
+    pub fn moved_onto(&self, other: &Self) -> Loaded<Self> {
+        Self::new(other.split_own().1.iter().chain(self.split_own().0).cloned().collect())
+    }
+
+    /// Whether both are read from the same place, whatever the characters add.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.split_own().1.last().zip(other.split_own().1.last()).is_some_and(|(a, b)| a.is_at(&b.origin))
+    }
+
+    /// What a character calls it; `None` for a copy. The way to a folder is empty until saving tells from where.
+    pub fn reference(&self) -> Option<String> {
+        match &self.split_own().1.last()?.origin {
+            Origin::Shipped(id) => Some(id.clone()),
+            Origin::Folder(folder) => Some(super::installed::id_of(folder).unwrap_or_default()),
+            Origin::Bundled(_) | Origin::Character => None,
+        }
+    }
+
     /// Writes the character's own layer as its file holds it.
     pub(super) fn write_own(&self, rules: &mut HouseRules) -> Loaded<()> {
         *rules = HouseRules { unknown: rules.unknown.clone(), ..HouseRules::default() };

@@ -1,5 +1,7 @@
 //! The templates and sample characters compiled into the program.
 
+use std::path::Path;
+
 use include_dir::{Dir, include_dir};
 
 use super::layer::Files;
@@ -17,9 +19,21 @@ pub fn samples() -> impl Iterator<Item = (&'static str, &'static [u8])> {
     named.filter(|(name, _)| name.ends_with(".json"))
 }
 
+pub(super) fn has_template(id: &str) -> bool {
+    template_ids().any(|own| own.eq_ignore_ascii_case(id))
+}
+
 pub(super) fn template(id: &str) -> Option<Files> {
-    let root = TEMPLATES.get_dir(id)?;
-    let files = root.files().chain(root.dirs().flat_map(Dir::files));
-    let name = |file: &include_dir::File| Some(file.path().strip_prefix(id).ok()?.to_str()?.replace('\\', "/"));
-    Some(files.filter_map(|file| Some((name(file)?, file.contents().into()))).collect())
+    TEMPLATES.get_dir(id).map(files_in)
+}
+
+/// At any depth, by their paths from this folder.
+pub(super) fn files_in(root: &Dir) -> Files {
+    let (mut files, mut waiting) = (Files::new(), vec![root]);
+    while let Some(folder) = waiting.pop() {
+        let name = |path: &Path| Some(path.strip_prefix(root.path()).ok()?.to_str()?.replace('\\', "/"));
+        files.extend(folder.files().filter_map(|file| Some((name(file.path())?, file.contents().into()))));
+        waiting.extend(folder.dirs());
+    }
+    files
 }

@@ -26,7 +26,7 @@ pub fn without_style_file(path: &Path) -> &Path {
 }
 
 fn user_folder() -> Option<PathBuf> {
-    directories::ProjectDirs::from("", "", "sheetwright").map(|dirs| dirs.data_dir().join("skins"))
+    super::installed::data_folder().map(|folder| folder.join("skins"))
 }
 
 /// The names of the skins in the user's data folder.
@@ -81,8 +81,12 @@ fn files_in(folder: &Path) -> Loaded<Files> {
     let style = read_file(&folder.join(STYLE_FILE))?;
     // A faulty skin is reported where it is drawn, and is no reason to leave a character unsaved.
     let json = parse_json(STYLE_FILE, &style, &mut Vec::new()).unwrap_or_default();
-    let read = |name: String| read_file(&folder.join(&name)).ok().map(|bytes| (name, bytes.into()));
-    Ok(pictures(&json).filter_map(read).chain([(STYLE_FILE.to_owned(), style.into())]).collect())
+    Ok(pictures_in(folder, &json).chain([(STYLE_FILE.to_owned(), style.into())]).collect())
+}
+
+/// Those of a style's pictures that the folder has.
+pub(super) fn pictures_in(folder: &Path, style: &Json) -> impl Iterator<Item = (String, Arc<[u8]>)> {
+    pictures(style).filter_map(move |name| read_file(&folder.join(&name)).ok().map(|bytes| (name, bytes.into())))
 }
 
 /// The skins in a template's folder, as files of its layer.

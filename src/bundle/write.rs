@@ -59,13 +59,17 @@ impl Layer {
 
     /// Points it at another base, for a copy that lies in another place.
     pub(super) fn extend(&mut self, base: &str) -> Loaded<()> {
+        self.set_in_head("extends", base)
+    }
+
+    pub(super) fn set_in_head(&mut self, key: &str, value: &str) -> Loaded<()> {
         let old = self.json(HEAD, &mut Vec::new())?.unwrap_or_default();
         let mut new = old.clone();
-        *new.entry(&Member::new("extends", Json::default())) = base.into();
+        *new.entry(&Member::new(key, Json::default())) = value.into();
         self.rewrite(HEAD, &old, &new)
     }
 
-    fn rewrite(&mut self, file: &str, old: &Json, new: &Json) -> Loaded<()> {
+    pub(super) fn rewrite(&mut self, file: &str, old: &Json, new: &Json) -> Loaded<()> {
         if old != new {
             let text = self.files.get(file).map_or_else(|| "{\n}\n".to_owned(), |bytes| decode(bytes));
             let text = retype(&text, old, new)
@@ -80,9 +84,6 @@ impl Layer {
             Some(bytes) => self.files.insert(file.to_owned(), bytes),
             None => self.files.remove(file),
         };
-        if !self.amended.iter().any(|amended| amended == file) {
-            self.amended.push(file.to_owned());
-        }
     }
 }
 

@@ -6,6 +6,7 @@ mod explain;
 mod export;
 mod output;
 mod script;
+mod templates;
 
 use std::{
     path::{Path, PathBuf},
@@ -28,7 +29,7 @@ use crate::{
 
 /// A character-sheet and form builder. Without a subcommand, it opens the window.
 ///
-/// Where FILE is a template's id or folder, a blank character of it is used.
+/// Where FILE is a template's id, folder or .sheetpack, a blank character of it is used.
 #[derive(Parser)]
 #[command(name = "sheetwright", version)]
 struct Arguments {
@@ -61,7 +62,7 @@ impl Options {
 enum Command {
     /// Make a new character
     New {
-        /// A template's id or folder
+        /// A template's id, folder or .sheetpack
         template: PathBuf,
         /// A .json or a .sheet
         #[arg(short, long, value_name = "FILE")]
@@ -72,6 +73,24 @@ enum Command {
         /// Fill it in at random
         #[arg(long)]
         random: bool,
+    },
+    /// Write a template and its unshipped bases as one file
+    Pack {
+        /// A template's id or folder
+        template: PathBuf,
+        /// A .sheetpack
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        /// Replace the file if it exists
+        #[arg(long)]
+        force: bool,
+    },
+    /// Put the templates of a .sheetpack among the user's
+    Install {
+        file: PathBuf,
+        /// Replace other versions of them
+        #[arg(long)]
+        force: bool,
     },
     /// Report every problem in templates, libraries, skins or characters, and run a template's tests
     Check {
@@ -109,6 +128,8 @@ pub(crate) fn run(open_window: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCo
         Some(Command::New { template, output, force, random }) => {
             new(&template, &output, force, random.then(|| options.rng()))
         }
+        Some(Command::Pack { template, output, force }) => templates::pack(&template, &output, force),
+        Some(Command::Install { file, force }) => templates::install(&file, force),
         Some(Command::Check { files }) => check::check(&files, options),
         Some(Command::Run { file, script }) => script::run(&file, script.as_deref(), options),
         Some(Command::Explain { file, path }) => explain::explain(&file, &path, options),
@@ -134,15 +155,20 @@ fn open(file: &Path) -> Result<Document, Failure> {
     Ok(document)
 }
 
+fn check_free(output: &Path, force: bool) -> Result<(), Failure> {
+    if output.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && !force {
+        let error = Diagnostic::error(&Location::file(output.display()), "the file exists already");
+        return Err(error.hint("choose another name, or add --force to replace it").into());
+    }
+    Ok(())
+}
+
 fn new(template: &Path, output: &Path, force: bool, chance: Option<ChaCha8Rng>) -> Result<(), Failure> {
     if Character::is_file(template) && template.exists() {
         let error = Diagnostic::error(&Location::file(template.display()), "this is a file, not a template");
         return Err(error.hint("give a template's id or folder").into());
     }
-    if output.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && !force {
-        let error = Diagnostic::error(&Location::file(output.display()), "the file exists already");
-        return Err(error.hint("choose another name, or add --force to replace it").into());
-    }
+    check_free(output, force)?;
     let mut document = open(template)?;
     if let Some(mut rng) = chance {
         let Proposal { edit, left, problems, .. } = Proposal::new(document.state(), &mut rng);

@@ -18,10 +18,13 @@ impl Document {
         Self {
             state: State::new(program, content, Default::default(), &mut Vec::new()),
             actions: self.actions.clone(),
-            history: Default::default(),
+            history: super::History::having_seen(self.folders.edit_count()),
             path: None,
             folder: self.folder.clone(),
-            saved_template: self.saved_template.clone(),
+            folders: self.folders.clone(),
+            broken: None,
+            clashes: Vec::new(),
+            is_design: false,
             extras: Default::default(),
             load_problems: Vec::new(),
         }

@@ -16,6 +16,8 @@ struct Step {
     serial: u64,
     description: String,
     undo: Undo,
+    /// That of the state which `undo` leads to.
+    edits_seen: usize,
 }
 
 #[derive(Default)]
@@ -25,35 +27,62 @@ pub struct History {
     log: Vec<Change>,
     last_serial: u64,
     saved_serial: u64,
+    /// How many of the edits that others made to its files the state has taken in.
+    edits_seen: usize,
+    /// The way back from those taken in since the last step, to the state that the steps fit, and what that had seen.
+    reloaded: Option<(Undo, usize)>,
 }
 
 impl History {
+    pub fn having_seen(edits_seen: usize) -> Self {
+        Self { edits_seen, ..Self::default() }
+    }
+
     pub fn record(&mut self, description: String, undo: Undo) {
         self.note(description.clone());
         self.last_serial += 1;
         self.undone.clear();
-        self.done.push(Step { serial: self.last_serial, description, undo });
+        let (mut whole, edits_seen) = self.reloaded.take().unwrap_or((Undo::default(), self.edits_seen));
+        whole.append(undo);
+        self.done.push(Step { serial: self.last_serial, description, undo: whole, edits_seen });
+    }
+
+    /// Notes a swap to a state that has seen more edits. It is no step, and cannot be undone by itself.
+    pub fn take_in(&mut self, undo: Undo, edits_seen: usize) {
+        self.reloaded.get_or_insert((undo, self.edits_seen));
+        self.edits_seen = edits_seen;
+    }
+
+    pub fn edits_seen(&self) -> usize {
+        self.edits_seen
     }
 
     pub fn undo(&mut self, state: &mut State) -> Option<String> {
-        let description = Self::turn(&mut self.done, &mut self.undone, state)?;
-        self.note(format!("Undo: {description}"));
-        Some(description)
+        let step = self.done.pop()?;
+        let step = self.turn(step, state, "Undo");
+        self.undone.push(step);
+        self.next_redo().map(str::to_owned)
     }
 
     pub fn redo(&mut self, state: &mut State) -> Option<String> {
-        let description = Self::turn(&mut self.undone, &mut self.done, state)?;
-        self.note(format!("Redo: {description}"));
-        Some(description)
+        let step = self.undone.pop()?;
+        let step = self.turn(step, state, "Redo");
+        self.done.push(step);
+        self.next_undo().map(str::to_owned)
     }
 
-    fn turn(from: &mut Vec<Step>, to: &mut Vec<Step>, state: &mut State) -> Option<String> {
-        let Step { serial, description, undo } = from.pop()?;
-        to.push(Step { serial, description: description.clone(), undo: state.revert(undo) });
-        Some(description)
+    /// Takes a step back, and returns its opposite.
+    fn turn(&mut self, step: Step, state: &mut State, verb: &str) -> Step {
+        if let Some((undo, edits_seen)) = self.reloaded.take() {
+            state.revert(undo);
+            self.edits_seen = edits_seen;
+        }
+        self.note(format!("{verb}: {}", step.description));
+        let edits_seen = std::mem::replace(&mut self.edits_seen, step.edits_seen);
+        Step { undo: state.revert(step.undo), edits_seen, ..step }
     }
 
-    fn note(&mut self, text: String) {
+    pub fn note(&mut self, text: String) {
         self.log.push(Change { at: Timestamp::now(), text });
     }
 

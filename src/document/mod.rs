@@ -4,7 +4,9 @@ mod company;
 mod describe;
 mod history;
 mod problems;
+mod reload;
 pub(crate) mod restructure;
+mod swap;
 
 use std::{
     path::{Path, PathBuf},
@@ -14,9 +16,10 @@ use std::{
 pub(crate) use company::Seat;
 pub(crate) use history::Change;
 use history::History;
+pub(crate) use swap::{Difference, Swap};
 
 use crate::{
-    bundle::{Character, Loaded, Media, Template, folder_of, reference_from},
+    bundle::{Character, Folders, Loaded, Media, Template, folder_of, reference_from},
     engine::{Edit, Program, Refusal, State, Undo},
     formula::{Fault, RowId, Value},
     model::{Diagnostic, FieldKind, Location},
@@ -31,8 +34,13 @@ pub(crate) struct Document {
     path: Option<PathBuf>,
     /// Where the files of linked rows are named from: the folder it was opened in.
     folder: PathBuf,
-    /// The template as its folder holds it.
-    saved_template: Arc<Template>,
+    folders: Folders,
+    /// Why the files in those cannot be reloaded.
+    broken: Option<Diagnostic>,
+    /// Those of them in which an unsaved amendment overrides an edit made elsewhere.
+    clashes: Vec<Diagnostic>,
+    /// It was opened for its template, and its values are only for trying that out.
+    is_design: bool,
     extras: Media,
     /// What was wrong in the character's own file when it was opened.
     load_problems: Vec<Diagnostic>,
@@ -44,6 +52,16 @@ impl Document {
         let mut document = Self::open_alone(path)?;
         document.read_links();
         Ok(document)
+    }
+
+    /// Opens a template's folder to work on the template itself.
+    pub fn design(folder: &Path) -> Loaded<Self> {
+        Ok(Self { is_design: true, ..Self::open(folder)? })
+    }
+
+    /// The folder that saving writes, if it has no need of a character's file.
+    pub fn designed_folder(&self) -> Option<&Path> {
+        self.template().layers.last().filter(|_| self.is_design && self.path.is_none())?.folder()
     }
 
     fn open_alone(path: &Path) -> Loaded<Self> {
@@ -65,13 +83,18 @@ impl Document {
         let state = State::new(Program::new(template.clone())?.into(), content, media, &mut load_problems);
         let folder = path.as_deref().map_or(Path::new("."), folder_of).to_owned();
         let actions = Actions::new(state.program()).into();
+        let mut folders = Folders::default();
+        folders.learn(&template, state.skin());
         Ok(Self {
             state,
             actions,
             folder,
             history: History::default(),
             path,
-            saved_template: template,
+            folders,
+            broken: None,
+            clashes: Vec::new(),
+            is_design: false,
             extras,
             load_problems,
         })
@@ -102,16 +125,24 @@ impl Document {
 
     /// The rows that stand for other sheets, each with its file.
     pub fn links(&self) -> Vec<(RowId, PathBuf)> {
-        let (state, program) = (&self.state, self.state.program());
+        self.links_of(&self.state)
+    }
+
+    fn links_of(&self, state: &State) -> Vec<(RowId, PathBuf)> {
+        let program = state.program();
         let rows = program.ids().filter(|&list| program[list].linked).flat_map(|list| state.rows(list));
         rows.filter_map(|row| Some((row, self.folder.join(state.row(row).sheet?)))).collect()
     }
 
     /// Fills linked rows from their files. Those sheets' own links are left blank, so two may name each other.
     pub fn read_links(&mut self) {
-        for (row, path) in self.links() {
+        Self::fill_links(self.links(), &mut self.state);
+    }
+
+    fn fill_links(links: Vec<(RowId, PathBuf)>, state: &mut State) {
+        for (row, path) in links {
             let other = Self::open_alone(&path).map_err(|problem| Fault::new(problem.to_string()));
-            self.state.link(row, other.as_ref().map(Self::state));
+            state.link(row, other.as_ref().map(Self::state));
         }
     }
 
@@ -129,6 +160,10 @@ impl Document {
         self.state.set_view(view);
     }
 
+    pub fn template(&self) -> &Arc<Template> {
+        &self.state.program().template
+    }
+
     /// The file it was opened from or last saved to.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
@@ -137,8 +172,11 @@ impl Document {
     /// What the sheet is called: its `name` field, else its file, else its template.
     pub fn title(&self) -> String {
         let program = self.state.program();
-        let name =
-            program.find("name").map(|field| self.state.shown(field)).filter(|name| matches!(name, Value::Text(_)));
+        let name = program
+            .find("name")
+            .filter(|_| self.designed_folder().is_none())
+            .map(|field| self.state.shown(field))
+            .filter(|name| matches!(name, Value::Text(_)));
         let stem = || Some(self.path()?.file_stem()?.to_string_lossy().into_owned());
         name.map(|name| name.to_string()).or_else(stem).unwrap_or_else(|| program.template.head.name.clone())
     }
@@ -193,6 +231,7 @@ impl Document {
     }
 
     fn follow_program(&mut self) {
+        self.folders.learn(&self.state.program().template, self.state.skin());
         if !self.actions.is_for(self.state.program()) {
             self.actions = Actions::new(self.state.program()).into();
         }
@@ -200,11 +239,16 @@ impl Document {
 
     /// Takes the last step back, and says what it was.
     pub fn undo(&mut self) -> Option<String> {
-        self.history.undo(&mut self.state).inspect(|_| self.follow_program())
+        self.history.undo(&mut self.state).inspect(|_| self.follow_history())
     }
 
     pub fn redo(&mut self) -> Option<String> {
-        self.history.redo(&mut self.state).inspect(|_| self.follow_program())
+        self.history.redo(&mut self.state).inspect(|_| self.follow_history())
+    }
+
+    fn follow_history(&mut self) {
+        self.catch_up();
+        self.follow_program();
     }
 
     /// What [`Self::undo`] would take back.
@@ -234,12 +278,25 @@ impl Document {
             false => reference_from(folder_of(path), &self.folder.join(file)),
         };
         let (content, media) = (self.state.content_relinked(moved), self.state.used_media());
-        Character { content, template: template.clone(), media, extras: self.extras.clone(), warnings: Vec::new() }
-            .save(path)?;
+        Character { content, template, media, extras: self.extras.clone(), warnings: Vec::new() }.save(path)?;
         self.path = Some(path.to_owned());
-        template.save_amendments(&self.saved_template)?;
-        self.saved_template = template;
+        self.save_template()?;
         self.history.mark_saved();
+        Ok(())
+    }
+
+    /// Whether it has amendments that its template's folder has not.
+    pub fn has_unsaved_template(&self) -> bool {
+        self.folders.has_unsaved(self.template())
+    }
+
+    /// Writes those alone.
+    pub fn save_template(&mut self) -> Loaded<()> {
+        self.folders.save(&self.state.program().template)?;
+        self.clashes.clear();
+        if self.designed_folder().is_some() {
+            self.history.mark_saved();
+        }
         Ok(())
     }
 }

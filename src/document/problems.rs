@@ -9,7 +9,8 @@ use crate::{
 impl Document {
     /// What was found while reading the template and the character.
     pub fn file_problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.state.program().problems.iter().chain(&self.actions.problems).chain(&self.load_problems)
+        let of_template = self.state.program().problems.iter().chain(&self.actions.problems);
+        self.reload_problems().chain(of_template).chain(&self.load_problems)
     }
 
     /// The errors in cells that [`Self::file_problems`] does not already tell of. It computes every cell.

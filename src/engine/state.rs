@@ -88,6 +88,10 @@ impl State {
         self.sheet.media.get(name)
     }
 
+    pub fn all_media(&self) -> &Media {
+        &self.sheet.media
+    }
+
     pub fn used_media(&self) -> Media {
         self.sheet.used_media()
     }

@@ -8,7 +8,7 @@ use crate::app::{
     execute::Wish,
     tab::{Request, Tab},
     theme::tokens,
-    widgets::page_tab,
+    widgets::{from_right, page_tab},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -60,7 +60,7 @@ impl Desk {
     }
 }
 
-pub fn desk_bar(ui: &mut Ui, current: Desk, wishes: &mut Vec<Wish>) {
+pub fn desk_bar(ui: &mut Ui, current: Desk, has_house_rules: bool, wishes: &mut Vec<Wish>) {
     let frame = Frame::new().fill(tokens(ui).surface).inner_margin(Margin::symmetric(4, 0));
     Panel::top("desks").frame(frame).show(ui, |ui| {
         ui.horizontal(|ui| {
@@ -68,6 +68,9 @@ pub fn desk_bar(ui: &mut Ui, current: Desk, wishes: &mut Vec<Wish>) {
                 if page_tab(ui, desk.label(), 0, tokens(ui).accent, desk == current).clicked() {
                     wishes.push(Wish::Command(Command::Desk(desk)));
                 }
+            }
+            if has_house_rules && current != Desk::Template {
+                from_right(ui, |ui| template::save_button(ui, wishes));
             }
         });
     });

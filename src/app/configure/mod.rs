@@ -34,6 +34,7 @@ use drafts::Drafts;
 use outline::Outline;
 pub use reveal::Whereabouts;
 pub use skin::Restyling;
+pub use template::{Dialog, Errand, FileFor};
 
 #[derive(Default)]
 pub struct Inspector {
@@ -71,7 +72,7 @@ impl Inspector {
             field::strays(ui, state, requests);
         }
         ui.add_space(8.0);
-        kept_banner(ui, state);
+        kept_banner(ui, state, requests);
     }
 
     pub fn show_outline(&mut self, ui: &mut Ui, state: &State, selected: Option<Place>, requests: &mut Vec<Request>) {
@@ -92,8 +93,11 @@ pub fn where_kept(state: &State) -> String {
     }
 }
 
-fn kept_banner(ui: &mut Ui, state: &State) {
-    banner(ui, tokens(ui).bar, |ui| drop(note(ui, &where_kept(state))));
+fn kept_banner(ui: &mut Ui, state: &State, requests: &mut Vec<Request>) {
+    banner(ui, tokens(ui).bar, |ui| {
+        note(ui, &where_kept(state));
+        template::offer_to_save(ui, state, requests);
+    });
 }
 
 /// The rules that name a field, by its id or a tag, as their target or owner; without a field, all rules.

@@ -5,6 +5,7 @@ mod configure;
 mod desks;
 mod fields;
 mod files;
+mod layers;
 mod library;
 mod looks;
 mod odds;
@@ -139,6 +140,7 @@ impl Window {
 
     fn start(first_file: impl FnOnce(&Path) -> Option<PathBuf>) -> Self {
         let (folder, script) = (TempDir::new().unwrap(), Script::default());
+        crate::bundle::installed::use_data_folder(folder.path().join("data"));
         let game = folder.path().join("game");
         fs::create_dir_all(game.join("libraries")).unwrap();
         for (file, text) in [

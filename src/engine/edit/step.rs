@@ -74,6 +74,11 @@ pub(super) enum Step {
 }
 
 impl State {
+    /// Takes another sheet's place, whatever its template. This ends the life of every handle.
+    pub fn become_other(&mut self, other: Self) -> Undo {
+        Undo(vec![self.step(Step::Swap(other.into()))])
+    }
+
     /// Takes a step, if there is one to take, as part of an edit.
     pub(super) fn take_step(&mut self, step: impl Into<Option<Step>>, undo: &mut Undo) {
         undo.0.extend(step.into().map(|step| self.step(step)));
