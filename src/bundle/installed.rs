@@ -63,6 +63,11 @@ pub fn templates() -> Vec<(PathBuf, TemplateHead)> {
     let folders = entries.map(|entry| entry.path()).filter(|folder| folder.join(HEAD).is_file());
     let mut found: Vec<_> = folders.map(describe).collect();
     found.sort_by_cached_key(|(folder, head)| (head.name.to_lowercase(), folder.clone()));
+    for namesakes in found.chunk_by_mut(|(_, a), (_, b)| a.name == b.name) {
+        for (number, (_, head)) in (2..).zip(&mut namesakes[1..]) {
+            head.name = format!("{} ({number})", head.name);
+        }
+    }
     found
 }
 
