@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::Folder;
 use crate::{
-    bundle::{Amendment, Character, Part, Template, is_same, shipped},
+    bundle::{Amendment, Character, Folders, Part, Template, is_same, shipped},
     model::{Json, JsonPath, JsonStep},
 };
 
@@ -195,7 +195,9 @@ fn a_shipped_template_goes_through_the_editor_unchanged() {
             let marked = original.amended(&marks).unwrap();
             assert!(parts().all(|part| marked.json(part).find(&path(&mark(part))).is_some()), "{id}");
             let back = marked.amended(&parts().map(whole).collect::<Vec<_>>()).unwrap();
-            marked.save_amendments(original).and_then(|()| back.save_amendments(&marked)).unwrap();
+            let mut folders = Folders::default();
+            folders.learn(original, None);
+            folders.save(&marked).and_then(|()| folders.save(&back)).unwrap();
             assert_eq!(back.layers.len(), original.layers.len(), "{id}");
         }
         for (name, bytes) in &shipped.layers.last().unwrap().files {
