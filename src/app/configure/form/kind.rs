@@ -1,6 +1,6 @@
 //! Forms as data: a kind of object lists its keys, and each key says which control edits it.
 
-use egui::{Button, RichText, Ui};
+use egui::{AtomExt as _, Button, RichText, Ui};
 
 use super::{Line, SpecForm, form_line, line, offers::Offers, values::Held, written};
 use crate::{
@@ -180,6 +180,8 @@ fn more(ui: &mut Ui, is_open: bool, hidden: &[&str], subject: &str) -> bool {
         }
     };
     let color = tokens(ui).accent;
-    let button = Button::new((theme::icon(icon).color(color), RichText::new(text).size(12.0).color(color)));
+    // Left to itself, egui would shorten the icon, and the words would widen the pane.
+    let button =
+        Button::new((theme::icon(icon).color(color), RichText::new(text).size(12.0).color(color).atom_shrink(true)));
     ui.add(button.frame_when_inactive(false).truncate()).accessible_name(name).clicked()
 }
