@@ -231,6 +231,18 @@ pub fn twisty(ui: &mut Ui, open: bool, name: &str) -> Response {
     glyph_button(ui, icon, &format!("{verb} {name}"), 20.0, tokens(ui).text_faint)
 }
 
+pub fn is_unfolded(ui: &mut Ui, title: &str) -> bool {
+    let id = ui.make_persistent_id(title);
+    let mut open = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        open ^= twisty(ui, open, &title.to_lowercase()).clicked();
+        open ^= ui.add(Label::new(RichText::new(title).weak()).truncate().sense(Sense::CLICK)).clicked();
+    });
+    ui.data_mut(|data| data.insert_temp(id, open));
+    open
+}
+
 pub fn combo_arrow(ui: &Ui, rect: egui::Rect, _: &egui::style::WidgetVisuals, _: bool) {
     let (arrow, font) = (Icon::ChevronDown.unicode(), theme::icon_font(15.0));
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, arrow, font, tokens(ui).text_faint);

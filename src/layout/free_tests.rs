@@ -97,3 +97,19 @@ fn on_paper_no_box_is_lost_cut_off_or_covered_however_much_it_holds() {
         prop_assert_eq!(written, cells.values().sum::<usize>());
     });
 }
+
+#[test]
+fn shipped_layouts_of_fixed_pages_print_no_page_more() {
+    let mut layouter = Layouter::default();
+    for (sample, bytes) in bundle::shipped::samples() {
+        let document = Document::from_bytes(sample, bytes).unwrap();
+        let state = document.state();
+        for (name, json) in &state.program().template.layouts {
+            let nodes = json.get("children").unwrap().items();
+            if nodes.iter().all(|node| node.get("page").is_some()) {
+                let pages = layouter.pages(state, &Presentation::new(state, Some(name), None).unwrap(), Paper::A4);
+                assert_eq!((pages.frames.len(), pages.warnings), (nodes.len(), Vec::new()), "{sample} as {name}");
+            }
+        }
+    }
+}

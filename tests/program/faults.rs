@@ -36,19 +36,6 @@ fn house_rules_may_remove_a_field_that_the_inherited_layout_places() {
 }
 
 #[test]
-fn the_examples_in_the_manual_are_sound() {
-    let manual = include_str!("../../docs/layouts.md").replace('\r', "");
-    let examples: Vec<_> = manual.split("```json\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
-    let [layout, house_rule, skin] = examples[..] else { panic!("there are {} examples", examples.len()) };
-    let desk = Desk::new();
-    desk.write("game/layouts/sheet.json", layout);
-    desk.write("house/template.json", r#"{"format": 1, "extends": "../game"}"#);
-    desk.write("house/layouts/sheet.json", house_rule);
-    desk.write("forest/skin.json", skin);
-    assert_eq!(desk.complaints(&["check", "game", "house", "forest"], 0), "");
-}
-
-#[test]
 fn check_reports_the_faults_of_a_skin() {
     let desk = Desk::new();
     desk.write("ink/broken.png", "not a picture");

@@ -11,7 +11,7 @@ use crate::{
         formula_box::{Remark, Tone},
         selection::{Bookmark, example_cell},
         theme::tokens,
-        widgets::{note, section, sentence, twisty},
+        widgets::{is_unfolded, note, section, sentence},
     },
     bundle::{Amendment, Part},
     console::show as shown,
@@ -69,18 +69,6 @@ pub fn show(ui: &mut Ui, form: &mut SpecForm, place: Place) {
             }
         }
     }
-}
-
-fn is_unfolded(ui: &mut Ui, title: &str) -> bool {
-    let id = ui.make_persistent_id(title);
-    let mut open = ui.data(|data| data.get_temp(id)).unwrap_or(false);
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        open ^= twisty(ui, open, &title.to_lowercase()).clicked();
-        open ^= ui.add(egui::Label::new(RichText::new(title).weak()).truncate().sense(egui::Sense::CLICK)).clicked();
-    });
-    ui.data_mut(|data| data.insert_temp(id, open));
-    open
 }
 
 fn caption(ui: &mut Ui, text: &str) {

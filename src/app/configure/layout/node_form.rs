@@ -1,6 +1,6 @@
 //! Every key of a node, in plain words: the usual ones first, and only those that mean something for it.
 
-use egui::{CollapsingHeader, RichText, Ui};
+use egui::Ui;
 
 use super::{
     snap::AXES,
@@ -10,8 +10,8 @@ use crate::{
     app::{
         configure::form::{SpecForm, line},
         formula_box::{Remark, Tone},
-        theme::{Icon, tokens},
-        widgets::{button, note},
+        theme::Icon,
+        widgets::{button, is_unfolded, note},
     },
     engine::FieldId,
     formula::{Num, same_text},
@@ -251,5 +251,7 @@ fn numbers(text: &str) -> Result<Json, Vec<Remark>> {
 }
 
 fn more(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
-    CollapsingHeader::new(RichText::new(title).size(12.5).color(tokens(ui).text_soft)).show_unindented(ui, contents);
+    if is_unfolded(ui, title) {
+        contents(ui);
+    }
 }
