@@ -60,9 +60,11 @@ impl Item {
         [&self.at, &spec.target.at].into_iter().chain(words).chain(formulas).any(|at| at.holds(place))
     }
 
-    pub fn concerns(&self, place: Place) -> bool {
+    pub fn concerns(&self, state: &State, place: Place) -> bool {
+        let is_row = state.program()[place.field].kind == FieldKind::List;
         let is_it = |own: &Place| match place.row {
-            Some(_) if own.row.is_some() => *own == place,
+            // A whole row stands for its cells too.
+            Some(_) if own.row.is_some() => *own == place || (is_row && own.row == place.row),
             _ => own.field == place.field,
         };
         self.fields.contains(&place.field) || self.places.iter().any(is_it)

@@ -24,8 +24,8 @@ use crate::{
         theme::{Icon, tokens},
         widgets::empty,
     },
-    engine::{Place, Program, State},
-    formula::fold,
+    engine::{Place, Program, Prop, State},
+    formula::{fold, same_text},
     model::Location,
 };
 
@@ -92,9 +92,9 @@ pub fn show(ui: &mut Ui, tab: &mut Tab, requests: &mut Vec<Request>) {
 
     let (pane, room) = (Frame::new().fill(tokens(ui).surface), ui.available_size());
     let side = Panel::right("rule").frame(pane).default_size((room.x * 0.28).clamp(300.0, 400.0));
-    side.size_range(280.0..=(room.x * 0.45).max(300.0)).show(ui, |ui| ui.push_id(tab.id, |ui| desk.detail(ui, pass)));
+    side.size_range(280.0..=(room.x * 0.34).max(300.0)).show(ui, |ui| ui.push_id(tab.id, |ui| desk.detail(ui, pass)));
     let list = Panel::bottom("rules").frame(pane).resizable(true).default_size(room.y * 0.52);
-    list.size_range(150.0..=(room.y - 60.0).max(150.0)).show(ui, |ui| {
+    list.size_range(150.0..=(room.y * 0.65).max(150.0)).show(ui, |ui| {
         ui.take_available_space();
         ui.push_id(tab.id, |ui| {
             Frame::new().inner_margin(Margin::symmetric(8, 6)).show(ui, |ui| {
@@ -140,7 +140,7 @@ impl RulesDesk {
             self.take_inventory(state);
         }
         if self.filtered_by.as_ref() != Some(&self.filter) {
-            self.apply_filter(pass.field);
+            self.apply_filter(pass);
         }
         if let Some(wanted) = self.wanted.take_if(|_| is_stale) {
             self.select_wanted(pass, &wanted);
@@ -170,7 +170,8 @@ impl RulesDesk {
         }
     }
 
-    fn apply_filter(&mut self, field: Option<Place>) {
+    fn apply_filter(&mut self, pass: &Pass) {
+        let field = pass.field;
         let (filter, Inventory { owners, items }) = (&self.filter, &self.inventory);
         let words: Vec<_> = fold(&filter.search).split_whitespace().map(str::to_owned).collect();
         let passes = |item: &Item| {
@@ -178,7 +179,7 @@ impl RulesDesk {
                 Some(owner) => owners[item.owner].slot == *owner,
                 None => {
                     (filter.has_unused || item.standing != Standing::Absent)
-                        && (filter.ignores_field || field.is_none_or(|field| item.concerns(field)))
+                        && (filter.ignores_field || field.is_none_or(|field| item.concerns(pass.state, field)))
                 }
             };
             is_in_reach && (words.is_empty() || item.mentions(&owners[item.owner], &words))
@@ -189,6 +190,10 @@ impl RulesDesk {
             if is_descending {
                 self.shown.reverse();
             }
+        } else if let Some(field) = field.filter(|_| !filter.ignores_field) {
+            // What is aimed at the field's own value comes before what reaches its properties or its tags.
+            let own = pass.state.program().formula_path(field.field, Prop::Value);
+            self.shown.sort_by_key(|&item| !same_text(&items[item].spec().target, &own));
         }
         // Commands must not reach what cannot be seen. One item may stay, since the form shows it.
         if self.selected.len() > 1 {
@@ -209,9 +214,10 @@ impl RulesDesk {
         if found.iter().any(|item| !self.shown.contains(item)) {
             let items = || found.iter().map(|&item| &self.inventory.items[item]);
             self.filter.has_unused |= items().any(|item| item.standing == Standing::Absent);
-            self.filter.ignores_field |= pass.field.is_some_and(|field| items().any(|item| !item.concerns(field)));
+            self.filter.ignores_field |=
+                pass.field.is_some_and(|field| items().any(|item| !item.concerns(pass.state, field)));
             (self.filter.search, self.filter.owner) = Default::default();
-            self.apply_filter(pass.field);
+            self.apply_filter(pass);
         }
         self.select(pass.state, found);
         if let Wanted::Fault(place) = wanted
