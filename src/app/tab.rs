@@ -58,7 +58,6 @@ pub enum Request {
     },
     Edit(Edit),
     Play(play::Request),
-    Amend(Amendment),
     /// Amendments that are one step of the history, under this title.
     Design {
         title: String,
@@ -230,7 +229,7 @@ impl Tab {
     ///
     /// All of them hold handles of the program that was drawn, so whatever can replace it comes last.
     pub fn carry_out(&mut self, requests: Vec<Request>) -> Option<Wish> {
-        let (mut picked, mut amendments, mut lines, mut slot) = (None, Vec::new(), Vec::new(), None);
+        let (mut picked, mut lines, mut slot) = (None, Vec::new(), None);
         let (mut designs, mut rewrites) = (Vec::new(), Vec::new());
         for request in requests {
             let state = self.document.state();
@@ -250,14 +249,10 @@ impl Tab {
                 Request::Rewrite { title, rewrite } => rewrites.push((title, rewrite)),
                 Request::Edit(edit) => self.apply(edit),
                 Request::Play(request) => drop(self.play(request)),
-                Request::Amend(amendment) => amendments.push(amendment),
                 Request::Design { title, amendments } => designs.push((title, amendments)),
                 Request::Console(line) => lines.push(line),
                 Request::Command(command) => picked = Some(Wish::Command(command)),
             }
-        }
-        if !amendments.is_empty() {
-            self.apply(Edit::Amend(amendments));
         }
         rewrites.sort_by_key(|(_, rewrite)| rewrite.removes());
         for (title, rewrite) in rewrites {
