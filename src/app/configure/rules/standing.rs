@@ -132,7 +132,7 @@ fn of_formula(state: &State, item: &Item) -> Standing {
     };
     match cell.map(|(place, prop)| state.property(place, prop)) {
         Some(Value::Error(fault)) => Standing::Error(fault.to_string()),
-        Some(value) => Standing::Applied(format!("= {}", first_words(&show(state, &value), 30))),
+        Some(value) => Standing::Applied(format!("the sheet shows {}", first_words(&show(state, &value), 30))),
         None => Standing::Idle,
     }
 }
