@@ -113,10 +113,13 @@ impl StartPage {
                 let margin = vec2(((room.width() - WIDEST) / 2.0).max(32.0), (room.height() * 0.06).min(64.0));
                 ui.scope_builder(UiBuilder::new().max_rect(room.shrink2(margin)), |ui| {
                     self.masthead(ui, wishes);
+                    if !recent.is_empty() {
+                        title(ui, "Recent");
+                        recent.iter().for_each(|path| recent_file(ui, path, wishes));
+                    }
                     self.gallery(ui, wishes);
-                    title(ui, "Recent");
-                    recent.iter().for_each(|path| recent_file(ui, path, wishes));
                     if recent.is_empty() {
+                        title(ui, "Recent");
                         note(
                             ui,
                             "Characters that you open or save are listed here. You can also drop one on this window.",
