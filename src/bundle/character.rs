@@ -77,6 +77,21 @@ impl Character {
             }
             None => parse_json(name, bytes, &mut warnings)?,
         };
+        Self::from_parts(name, &json, files, folder, warnings)
+    }
+
+    /// A character that stands inside another file.
+    pub fn from_json(name: &str, json: &Json, folder: Option<&Path>) -> Loaded<Self> {
+        Self::from_parts(name, json, Files::new(), folder, Vec::new())
+    }
+
+    fn from_parts(
+        name: &str,
+        json: &Json,
+        mut files: Files,
+        folder: Option<&Path>,
+        mut warnings: Vec<Diagnostic>,
+    ) -> Loaded<Self> {
         if json.get("template").is_none() {
             return Err(Diagnostic::error(
                 &Location::file(name),
@@ -84,7 +99,7 @@ impl Character {
             )
             .hint(r#"a character starts like {"format": 1, "template": "my-game", "values": {}}"#));
         }
-        let mut content: Content = read(&json, &mut warnings)?;
+        let mut content: Content = read(json, &mut warnings)?;
 
         let mut media = take_folder(&mut files, MEDIA);
         media.extend(decoded(std::mem::take(&mut content.media))?);

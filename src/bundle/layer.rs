@@ -24,7 +24,7 @@ pub const HEAD: &str = "template.json";
 pub const STRUCTURE: &str = "structure.json";
 pub const RULES: &str = "rules.json";
 pub const BEHAVIOUR: &str = "behaviour.json";
-const FOLDERS: [&str; 3] = ["layouts", "libraries", "tests"];
+const FOLDERS: [&str; 4] = ["layouts", "libraries", "scenarios", "tests"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {

@@ -126,7 +126,7 @@ impl Template {
     }
 
     /// Writes the character's own layer as its file holds it.
-    pub(super) fn write_own(&self, rules: &mut HouseRules) -> Loaded<()> {
+    pub fn write_own(&self, rules: &mut HouseRules) -> Loaded<()> {
         *rules = HouseRules { unknown: rules.unknown.clone(), ..HouseRules::default() };
         let Some(own) = self.split_own().0 else { return Ok(()) };
         let json = |file: &str| own.json(file, &mut Vec::new()).map(Option::unwrap_or_default);

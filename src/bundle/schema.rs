@@ -6,7 +6,8 @@ use serde_json::{Map, Value, json};
 
 use super::merge::{BY_ID, PUT_BEFORE, PUT_IN, REMOVE, REPLACE};
 use crate::model::{
-    Behaviour, Content, Library, Rules, Structure, TemplateHead, UNKNOWN_KEYS, layout::LayoutFile, skin::SkinFile,
+    Behaviour, Content, Library, Rules, Scenario, Structure, TemplateHead, UNKNOWN_KEYS, layout::LayoutFile,
+    skin::SkinFile,
 };
 
 type Keywords = Map<String, Value>;
@@ -25,6 +26,7 @@ pub enum FileKind {
     Layout,
     Skin,
     Character,
+    Scenario,
 }
 
 impl FileKind {
@@ -64,6 +66,7 @@ impl FileKind {
             Self::Layout => schema_for!(LayoutFile),
             Self::Skin => schema_for!(SkinFile),
             Self::Character => schema_for!(Content),
+            Self::Scenario => schema_for!(Scenario),
         }
     }
 }

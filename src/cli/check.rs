@@ -1,4 +1,4 @@
-//! `check`: every problem in templates, libraries, skins and characters.
+//! `check`: every problem in templates, libraries, skins, scenarios and characters.
 
 use std::path::{Path, PathBuf};
 
@@ -16,6 +16,7 @@ use crate::{
     layout::{Skin, check_presentation},
     model::{Diagnostic, Library, Location, counted},
     play::{Proposal, guidance_problems},
+    sim::{Plan, Progress, ScenarioFile},
 };
 
 #[derive(Default)]
@@ -77,6 +78,9 @@ impl Findings {
         if Skin::is_at(file) {
             return Skin::from_folder(file, &mut self.problems).map(drop);
         }
+        if ScenarioFile::is_at(file) {
+            return self.examine_scenario(ScenarioFile::open(file), options);
+        }
         // One file of a template means something only with the others.
         let file = Layer::holding(file).unwrap_or(file);
         if Character::is_file(file) && self.examine_library(file)? {
@@ -110,6 +114,19 @@ impl Findings {
                 Err(problem) => self.problems.push(problem),
             }
         }
+        for (_, scenario) in ScenarioFile::of_layer(layer) {
+            let stopped = self.examine_scenario(scenario, options).err();
+            self.problems.extend(stopped);
+        }
+        Ok(())
+    }
+
+    /// Some faults show only in a run, so it makes one.
+    fn examine_scenario(&mut self, file: Loaded<ScenarioFile>, options: Options) -> Loaded<()> {
+        let mut plan = Plan::new(&file?)?;
+        self.problems.append(&mut plan.warnings);
+        let ending = plan.trial(0, options.seed.or(plan.seed).unwrap_or(0), 0)?.finish(&Progress::default())?;
+        self.problems.extend(ending.and_then(|ending| ending.refused).map(|refusal| *refusal));
         Ok(())
     }
 

@@ -6,6 +6,7 @@ mod explain;
 mod export;
 mod output;
 mod script;
+mod simulate;
 mod templates;
 
 use std::{
@@ -92,7 +93,7 @@ enum Command {
         #[arg(long)]
         force: bool,
     },
-    /// Report every problem in templates, libraries, skins or characters, and run a template's tests
+    /// Report every problem in templates, libraries, skins, scenarios or characters, and run a template's tests
     Check {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
@@ -116,6 +117,8 @@ enum Command {
     },
     /// Work out the exact odds of a formula
     Odds(dice::FormulaArguments),
+    /// Run a scenario many times, and sum up what comes of it
+    Simulate(simulate::SimulateArguments),
     /// Print the JSON Schema of a kind of file
     Schema { name: crate::bundle::FileKind },
 }
@@ -135,6 +138,7 @@ pub(crate) fn run(open_window: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCo
         Some(Command::Explain { file, path }) => explain::explain(&file, &path, options),
         Some(Command::Roll { formula, times }) => dice::roll(&formula, times, options),
         Some(Command::Export(arguments)) => export::export(&arguments),
+        Some(Command::Simulate(arguments)) => simulate::simulate(&arguments, options),
         Some(Command::Schema { name }) => output::say(format_args!("{:#}", name.schema())),
         Some(Command::Odds(formula)) => dice::odds(&formula, options),
     };

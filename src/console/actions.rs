@@ -4,10 +4,10 @@ use super::{Console, Reply, Words};
 use crate::{
     bundle::Loaded,
     document::Document,
-    engine::{Address, Place, Prop, Refusal},
+    engine::{Address, Place, Prop, Refusal, State},
     formula::{Fault, Outcome},
     model::{Diagnostic, ValueType},
-    play::{Attempt, Event, Progress, Request, Wanted},
+    play::{Actions, Attempt, Event, Progress, Request, Wanted},
 };
 
 /// The words after an action's name, not yet used.
@@ -44,31 +44,35 @@ impl Answers {
     }
 }
 
+/// Takes the words that name an action and what it is done on.
+pub(super) fn doing(state: &State, actions: &Actions, words: Words, answers: &mut Answers) -> Loaded<Request> {
+    let action = words.blame(answers.need("an action", |name| actions.find(name)))?;
+    let (id, taken_into) = (action.id.clone(), action.bound_fields(|event| *event == Event::Take));
+    let clicked = action.bound_fields(|event| matches!(event, Event::Click(_) | Event::Change | Event::Choose(_)));
+    Ok(match (taken_into.first(), action.list) {
+        (Some(&list), _) => {
+            let entry = answers.need("a library entry", |word| Ok(state.program().entry(list, word)?.id.to_string()));
+            Request::Take { list, entry: words.blame(entry)?, action: id }
+        }
+        (_, Some(list)) => {
+            let row = words.blame(answers.need("a row", |word| state.find_row(list, word)))?;
+            Request::Do { action: id, place: Some(Place::in_row(list, row)) }
+        }
+        _ if clicked.len() > 1 || clicked.iter().any(|&field| state.program()[field].list.is_some()) => {
+            let place = answers.need("the path of a field", |path| match state.address(path)? {
+                Address::Cell(place, Prop::Value) => Ok(place),
+                _ => Err(Fault::new(format!("`{path}` is not a field or a cell"))),
+            });
+            Request::Do { action: id, place: Some(words.blame(place)?) }
+        }
+        _ => Request::Do { action: id, place: None },
+    })
+}
+
 impl Console {
     pub(super) fn act(&mut self, document: &mut Document, words: Words) -> Loaded<Reply> {
         let (state, mut answers) = (document.state(), Answers::new(words.text()));
-        let action = words.blame(answers.need("an action", |name| document.actions().find(name)))?;
-        let (id, taken_into) = (action.id.clone(), action.bound_fields(|event| *event == Event::Take));
-        let clicked = action.bound_fields(|event| matches!(event, Event::Click(_) | Event::Change | Event::Choose(_)));
-        let request = match (taken_into.first(), action.list) {
-            (Some(&list), _) => {
-                let entry =
-                    answers.need("a library entry", |word| Ok(state.program().entry(list, word)?.id.to_string()));
-                Request::Take { list, entry: words.blame(entry)?, action: id }
-            }
-            (_, Some(list)) => {
-                let row = words.blame(answers.need("a row", |word| state.find_row(list, word)))?;
-                Request::Do { action: id, place: Some(Place::in_row(list, row)) }
-            }
-            _ if clicked.len() > 1 || clicked.iter().any(|&field| state.program()[field].list.is_some()) => {
-                let place = answers.need("the path of a field", |path| match state.address(path)? {
-                    Address::Cell(place, Prop::Value) => Ok(place),
-                    _ => Err(Fault::new(format!("`{path}` is not a field or a cell"))),
-                });
-                Request::Do { action: id, place: Some(words.blame(place)?) }
-            }
-            _ => Request::Do { action: id, place: None },
-        };
+        let request = doing(state, document.actions(), words, &mut answers)?;
         self.answer(document, request, answers, words)
     }
 

@@ -1,11 +1,13 @@
 //! Console lines, the same in `run`, in a template's tests and in the window.
 
 mod actions;
+mod line;
 mod lists;
 mod time;
 
 use std::{path::Path, sync::Arc};
 
+pub(crate) use line::Line;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -132,16 +134,7 @@ impl Console {
             let all = verbs.clone().collect::<Vec<_>>().join(", ");
             return Err(error.hint(format!("the commands are {all}")).maybe_hint(did_you_mean(verb.text(), verbs)));
         };
-        let is_short = match name {
-            "set" | "add" => rest.split().1.text().is_empty(),
-            "save" => false,
-            _ => rest.text().is_empty() == usage.contains(' '),
-        };
-        if is_short {
-            return Err(
-                Diagnostic::error(&line.at(), format!("`{name}` is not written so")).hint(format!("write `{usage}`"))
-            );
-        }
+        check_length(line, name, usage)?;
         match name {
             "get" => return Ok(Reply::Value(self.guests.evaluate(document, rest.text()))),
             "expect" => return self.expect_words(document, rest).unwrap_or_else(|| self.expect(document, rest)),
@@ -161,14 +154,7 @@ impl Console {
             "save" => return save(document, rest.text()),
             "set" => set(state, rest)?,
             "add" => add(state, rest)?,
-            "remove" => match rest.blame(state.address(rest.text()))? {
-                Address::Cell(place, Prop::Value)
-                    if let Some(row) = place.row.filter(|&row| state.row(row).list == place.field) =>
-                {
-                    Edit::RemoveRow(row)
-                }
-                _ => return Err(Diagnostic::error(&rest.at(), "this is not a row").hint(format!("write `{usage}`"))),
-            },
+            "remove" => remove(state, rest)?,
             "do" => return self.act(document, rest),
             _ => return self.stage(document, name, rest),
         };
@@ -194,6 +180,21 @@ impl Console {
     }
 }
 
+fn check_length(line: Words, name: &str, usage: &str) -> Loaded<()> {
+    let rest = line.split().1;
+    let is_short = match name {
+        "set" | "add" => rest.split().1.text().is_empty(),
+        "save" => false,
+        _ => rest.text().is_empty() == usage.contains(' '),
+    };
+    if is_short {
+        return Err(
+            Diagnostic::error(&line.at(), format!("`{name}` is not written so")).hint(format!("write `{usage}`"))
+        );
+    }
+    Ok(())
+}
+
 fn set(state: &State, words: Words) -> Loaded<Edit> {
     let (path, written) = words.split();
     let address = path.blame(state.address(path.text()))?;
@@ -212,12 +213,30 @@ fn set(state: &State, words: Words) -> Loaded<Edit> {
             let bytes = state.media(&name).cloned().map_or_else(|| read_file(Path::new(&name)).map(Arc::from), Ok)?;
             Edit::Attach { place, name, bytes }
         }
+        address => setting(address, value),
+    })
+}
+
+/// The edit that gives a path a value.
+pub(crate) fn setting(address: Address, value: Value) -> Edit {
+    match address {
         Address::Cell(place, prop) => Edit::Set { place, prop, value },
         Address::Modifiers(id, prop) => Edit::Switch { id, prop, value },
         Address::Choice(holder, choice) => {
             Edit::Choose { holder, choice, picks: value.items().iter().map(Value::to_string).collect() }
         }
-    })
+    }
+}
+
+fn remove(state: &State, path: Words) -> Loaded<Edit> {
+    match path.blame(state.address(path.text()))? {
+        Address::Cell(place, Prop::Value)
+            if let Some(row) = place.row.filter(|&row| state.row(row).list == place.field) =>
+        {
+            Ok(Edit::RemoveRow(row))
+        }
+        _ => Err(Diagnostic::error(&path.at(), "this is not a row").hint("write `remove LIST[ROW]`")),
+    }
 }
 
 /// `add gear[pack] rope` puts the new row inside another.

@@ -9,7 +9,7 @@ use crate::{
     engine::{Edit, Point, State, not_among},
     formula::{Fault, Num, Outcome, Value, fold, same_text},
     model::{Diagnostic, ValueType},
-    play::{Request, Target, Troupe, name_of},
+    play::{Actions, Request, Target, Troupe, name_of},
 };
 
 pub(super) const USAGES: [&str; 8] = [
@@ -117,7 +117,7 @@ impl Console {
             "join" => return self.join(document, &names, words, rest),
             "leave" => return self.leave(document, &names, rest),
             "as" => return self.act_as(document, &names, rest),
-            _ => rest.blame(request(document, &names, verb, rest, &mut words))?,
+            _ => rest.blame(request(document.state(), document.actions(), &names, verb, rest, &mut words))?,
         };
         self.answer(document, request, words, rest)
     }
@@ -189,8 +189,14 @@ impl Console {
 }
 
 /// Takes the words that make the request, and leaves those that answer its questions.
-fn request(document: &Document, names: &[String], verb: &str, rest: Words, words: &mut Answers) -> Outcome<Request> {
-    let (state, actions) = (document.state(), document.actions());
+pub(super) fn request(
+    state: &State,
+    actions: &Actions,
+    names: &[String],
+    verb: &str,
+    rest: Words,
+    words: &mut Answers,
+) -> Outcome<Request> {
     let actor = |words: &mut Answers| words.need("an actor's name", |name| find(names, name));
     Ok(match verb {
         "wait" => {

@@ -30,6 +30,19 @@ impl Document {
         }
     }
 
+    /// Before its first edit: takes up what is compiled for another, if their templates are the same to the letter.
+    pub fn share_program(&mut self, others: &[Self]) {
+        let is_alike = |other: &&Self| {
+            let [own, theirs] =
+                [&*self, *other].map(|it| it.state.program().template.layers.iter().map(|layer| &layer.files));
+            own.eq(theirs)
+        };
+        let Some(other) = others.iter().find(is_alike) else { return };
+        let (program, content, media) = (other.state.program().clone(), self.state.content(), self.state.used_media());
+        (self.state, self.actions) = (State::new(program, content, media, &mut Vec::new()), other.actions.clone());
+        self.read_links();
+    }
+
     /// Lends the sheets to a troupe, in their order, to be read or to meet and part.
     pub fn gather<T>(seats: &mut [Seat], work: impl FnOnce(&mut Troupe) -> T) -> T {
         Self::lend(seats, work).0

@@ -78,7 +78,7 @@ impl Document {
         Self::new(Character::from_bytes(name, bytes, None)?, None)
     }
 
-    fn new(character: Character, path: Option<PathBuf>) -> Loaded<Self> {
+    pub fn new(character: Character, path: Option<PathBuf>) -> Loaded<Self> {
         let Character { content, template, media, extras, warnings: mut load_problems } = character;
         let state = State::new(Program::new(template.clone())?.into(), content, media, &mut load_problems);
         let folder = path.as_deref().map_or(Path::new("."), folder_of).to_owned();

@@ -1,6 +1,6 @@
 //! Computed values as a table: a row for each sheet, and a column for each field.
 
-use csv::{Terminator, WriterBuilder};
+use csv::{Terminator, Writer, WriterBuilder};
 use indexmap::IndexMap;
 
 use crate::{
@@ -13,6 +13,10 @@ use crate::{
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 const ERROR: &str = "#ERROR";
 
+pub(super) fn writer() -> Writer<Vec<u8>> {
+    WriterBuilder::new().terminator(Terminator::CRLF).from_writer(Vec::from(BYTE_ORDER_MARK))
+}
+
 /// Sheets of different templates share the columns whose ids are the same.
 pub(super) fn csv(sheets: &[&State], warnings: &mut Vec<String>) -> csv::Result<Vec<u8>> {
     let mut columns = IndexMap::new();
@@ -23,7 +27,7 @@ pub(super) fn csv(sheets: &[&State], warnings: &mut Vec<String>) -> csv::Result<
             }
         }
     }
-    let mut writer = WriterBuilder::new().terminator(Terminator::CRLF).from_writer(Vec::from(BYTE_ORDER_MARK));
+    let mut writer = writer();
     writer.write_record(columns.values())?;
     for (index, state) in sheets.iter().enumerate() {
         writer.write_record(columns.values().map(|id| {
@@ -56,6 +60,6 @@ fn cell(state: &State, field: FieldId) -> Outcome<String> {
 }
 
 /// An apostrophe keeps a spreadsheet from running text as a formula.
-fn as_text(text: String) -> String {
+pub(super) fn as_text(text: String) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }

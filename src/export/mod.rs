@@ -3,6 +3,7 @@
 mod csv;
 mod pdf;
 mod png;
+mod results;
 
 use std::path::Path;
 
@@ -14,6 +15,7 @@ use crate::{
     engine::State,
     layout::Pages,
     model::{Diagnostic, Location},
+    sim::Results,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +59,11 @@ pub fn write_values(sheets: &[&State], path: &Path) -> Loaded<Vec<Diagnostic>> {
     let mut warnings = Vec::new();
     let bytes = csv::csv(sheets, &mut warnings).map_err(|cause| cause.to_string());
     write(path, bytes, warnings)
+}
+
+/// Writes a row for each run or, of a sweep, for each combination.
+pub fn write_results(results: &Results, path: &Path) -> Loaded<()> {
+    write(path, results::csv(results).map_err(|cause| cause.to_string()), Vec::new()).map(drop)
 }
 
 fn write(path: &Path, bytes: Result<Vec<u8>, String>, warnings: Vec<String>) -> Loaded<Vec<Diagnostic>> {

@@ -11,6 +11,7 @@ pub(crate) mod layout;
 mod library;
 mod rule_line;
 mod rules;
+mod scenario;
 pub(crate) mod skin;
 mod structure;
 mod time;
@@ -29,6 +30,7 @@ pub(crate) use json_path::{JsonPath, JsonStep};
 pub(crate) use library::{ChoiceSpec, GrantSpec, Library, OptionSpec, PackageSpec, RequirementSpec, RowSpec};
 pub(crate) use rule_line::RuleLine;
 pub(crate) use rules::{ModifierSpec, Multipliers, Operation, Rules};
+pub(crate) use scenario::{ActorSpec, CueSpec, PrioritySpec, Scenario, SweepSpec, TurnOrder};
 pub(crate) use structure::{
     CounterIcon, CounterLook, FieldKind, FieldSpec, FormerId, Rounding, Structure, TemplateHead, ValueType,
 };

@@ -2,6 +2,7 @@
 
 use std::{ops::Deref, sync::Arc};
 
+use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use smallvec::SmallVec;
 
@@ -29,6 +30,8 @@ pub struct Troupe<A = Arc<Actions>> {
     undo: Vec<Undo>,
     /// For each actor, the revision of its sheet that the others know.
     told: Vec<Option<u64>>,
+    /// The order in which time comes to them within a moment.
+    turns: Vec<usize>,
 }
 
 /// A line of a log.
@@ -51,7 +54,7 @@ pub struct Setting<'a> {
 
 impl<A> Default for Troupe<A> {
     fn default() -> Self {
-        Self { actors: Vec::new(), scripts: Vec::new(), undo: Vec::new(), told: Vec::new() }
+        Self { actors: Vec::new(), scripts: Vec::new(), undo: Vec::new(), told: Vec::new(), turns: Vec::new() }
     }
 }
 
@@ -61,6 +64,7 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
         self.scripts.push(actions);
         self.undo.push(Undo::default());
         self.told = vec![None; self.actors.len()];
+        self.turns.push(self.actors.len() - 1);
         self.actors.len() - 1
     }
 
@@ -74,6 +78,7 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
         self.scripts.remove(actor);
         self.undo.remove(actor);
         self.told.remove(actor);
+        self.turns = (0..self.actors.len()).collect();
         gone.state
     }
 
@@ -84,6 +89,22 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
 
     pub fn actors(&self) -> &[Actor] {
         &self.actors
+    }
+
+    /// The actors in the order in which they go: that in which they joined, until it is shuffled.
+    pub fn turns(&self) -> &[usize] {
+        &self.turns
+    }
+
+    pub fn shuffle(&mut self, rng: &mut ChaCha8Rng) {
+        self.turns.shuffle(rng);
+    }
+
+    /// Makes an edit that starts no action, and keeps no undoing.
+    pub fn apply(&mut self, actor: usize, edit: Edit) -> Result<(), Refusal> {
+        self.actors[actor].state.apply(edit)?;
+        self.introduce();
+        Ok(())
     }
 
     pub fn actions(&self, actor: usize) -> &A {
@@ -148,6 +169,19 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
         self.unattended(actor, setting, |run| run.request(request))
     }
 
+    /// The same, but a refusal that is the game's own is no error: it comes back as its reason.
+    pub fn attempt(&mut self, actor: usize, request: &Request, setting: Setting) -> Result<Option<String>, Refusal> {
+        let mut reason = None;
+        let done = self.unattended(actor, setting, |run| {
+            run.request(request).inspect_err(|halt| match halt {
+                Halt::Stopped(why) => reason = Some(why.clone()),
+                Halt::Refused(over @ Refusal::OverLimit { .. }) => reason = Some(over.to_string()),
+                _ => {}
+            })
+        });
+        if reason.is_some() { Ok(reason) } else { done.map(|_| None) }
+    }
+
     /// The same for an ability, whose refusal then costs no words.
     pub fn use_ability(
         &mut self,
@@ -168,6 +202,11 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
             return Err(Fault::new("there is nobody for whom time could pass").into());
         }
         self.unattended(0, setting, |run| run.wait(time))
+    }
+
+    /// Lets time pass up to the next moment at which something is due, but for so long at most.
+    pub fn advance(&mut self, most: Num, setting: Setting) -> Result<(), Refusal> {
+        self.unattended(0, setting, |run| run.advance(most))
     }
 
     /// How long it is until something is due, if anything ever is.
@@ -197,6 +236,7 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
             scripts: &scripts,
             undo: &mut self.undo,
             told: &mut self.told,
+            turns: &self.turns,
             me: actor,
             rng: setting.rng,
             answers: setting.answers.iter(),

@@ -8,8 +8,9 @@ use rand_chacha::ChaCha8Rng;
 use crate::{
     document::Document,
     engine::{Edit, Refusal},
-    formula::{Fault, Num, Outcome},
-    play::{Ability, Done, Entry, Request, Setting, Target, Troupe, Unready},
+    formula::{Fault, Num, Outcome, Value, dice::Roll},
+    model::Channel,
+    play::{Ability, Done, Entry, Message, Request, Setting, Target, Troupe, Unready},
 };
 
 /// A clone goes on exactly as the original would, which is how to rewind, or to run it many times.
@@ -84,6 +85,45 @@ impl Encounter {
     pub fn wait(&mut self, time: Num) -> Result<(), Refusal> {
         let (troupe, setting) = self.parts(&[]);
         troupe.wait(time, setting)
+    }
+
+    /// Lets time pass up to the next moment at which something is due, but for so long at most.
+    pub fn advance(&mut self, most: Num) -> Result<(), Refusal> {
+        let (troupe, setting) = self.parts(&[]);
+        troupe.advance(most, setting)
+    }
+
+    /// Draws the order in which the actors go.
+    pub fn shuffle(&mut self) {
+        self.troupe.shuffle(&mut self.rng);
+    }
+
+    /// A value without dice is its own total.
+    pub fn roll(&mut self, value: Value) -> Outcome {
+        if value.is_dice() { Ok(Roll::new(&value, &mut self.rng)?.total) } else { Ok(value) }
+    }
+
+    /// Makes an edit that starts no action.
+    pub(super) fn apply(&mut self, actor: usize, edit: Edit) -> Result<(), Refusal> {
+        self.troupe.apply(actor, edit)
+    }
+
+    /// A refusal that is the game's own comes back as its reason.
+    pub(super) fn attempt(
+        &mut self,
+        actor: usize,
+        request: &Request,
+        answers: &[String],
+    ) -> Result<Option<String>, Refusal> {
+        let (troupe, setting) = self.parts(answers);
+        troupe.attempt(actor, request, setting)
+    }
+
+    pub(super) fn note(&mut self, actor: usize, text: &str) {
+        if let Some(log) = &mut self.log {
+            let message = Message::Said(Channel::Output, text.to_owned());
+            log.push(Entry { time: self.time, actor: self.troupe.actors()[actor].name.clone(), message });
+        }
     }
 
     /// How long it is until something is due, if anything ever is.

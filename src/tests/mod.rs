@@ -15,6 +15,7 @@ mod renaming;
 mod rewriting;
 mod rooms;
 mod scale;
+mod scenarios;
 mod skins;
 mod time;
 

@@ -1,7 +1,7 @@
 //! Whether an ability can be used, and whom it would touch. Nothing here changes a sheet.
 
 use crate::{
-    engine::{Bindings, Company, Place, Point, Prop, State, StepFormula, not_among},
+    engine::{Bindings, Company, FieldId, Place, Point, Prop, State, StepFormula, not_among},
     formula::{Fault, Num, Outcome, RowId, Value, did_you_mean, same_text},
     play::{
         Action, Actions,
@@ -134,6 +134,41 @@ impl Actions {
         all.iter().find(|ability| same_text(id(ability), word)).or_else(by_label).copied().ok_or_else(|| {
             Fault::new(format!("no ability is named `{word}`")).maybe_hint(did_you_mean(word, all.iter().map(id)))
         })
+    }
+
+    /// Like [`Self::find_ability`], though its action's `when` may be false just now.
+    pub fn ability_named(&self, state: &State, word: &str) -> Option<Ability> {
+        self.all.iter().filter(|action| action.ability.is_some()).find_map(|action| {
+            let row = match action.list {
+                Some(list) => {
+                    let is_named =
+                        |row| state.goes_by(row, word) || same_text(&state.label(state.row_place(row)), word);
+                    Some(state.rows(list).into_iter().find(|&row| action.is_for(state, row) && is_named(row))?)
+                }
+                None if same_text(&action.id, word) || same_text(&action.label, word) => None,
+                None => return None,
+            };
+            Some(Ability { action: action.index, row })
+        })
+    }
+
+    /// Refuses a word that names no ability of the sheet's, nor one that a library could give it.
+    pub fn check_ability(&self, state: &State, word: &str) -> Outcome<()> {
+        let is_entry = self.ability_lists().any(|list| self.program.entry(list, word).is_ok());
+        if is_entry || self.ability_named(state, word).is_some() {
+            return Ok(());
+        }
+        let entries = self.ability_lists().flat_map(|list| self.program.entries(list).iter()).map(|entry| &*entry.id);
+        self.find_ability(state, word).map(drop).map_err(|fault| fault.maybe_hint(did_you_mean(word, entries)))
+    }
+
+    fn ability_lists(&self) -> impl Iterator<Item = FieldId> {
+        self.all.iter().filter(|action| action.ability.is_some()).filter_map(|action| action.list)
+    }
+
+    /// The active rows of each list of abilities. While they stay the same, so do the abilities.
+    pub fn ability_rows(&self, state: &State) -> impl Iterator<Item = Value> {
+        self.ability_lists().map(|list| state.active_rows(list).into())
     }
 
     pub fn ability_label(&self, state: &State, ability: Ability) -> String {

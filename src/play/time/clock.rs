@@ -30,7 +30,7 @@ impl Outlook {
 }
 
 /// How long it is from `time` to the next multiple of `period`.
-fn until_multiple(time: Num, period: Num) -> Outcome<Num> {
+pub fn until_multiple(time: Num, period: Num) -> Outcome<Num> {
     match time.to_integer().zip(period.to_integer()) {
         Some((time, period)) => Ok((period - time.rem_euclid(period)).into()),
         None => Ok(period - time.remainder(period)?),
@@ -63,6 +63,22 @@ impl<'a> Run<'a> {
     }
 
     pub(in crate::play) fn wait(&mut self, time: Num) -> Flow {
+        self.in_time(time, Self::pass)
+    }
+
+    /// Goes on to the next moment at which something is due, but by so much at most.
+    pub(in crate::play) fn advance(&mut self, most: Num) -> Flow {
+        self.in_time(most, |run, most| run.next_moment(most, &mut Outlook::default()).map(drop))
+    }
+
+    /// Returns how much time has passed.
+    fn next_moment(&mut self, most: Num, outlook: &mut Outlook) -> Flow<Num> {
+        self.look_ahead(outlook)?;
+        let span = outlook.next.map_or(most, |next| next.min(most));
+        self.moment(span, outlook).map(|()| span)
+    }
+
+    fn in_time(&mut self, time: Num, pass: impl FnOnce(&mut Self, Num) -> Flow) -> Flow {
         if self.scripts.iter().all(|actions| actions.time.clock.is_none()) {
             self.need_clock()?;
         }
@@ -74,7 +90,7 @@ impl<'a> Run<'a> {
         }
         let before = (self.anyway, self.steps);
         (self.is_in_time, self.anyway) = (true, true);
-        let result = self.pass(time);
+        let result = pass(self, time);
         (self.is_in_time, (self.anyway, self.steps)) = (false, before);
         result
     }
@@ -85,10 +101,7 @@ impl<'a> Run<'a> {
             if left <= Num::ZERO {
                 return Ok(());
             }
-            self.look_ahead(&mut outlook)?;
-            let span = outlook.next.map_or(left, |next| next.min(left));
-            self.moment(span, &mut outlook)?;
-            left = left - span;
+            left = left - self.next_moment(left, &mut outlook)?;
             if !self.keeps_undo && self.depth == 0 {
                 self.undo.iter_mut().for_each(Undo::clear);
                 self.settled = (self.time, self.logged());
@@ -115,7 +128,7 @@ impl<'a> Run<'a> {
     /// Time passes by a sheet without a clock.
     fn each_actor(&mut self, mut work: impl FnMut(&mut Self, &'a Clock) -> Flow) -> Flow {
         let scripts = self.scripts;
-        let mut clocks = scripts.iter().enumerate().filter_map(|(actor, it)| Some((actor, it.time.clock.as_ref()?)));
+        let mut clocks = self.turns.iter().filter_map(|&actor| Some((actor, scripts[actor].time.clock.as_ref()?)));
         clocks.try_for_each(|(actor, clock)| self.as_actor(actor, |run| work(run, clock)))
     }
 

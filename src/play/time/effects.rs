@@ -115,7 +115,7 @@ impl Run<'_> {
     pub(in crate::play) fn sweep(&mut self) -> Flow {
         loop {
             let mut any = false;
-            for actor in 0..self.actors.len() {
+            for &actor in self.turns {
                 for effects in &self.scripts[actor].time.effects {
                     // A list in error shows that itself, and must not refuse every other action.
                     let rows = self.actors[actor].state.active_rows(effects.list).unwrap_or_default();

@@ -14,6 +14,7 @@ mod steps;
 
 pub use ability::{Ability, Reach, Target, Unready};
 pub(super) use ability::{AbilityRules, Check, Cooldown};
+pub use clock::until_multiple;
 pub(super) use effects::Gift;
 pub use rules::{Clock, Values};
 pub(super) use rules::{EffectList, Listener, Moment, Rules, Signal};

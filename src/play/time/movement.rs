@@ -39,7 +39,7 @@ impl Run<'_> {
     /// They move in turn, so that two who close in on each other do not pass.
     pub(super) fn stride_all(&mut self, span: Num) -> Flow {
         let is_moving = |&actor: &usize| !self.actors[actor].state.agenda().heading.is_null();
-        let movers: SmallVec<[usize; 4]> = (0..self.actors.len()).filter(is_moving).collect();
+        let movers: SmallVec<[usize; 4]> = self.turns.iter().copied().filter(is_moving).collect();
         movers.into_iter().try_for_each(|actor| self.as_actor(actor, |run| run.stride(span)))
     }
 
