@@ -11,6 +11,8 @@ mod app;
 
 mod cli;
 
+mod serve;
+
 mod export;
 
 mod layout;

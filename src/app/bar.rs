@@ -98,6 +98,8 @@ impl Bar<'_> {
             ui.separator();
             self.items(ui, &[Console, Chat]);
             self.items(ui, &[crate::model::Channel::Output, crate::model::Channel::Chat].map(SaveTranscript));
+            ui.separator();
+            self.items(ui, &[Serve]);
         });
         menu(ui, "Actions", |ui| {
             let picked = super::play::menu(ui, self.app.current(), |ui, name| item(ui, name, "", false));
@@ -199,6 +201,7 @@ impl Bar<'_> {
                 }
                 for tab in &self.app.tabs {
                     ui.push_id(tab.id, |ui| self.tab(ui, tab));
+                    super::serving::badge(ui, tab, self.wishes);
                 }
                 if !self.app.tabs.is_empty() && icon_button(ui, Icon::Plus, "New tab").clicked() {
                     self.wishes.push(Wish::Command(Command::StartPage));

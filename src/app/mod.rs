@@ -25,6 +25,7 @@ mod raw;
 mod reading;
 mod reload;
 mod selection;
+mod serving;
 mod settings;
 mod sheet;
 mod shortcuts;
@@ -200,6 +201,7 @@ impl eframe::App for App {
     /// This runs even while the window is minimised, when it can still be asked to close.
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
         self.take_answer();
+        self.tend_servers();
         if ctx.input(|input| input.viewport().close_requested()) && !self.may_quit() {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
@@ -228,6 +230,7 @@ impl eframe::App for App {
             self.ctx.request_repaint();
         }
         self.show_prompt(ui);
+        self.tend_servers();
         self.gather_news();
         self.name_window();
     }

@@ -92,6 +92,7 @@ pub struct Tab {
     status: Option<(String, u64)>,
     /// For the window to ask about.
     pub held: Vec<Held>,
+    pub server: Option<crate::serve::Server>,
 }
 
 impl Tab {
@@ -118,6 +119,7 @@ impl Tab {
             problems: Problems::default(),
             status: None,
             held: Vec::new(),
+            server: None,
         }
     }
 

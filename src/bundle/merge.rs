@@ -10,11 +10,12 @@ use crate::{
 };
 
 /// Lists whose items merge by id. Any other list is replaced whole.
-pub const BY_ID: [&str; 13] = [
+pub const BY_ID: [&str; 14] = [
     "fields",
     "columns",
     "children",
     "modifiers",
+    "codes",
     "rows",
     "grants",
     "choices",

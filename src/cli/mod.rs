@@ -6,6 +6,7 @@ mod explain;
 mod export;
 mod output;
 mod script;
+mod serve;
 mod simulate;
 mod templates;
 
@@ -119,6 +120,8 @@ enum Command {
     Odds(dice::FormulaArguments),
     /// Run a scenario many times, and sum up what comes of it
     Simulate(simulate::SimulateArguments),
+    /// Serve a sheet to MUD clients on this computer, by telnet with GMCP
+    Serve(serve::ServeArguments),
     /// Print the JSON Schema of a kind of file
     Schema { name: crate::bundle::FileKind },
 }
@@ -139,6 +142,7 @@ pub(crate) fn run(open_window: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCo
         Some(Command::Roll { formula, times }) => dice::roll(&formula, times, options),
         Some(Command::Export(arguments)) => export::export(&arguments),
         Some(Command::Simulate(arguments)) => simulate::simulate(&arguments, options),
+        Some(Command::Serve(arguments)) => serve::serve(&arguments, options),
         Some(Command::Schema { name }) => output::say(format_args!("{:#}", name.schema())),
         Some(Command::Odds(formula)) => dice::odds(&formula, options),
     };

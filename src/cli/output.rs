@@ -7,9 +7,10 @@ use std::{
 
 use serde_json::json;
 
+pub(crate) use crate::console::value_json;
 use crate::{
     engine::State,
-    formula::{Fault, Value, dice::Roll},
+    formula::{Fault, dice::Roll},
     model::{Diagnostic, Location},
 };
 
@@ -43,18 +44,6 @@ pub fn say(line: impl Display) -> Result<(), Failure> {
 pub fn report(problem: &Diagnostic) {
     // With standard error gone too, there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{}", problem.render());
-}
-
-pub fn value_json(state: &State, value: &Value) -> serde_json::Value {
-    match value {
-        Value::Blank => json!(null),
-        Value::Number(number) => number.to_integer().map_or_else(|| json!(number.to_f64()), |whole| json!(whole)),
-        Value::Bool(yes) => json!(yes),
-        Value::List(items) => items.iter().map(|item| value_json(state, item)).collect(),
-        Value::Row(row) => json!(state.row(*row).id),
-        Value::Error(fault) => json!({ "error": fault.to_string() }),
-        Value::Text(_) | Value::Date(_) | Value::Dice(_) => json!(value.to_string()),
-    }
 }
 
 /// `dice` is what each kept die shows; `terms` tells all, the dropped and rerolled too.

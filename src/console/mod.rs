@@ -3,6 +3,7 @@
 mod actions;
 mod line;
 mod lists;
+mod remote;
 mod time;
 
 use std::{path::Path, sync::Arc};
@@ -10,6 +11,7 @@ use std::{path::Path, sync::Arc};
 pub(crate) use line::Line;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use serde_json::json;
 
 use crate::{
     bundle::{Loaded, decode, parse_source, read, read_file},
@@ -40,6 +42,8 @@ pub(crate) struct Console {
     guests: time::Guests,
     /// The messages of the last line that did something.
     said: Vec<String>,
+    /// Its lines come from another program, and must touch no file.
+    is_remote: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -98,7 +102,12 @@ impl<'a> Words<'a> {
 impl Console {
     pub fn new(seed: Option<u64>) -> Self {
         let rng = ChaCha8Rng::seed_from_u64(seed.unwrap_or_else(rand::random));
-        Self { rng, guests: Default::default(), said: Vec::new() }
+        Self { rng, guests: Default::default(), said: Vec::new(), is_remote: false }
+    }
+
+    /// One that refuses the lines that read or write files.
+    pub fn remote(seed: Option<u64>) -> Self {
+        Self { is_remote: true, ..Self::new(seed) }
     }
 
     pub fn roll(&mut self, formula: &Value) -> Outcome<Roll> {
@@ -120,6 +129,9 @@ impl Console {
     fn run(&mut self, document: &mut Document, line: Words) -> Loaded<Reply> {
         if line.text().is_empty() || line.text().starts_with('#') {
             return Ok(Reply::Nothing);
+        }
+        if self.is_remote {
+            remote::check(document.state(), line)?;
         }
         if let Some(reply) = lists::run(document, line) {
             return reply;
@@ -279,4 +291,17 @@ pub(crate) fn split_lines(script: &[u8]) -> Vec<String> {
 /// A value as `get` prints it for people.
 pub(crate) fn show(state: &State, value: &Value) -> String {
     if value.is_blank() { "(blank)".to_owned() } else { state.format(value, "") }
+}
+
+/// A value as `get` prints it for programs.
+pub(crate) fn value_json(state: &State, value: &Value) -> serde_json::Value {
+    match value {
+        Value::Blank => json!(null),
+        Value::Number(number) => number.to_integer().map_or_else(|| json!(number.to_f64()), |whole| json!(whole)),
+        Value::Bool(yes) => json!(yes),
+        Value::List(items) => items.iter().map(|item| value_json(state, item)).collect(),
+        Value::Row(row) => json!(state.row(*row).id),
+        Value::Error(fault) => json!({ "error": fault.to_string() }),
+        Value::Text(_) | Value::Date(_) | Value::Dice(_) => json!(value.to_string()),
+    }
 }

@@ -57,6 +57,17 @@ impl History {
         self.edits_seen
     }
 
+    /// Makes it a part of the last step, unless there is none or the sheet was saved after it.
+    pub fn prolong(&mut self, description: &str, undo: Undo) {
+        match self.done.last_mut().filter(|step| step.serial != self.saved_serial) {
+            Some(step) => {
+                step.undo.append(undo);
+                self.undone.clear();
+            }
+            None => self.record(description.to_owned(), undo),
+        }
+    }
+
     pub fn undo(&mut self, state: &mut State) -> Option<String> {
         let step = self.done.pop()?;
         let step = self.turn(step, state, "Undo");

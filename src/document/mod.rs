@@ -214,6 +214,15 @@ impl Document {
         Ok(progress)
     }
 
+    /// A wait that nobody asked for. It joins the last step of the history, so that undo can still reach past it.
+    pub fn let_time_pass(&mut self, wait: &Attempt) -> Result<Vec<crate::play::Message>, Refusal> {
+        let (progress, undo) = wait.make(&mut self.state, &self.actions)?;
+        if !undo.is_empty() {
+            self.history.prolong("Time passes", undo);
+        }
+        Ok(if let Progress::Done(done) = progress { done.messages } else { Vec::new() })
+    }
+
     /// What [`Self::attempt`] would come to, with nothing changed.
     pub fn rehearse(&self, attempt: &Attempt) -> Result<Progress, Refusal> {
         Ok(attempt.make(&mut self.state.clone(), &self.actions)?.0)

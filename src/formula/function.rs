@@ -5,7 +5,9 @@ use std::{cmp::Ordering, ops::RangeInclusive};
 use jiff::{Span as Period, civil::Date};
 
 use super::{
-    BinaryOp, Fault, Num, Outcome, Value, compare,
+    BinaryOp, Fault, Num, Outcome, Value,
+    bar::Bar,
+    compare,
     dice::{self, Chance, Dice, Faces, Term},
     format_value,
     operator::equal,
@@ -36,12 +38,14 @@ pub enum Function {
     DiceTimes,
     Mean,
     Random,
+    Bar,
+    LoadBar,
 }
 
 const MANY: usize = usize::MAX;
 
 /// Each function with how it is written and how many arguments it takes.
-const SIGNATURES: [(Function, &str, RangeInclusive<usize>); 23] = [
+const SIGNATURES: [(Function, &str, RangeInclusive<usize>); 25] = [
     (Function::Floor, "floor(x)", 1..=1),
     (Function::Ceil, "ceil(x)", 1..=1),
     (Function::Trunc, "trunc(x)", 1..=1),
@@ -65,6 +69,8 @@ const SIGNATURES: [(Function, &str, RangeInclusive<usize>); 23] = [
     (Function::DiceTimes, "dice_times(dice, factor)", 2..=2),
     (Function::Mean, "mean(dice)", 1..=1),
     (Function::Random, "random(low, high)", 2..=2),
+    (Function::Bar, "bar(value, max, width, label)", 2..=4),
+    (Function::LoadBar, "load_bar(value, max, width, label)", 2..=4),
 ];
 
 impl Function {
@@ -117,6 +123,8 @@ impl Function {
             Self::Text => format_value(first, &arg(1).to_string()).into(),
             Self::Upper => first.to_string().to_uppercase().into(),
             Self::Lower => first.to_string().to_lowercase().into(),
+            Self::Bar => Bar::Supply.draw(first.number()?, arg(1).number()?, arg(2), arg(3))?,
+            Self::LoadBar => Bar::Load.draw(first.number()?, arg(1).number()?, arg(2), arg(3))?,
             Self::Has => first.items().iter().any(|item| equal(item, arg(1))).into(),
             Self::Date => date(first.integer()?, arg(1).integer()?, arg(2).integer()?)?,
             Self::Year | Self::Month | Self::Day | Self::AddMonths if first.is_blank() => Value::Blank,

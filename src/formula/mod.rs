@@ -3,6 +3,7 @@
 //! This room knows syntax and values, and nothing of sheets: the engine gives names their meaning.
 
 mod aggregate;
+mod bar;
 pub(crate) mod dice;
 mod fault;
 mod format;
@@ -17,12 +18,13 @@ mod value;
 mod word;
 
 pub(crate) use aggregate::{Aggregate, Fold};
+pub(crate) use bar::{Shade, bar_shades};
 pub use fault::Fault;
 pub(crate) use fault::{FaultKind, Outcome, Span, did_you_mean};
 pub(crate) use format::format_value;
 pub(crate) use function::Function;
 pub use num::Num;
-pub(crate) use operator::{BinaryOp, Sum, UnaryOp, compare};
+pub(crate) use operator::{BinaryOp, LONGEST_TEXT, Sum, UnaryOp, compare};
 pub(crate) use parser::parse;
 pub(crate) use syntax::{Node, Syntax, Word};
 pub(crate) use table::Table;

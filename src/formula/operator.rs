@@ -220,7 +220,7 @@ impl Sum {
 }
 
 /// The longest text a formula may build, in bytes: doubling it down a chain must not fill the memory.
-const LONGEST_TEXT: usize = 1 << 20;
+pub const LONGEST_TEXT: usize = 1 << 20;
 
 pub(super) fn join(left: &Value, right: &Value) -> Outcome {
     if let Some(row) = left.items().iter().chain(right.items()).find(|item| matches!(item, Value::Row(_))) {

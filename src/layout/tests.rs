@@ -150,3 +150,22 @@ fn an_inactive_field_is_greyed() {
     assert_eq!(text_in(&frame, value), "2");
     assert_eq!(value.lettering.map(|lettering| lettering.color), Skin::default().color("faint"));
 }
+
+#[test]
+fn bars_in_text_are_coloured_and_need_only_the_embedded_fonts() {
+    let name = "a [■■■□] [◆◆◆◇]";
+    let document = hero(json!({"name": name}));
+    let (frame, skin) = (show(&document, &Viewport::new(700.0)).frame, Skin::default());
+    let is_name = |spot: &&Spot| spot.part == Part::Value && spot.place == Some(place(&document, "name"));
+    let spot = frame.spots.iter().find(is_name).unwrap();
+    assert_eq!(text_in(&frame, spot), name);
+    let runs = frame.items[spot.items.clone()].iter().filter_map(|item| match item {
+        Item::Text { run, color, .. } => Some((run, *color)),
+        _ => None,
+    });
+    let runs: Vec<_> = runs.collect();
+    assert!(runs.iter().all(|(run, _)| run.face.id() == runs[0].0.face.id()));
+    for (cells, role) in [("■■■", "good"), ("□", "faint"), ("◆◆◆", "bad")] {
+        assert_eq!(runs.iter().find(|(run, _)| run.text == cells).map(|(_, color)| *color), skin.color(role));
+    }
+}

@@ -29,7 +29,7 @@ pub(crate) use json::{Json, JsonKind, Member, Sourced, UNKNOWN_KEYS, side_channe
 pub(crate) use json_path::{JsonPath, JsonStep};
 pub(crate) use library::{ChoiceSpec, GrantSpec, Library, OptionSpec, PackageSpec, RequirementSpec, RowSpec};
 pub(crate) use rule_line::RuleLine;
-pub(crate) use rules::{ModifierSpec, Multipliers, Operation, Rules};
+pub(crate) use rules::{CodeSpec, ModifierSpec, Multipliers, Operation, Rules};
 pub(crate) use scenario::{ActorSpec, CueSpec, PrioritySpec, Scenario, SweepSpec, TurnOrder};
 pub(crate) use structure::{
     CounterIcon, CounterLook, FieldKind, FieldSpec, FormerId, Rounding, Structure, TemplateHead, ValueType,

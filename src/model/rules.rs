@@ -16,9 +16,22 @@ pub struct Rules {
     pub modifiers: Vec<Sourced<ModifierSpec>>,
     /// For `lookup`: by name, each an object from key to value.
     pub tables: IndexMap<String, IndexMap<String, Json>>,
+    /// For `fill`. A list, because `h` and `H` are two codes.
+    pub codes: Vec<CodeSpec>,
     /// The stacking types of which every modifier counts, and not only the best.
     pub stacks: Vec<String>,
     pub multipliers: Multipliers,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+pub struct CodeSpec {
+    /// How house rules reach it.
+    #[serde(default, rename = "id")]
+    _id: Option<String>,
+    /// What follows the `%`: a letter, or a word that is typed in braces. Several stand apart by spaces.
+    pub code: Sourced<String>,
+    /// The formula whose text is put in its place.
+    pub value: Json,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]

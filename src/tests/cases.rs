@@ -232,6 +232,11 @@ fn time() {
 }
 
 #[test]
+fn codes_and_bars() {
+    check("codes.json");
+}
+
+#[test]
 fn mistakes() {
     check("mistakes.json");
 }

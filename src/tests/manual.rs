@@ -22,7 +22,7 @@ fn file_of(page: &str, example: Plain) -> (&'static str, Plain) {
         "layouts" => ("rules/layouts/example.json", example),
         _ if has(&["template"]) => ("hero.json", example),
         _ if has(&["fields"]) => ("rules/structure.json", example),
-        _ if has(&["formulas", "modifiers"]) => ("rules/rules.json", example),
+        _ if has(&["formulas", "modifiers", "codes"]) => ("rules/rules.json", example),
         _ if has(&["actions", "events", "situations"]) => ("rules/behaviour.json", example),
         _ if has(&["steps"]) => ("rules/behaviour.json", json!({"actions": [example]})),
         _ if has(&["packages", "rows"]) => ("rules/libraries/example.json", example),

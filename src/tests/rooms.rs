@@ -4,8 +4,10 @@ use std::{fs, path::Path};
 
 use super::repository;
 
-const ROOMS: [&str; 12] =
-    ["app", "cli", "export", "layout", "sim", "console", "document", "play", "engine", "bundle", "model", "formula"];
+const ROOMS: [&str; 13] = [
+    "app", "cli", "serve", "export", "layout", "sim", "console", "document", "play", "engine", "bundle", "model",
+    "formula",
+];
 
 fn sources(path: &Path) -> Vec<(String, String)> {
     match fs::read_dir(path) {

@@ -14,6 +14,7 @@ mod panes;
 mod party;
 mod playing;
 mod rules;
+mod serving;
 mod skins;
 mod using;
 mod walk;

@@ -126,6 +126,7 @@ fn describe(part: &Part, json: &Json, at: &JsonPath) -> Option<(&'static str, St
             ("Fields", item(depth * 2)?)
         }
         (Part::Rules, ["formulas", path]) => ("Formulas", (*path).to_owned()),
+        (Part::Rules, ["codes", ..]) => ("Codes", outer(2)?.get("code")?.as_text()?.to_owned()),
         (Part::Rules, _) => ("Rules", item(2)?),
         (Part::Behaviour, ["actions", ..]) => ("Actions", item(2)?),
         (Part::Behaviour, ["autofill", ..]) => ("Auto-fill steps", item(2)?),

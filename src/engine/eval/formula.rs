@@ -22,6 +22,8 @@ pub struct Frame<'a> {
     pub(super) holder: Option<Place>,
     pub(super) target: Option<Place>,
     pub(super) company: Option<Company<'a>>,
+    /// The formula is one of the template's codes.
+    pub(super) is_code: bool,
     /// A step's variables. They have the slots below `first_local`; those not yet given a value are blank.
     variables: &'a [Value],
     first_local: usize,
@@ -31,7 +33,11 @@ pub struct Frame<'a> {
 impl<'a> Frame<'a> {
     pub fn of_step(bindings: &'a Bindings, first_local: usize, company: Option<Company<'a>>) -> Self {
         let Bindings { row, target, values } = bindings;
-        Self { holder: *row, target: *target, company, variables: values, first_local, locals: Vec::new() }
+        Self { holder: *row, target: *target, company, variables: values, first_local, ..Self::default() }
+    }
+
+    pub(super) fn of_code() -> Self {
+        Self { is_code: true, ..Self::default() }
     }
 
     fn local(&self, slot: usize) -> Value {
@@ -145,6 +151,7 @@ impl Eval<'_> {
                     ids.items().first().map_or(Ok(Value::Blank), &mut read)
                 }
             }
+            Op::Fill(text) => self.fill_codes(text, frame),
             Op::Abroad(actor, field, prop) => self.abroad(actor, field, prop.as_ref(), frame),
             Op::Survey(survey, args) => self.survey(*survey, args, frame),
             Op::Modifier(id, prop) => self.named_modifier(id, *prop),

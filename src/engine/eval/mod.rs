@@ -8,6 +8,7 @@
 
 mod actors;
 mod cells;
+mod codes;
 mod formula;
 mod graph;
 mod modifiers;

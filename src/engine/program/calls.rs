@@ -11,10 +11,11 @@ use crate::{
     formula::{Aggregate, BinaryOp, Fault, Function, Node, Outcome, Span, Syntax, Word, did_you_mean, fold},
 };
 
-const FORMS: [(&str, RangeInclusive<usize>); 25] = [
+const FORMS: [(&str, RangeInclusive<usize>); 26] = [
     ("if(test, then, else)", 2..=3),
     ("let(name, value, formula)", 3..=3),
     ("lookup(table, key, default)", 2..=3),
+    ("fill(text)", 1..=1),
     ("roots(list)", 1..=1),
     ("tagged(row, tag)", 2..=2),
     ("without(field, type, ...)", 2..=usize::MAX),
@@ -157,6 +158,7 @@ impl Compiler<'_> {
                 (rows, shape @ Shape::Rows(_)) => (Op::Related(Relation::Roots, rows.into()), shape),
                 _ => return Err(Fault::new("`roots` needs a list").at(args[0].span)),
             },
+            "fill" => (Op::Fill(self.expr(&args[0]).into()), Shape::Any),
             "field" => (self.as_ids_of(&args[0]).op, Shape::Field),
             "tagged" => (Op::Tagged([self.expr(&args[0]), self.expr(&args[1])].into()), Shape::Any),
             _ => {

@@ -74,6 +74,8 @@ pub enum Op {
     If(Box<[Expr; 3]>),
     Let(Arc<str>, Box<[Expr; 2]>),
     Lookup(Arc<Table>, Box<Expr>, Option<Box<Expr>>),
+    /// A text with the template's codes filled in.
+    Fill(Box<Expr>),
     ByType(TypeQuery, CellRef, Prop, Vec<Expr>),
     Dice(Box<Term<Expr>>),
     /// Dice that the template has named, as it wrote them.

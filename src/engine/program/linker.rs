@@ -28,6 +28,7 @@ pub fn link(template: Arc<Template>) -> Loaded<Program> {
         }
     }
     builder.formulas(&template.rules.formulas, &mut logic);
+    let codes = builder.codes(&template.rules.codes);
     let mut rules = Vec::new();
     for (owner, rule) in template.rules.modifiers.iter().filter_map(|spec| builder.rule(spec)) {
         owner.map_or(&mut rules, |owner| &mut logic[owner.index()].rules).push(rule);
@@ -49,6 +50,7 @@ pub fn link(template: Arc<Template>) -> Loaded<Program> {
         catalogue,
         logic,
         rules,
+        codes,
         problems,
     })
 }

@@ -6,6 +6,7 @@ mod aiming;
 mod builder;
 mod calls;
 mod catalogue;
+mod codes;
 mod compile;
 mod expr;
 mod field;
@@ -51,6 +52,7 @@ pub struct Program {
     logic: Vec<Logic>,
     /// The rules that no field owns.
     pub(super) rules: Vec<Arc<Modifier>>,
+    pub(super) codes: codes::Codes,
     pub(super) stacks: Vec<Name>,
     pub(super) multipliers: Multipliers,
     /// The trackers that refuse to go over.

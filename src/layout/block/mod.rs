@@ -85,6 +85,8 @@ struct Text {
     lines: Range<usize>,
     align: Align,
     color: Color,
+    /// Those of its bars, by their shade.
+    shades: [Color; 4],
     /// Drawn under every line.
     rule: Option<Stroke>,
 }
@@ -125,7 +127,19 @@ impl Block {
 
     pub fn text(width: f32, paragraph: Arc<Paragraph>, align: Align, color: Color, rule: Option<Stroke>) -> Self {
         let lines = 0..paragraph.lines.len();
-        Self::new(width, Content::Text(Text { paragraph, lines, align, color, rule }), Shell::default())
+        Self::new(
+            width,
+            Content::Text(Text { paragraph, lines, align, color, shades: [color; 4], rule }),
+            Shell::default(),
+        )
+    }
+
+    /// Colours the bars in a text.
+    pub fn shaded(mut self, shades: [Color; 4]) -> Self {
+        if let Content::Text(text) = &mut self.content {
+            text.shades = shades;
+        }
+        self
     }
 
     /// `wanted` ruled lines, of which `needed` must stay together.

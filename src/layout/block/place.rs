@@ -80,7 +80,7 @@ impl Text {
             frame.items.extend(line.runs.iter().map(|(x, run)| Item::Text {
                 origin: Point::new(left + x, y + line.baseline),
                 run: run.clone(),
-                color: self.color,
+                color: run.shade.map_or(self.color, |shade| self.shades[shade as usize]),
             }));
             y = bottom;
         }

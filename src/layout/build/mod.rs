@@ -33,6 +33,8 @@ pub(super) use free::reach;
 
 /// The least width that anything is given, however little there is.
 const NARROWEST: f32 = 4.0;
+/// The skin's colours for bars in text, in the order of [`Shade`](crate::formula::Shade).
+const SHADES: [&str; 4] = ["good", "fair", "bad", "faint"];
 
 pub(super) struct Builder<'a> {
     pub state: &'a State,
@@ -158,7 +160,9 @@ impl Builder<'_> {
                 None => drop(self.warnings.insert(format!("\"{text}\": {problem}"))),
             }
         }
-        Block::text(width, paragraph, style.align, style.color, rule)
+        let has_bars = paragraph.lines.iter().flat_map(|line| &line.runs).any(|(_, run)| run.shade.is_some());
+        let block = Block::text(width, paragraph, style.align, style.color, rule);
+        if has_bars { block.shaded(SHADES.map(|name| self.skin.color(name).unwrap_or(style.color))) } else { block }
     }
 
     /// The width of text in its style's box, on one line.

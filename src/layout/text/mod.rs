@@ -7,7 +7,7 @@ use std::{hash::BuildHasher, ops::Range, sync::Arc};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Face;
-use crate::model::skin::Caps;
+use crate::{formula::Shade, model::skin::Caps};
 use shape::Shaper;
 
 /// Glyphs of one face, size and direction, on one line.
@@ -21,6 +21,8 @@ pub struct GlyphRun {
     /// What was typed, in the order it was typed.
     pub text: String,
     pub right_to_left: bool,
+    /// If it is a stretch of a bar.
+    pub(crate) shade: Option<Shade>,
 }
 
 /// A glyph, placed from its run's origin.

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Emphasis, Glyph, GlyphRun, Line, Paragraph, Span, TextStyle};
 use crate::{
+    formula::bar_shades,
     layout::{Face, fonts},
     model::skin::Caps,
 };
@@ -112,17 +113,28 @@ impl Shaper {
         let empty_line =
             || Line { width: 0.0, height: style.line_height(), baseline: style.baseline(), runs: Vec::new() };
         let (mut lines, mut missing) = (Vec::new(), Vec::new());
+        let stretches = bar_shades(text);
         for source in layout.lines() {
             // Spaces at the end of a line take no room, whichever side that end is on.
             let range = source.text_range();
             let end = range.start + text.get(range).map_or(0, |line| line.trim_end().len());
             let mut line = empty_line();
             for run in source.runs() {
-                if let Some(run) = self.glyph_run(&run, text, end, &mut missing) {
-                    let x = line.width;
-                    line.width += run.width;
-                    line.runs.push((x, Arc::new(run)));
+                // Each stretch of a bar is a run of its own, to have a colour of its own.
+                let (whole, first) = (run.text_range(), line.runs.len());
+                let from = stretches.partition_point(|(range, _)| range.end <= whole.start);
+                for (range, shade) in stretches[from..].iter().take_while(|(range, _)| range.start < whole.end) {
+                    let range = range.start.max(whole.start)..range.end.min(whole.end).min(end);
+                    let part = self.glyph_run(&run, text, range, &mut missing);
+                    line.runs.extend(part.map(|part| (0.0, Arc::new(GlyphRun { shade: *shade, ..part }))));
                 }
+                if run.is_rtl() {
+                    line.runs[first..].reverse();
+                }
+            }
+            for (x, run) in &mut line.runs {
+                *x = line.width;
+                line.width += run.width;
             }
             // Right-to-left scripts reach further above and below the line than Latin does.
             if line.runs.iter().any(|(_, run)| run.right_to_left) {
@@ -141,15 +153,20 @@ impl Shaper {
         Paragraph { lines, width, right_to_left: layout.is_rtl(), missing }
     }
 
-    /// The glyphs of `run` for the text before `end`, if there are any.
-    fn glyph_run(&mut self, run: &Run<'_, ()>, text: &str, end: usize, missing: &mut Vec<char>) -> Option<GlyphRun> {
-        let start = run.text_range().start;
-        let typed = text.get(start..run.text_range().end.min(end))?;
+    /// The glyphs of `run` for this part of the text, if there are any.
+    fn glyph_run(
+        &mut self,
+        run: &Run<'_, ()>,
+        text: &str,
+        part: Range<usize>,
+        missing: &mut Vec<char>,
+    ) -> Option<GlyphRun> {
+        let (start, typed) = (part.start, text.get(part.clone())?);
         let face = self.face(run);
 
         // A ligature's glyphs all belong to its first letter, so the others join that cluster.
         let mut clusters: Vec<(Range<usize>, Vec<parley::Glyph>)> = Vec::new();
-        for cluster in run.clusters().take_while(|cluster| cluster.text_range().start < end) {
+        for cluster in run.clusters().filter(|cluster| part.contains(&cluster.text_range().start)) {
             let range = cluster.text_range();
             let range = range.start - start..(range.end - start).min(typed.len());
             let glyphs: Vec<_> = cluster.glyphs().collect();
@@ -181,6 +198,7 @@ impl Shaper {
             glyphs,
             text: typed.into(),
             right_to_left: run.is_rtl(),
+            shade: None,
         })
     }
 

@@ -1,5 +1,6 @@
-//! The Tables desk: lookup tables, named dice, and how bonuses stack.
+//! The Tables desk: lookup tables, named dice, text codes, and how bonuses stack.
 
+mod codes;
 mod pairs;
 mod stacking;
 mod uses;
@@ -28,6 +29,7 @@ use crate::{
 use pairs::{Pairs, with_key_renamed};
 
 const TABLES: &str = "tables";
+const CODES: &str = "codes";
 const DICE: &str = "dice";
 const STACKS: &str = "stacks";
 
@@ -40,12 +42,14 @@ pub struct TablesDesk {
     tried_key: String,
     uses: Option<usize>,
     types: stacking::Types,
+    codes: codes::CodesPage,
 }
 
 pub fn show(ui: &mut Ui, tab: &mut Tab, requests: &mut Vec<Request>) {
     let (state, desk, drafts) = (tab.document.state(), &mut tab.inspector.tables, &mut tab.inspector.drafts);
     if desk.master.refresh(state.program(), || listing(state)) {
         (desk.types, desk.uses) = (stacking::Types::of(&state.program().template), None);
+        desk.codes.forget_result();
     }
     let subject = "tables".to_owned();
     let mut rules = SpecForm { state, part: Part::Rules, at: JsonPath::default(), subject, drafts, requests };
@@ -59,6 +63,7 @@ pub fn show(ui: &mut Ui, tab: &mut Tab, requests: &mut Vec<Request>) {
         desk.master.faults.show(ui, &item.at, &[]);
         match &*item.id {
             STACKS if item.is_fixed => desk.types.show(ui, &mut rules.inner(JsonPath::default(), "Rules".to_owned())),
+            CODES if item.is_fixed => desk.codes.show(ui, &mut rules),
             DICE if item.is_fixed => {
                 note(ui, "A name that stands for its dice in every formula, such as `check` for `3d6`.");
                 let mut form = SpecForm { part: Part::Behaviour, ..rules.inner(item.at, "the named dice".to_owned()) };
@@ -76,6 +81,7 @@ fn listing(state: &State) -> (Vec<Item>, Faults) {
     let mut items = vec![
         fixed(STACKS, "Stacking and multipliers", Icon::Layers),
         Item { aside: template.behaviour.dice.len().to_string(), ..fixed(DICE, "Named dice", Icon::Dices) },
+        Item { aside: template.rules.codes.len().to_string(), ..fixed(CODES, "Text codes", Icon::Percent) },
     ];
     items.extend(template.rules.tables.iter().map(|(name, entries)| Item {
         aside: entries.len().to_string(),

@@ -42,6 +42,7 @@ impl<'a> Renaming<'a> {
             }
         }
         under(rules, "formulas").into_iter().for_each(|formulas| self.path_keys(formulas));
+        items_under(rules, "codes").iter_mut().for_each(|code| self.formula(under(code, "value"), Scope::default()));
         for rule in items_under(rules, "modifiers") {
             let source = text_under(rule, "source").and_then(|source| self.old.cell_path(source, None, None).ok());
             let scope = match source.and_then(|cell| self.old.behind(cell).ok()).map(|cell| cell.field) {
