@@ -16,6 +16,7 @@ mod launch;
 mod libraries;
 mod modifier_form;
 mod odds;
+mod pacing;
 mod palette;
 mod panes;
 mod party;
@@ -45,6 +46,7 @@ pub(crate) use launch::open_window;
 use command::Command;
 use dialogs::Dialogs;
 use files::OpenDialog;
+use pacing::Pacing;
 use palette::Palette;
 use party::Party;
 use prompt::Prompt;
@@ -67,6 +69,7 @@ struct App {
     transcripts: panes::Transcripts,
     /// The first is shown, and the rest wait for it.
     prompts: VecDeque<Prompt>,
+    pacing: Pacing,
     /// What gets the keyboard once the prompts are answered.
     refocus: Option<Id>,
     dialogs: Box<dyn Dialogs>,
@@ -103,6 +106,7 @@ impl App {
             shortcuts: None,
             transcripts: panes::Transcripts::default(),
             prompts: VecDeque::new(),
+            pacing: Pacing::default(),
             refocus: None,
             dialogs,
             dialog: None,
@@ -205,6 +209,12 @@ impl eframe::App for App {
         if ctx.input(|input| input.viewport().close_requested()) && !self.may_quit() {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+        }
+    }
+
+    fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {
+        if self.pacing.pace(&mut input.events) {
+            ctx.request_repaint();
         }
     }
 

@@ -120,6 +120,29 @@ fn comments_move_with_their_item_and_entries_stay_in_their_files() {
 }
 
 #[test]
+fn what_is_added_is_laid_out_as_a_person_would_in_the_files_own_style() {
+    let folder = Folder::with(&[("template.json", "{}"), ("structure.json", "{\r\n\t\"fields\": [\"a\"]\r\n}\r\n")]);
+    let mut now = (*template(&folder.path(""))).clone();
+    for (list, item) in [("fields", r#"{"id": "b", "kind": "list"}"#), ("fields.1.columns", r#"{"id": "c"}"#)] {
+        now = now.amended(&[Amendment::append(Part::Structure, path(list), json(item))]).unwrap();
+    }
+    let expected = r#"{
+>"fields": [
+>>"a",
+>>{
+>>>"id": "b",
+>>>"kind": "list",
+>>>"columns": [
+>>>>{"id": "c"}
+>>>]
+>>}
+>]
+}
+"#;
+    assert_eq!(top_file(&now, "structure.json"), expected.replace('>', "\t").replace('\n', "\r\n"));
+}
+
+#[test]
 fn a_name_cannot_lead_out_of_the_template() {
     let game = template(&game().path("game"));
     for name in ["../x", "a/b", ".hidden", "c:d"] {

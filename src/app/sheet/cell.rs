@@ -120,7 +120,8 @@ impl<'a> Cell<'a> {
             Part::Button => {
                 let button = Control::button(spot, self.name(), Action::Click(place, Click::Plain));
                 let press = button.press.clone().filter(|_| self.rolls());
-                roster.add("value", Control { press, tip: Tip::Help, ..button });
+                let look = if press.is_some() { Look::Button } else { Look::Idle };
+                roster.add("value", Control { press, look, tip: Tip::Help, ..button });
             }
             _ => {}
         }

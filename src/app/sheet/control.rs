@@ -68,6 +68,8 @@ pub(super) enum Look {
     Cell,
     /// Lit under the pointer.
     Button,
+    /// A button that has nothing to do just now, faded.
+    Idle,
     /// A die, which layout leaves to the window to draw.
     Die,
     /// A row's action: its value in a pill, or an arrow if it has none.

@@ -74,11 +74,7 @@ fn types_are_made_to_stack_and_dice_are_named() {
 fn a_library_is_typed_line_by_line_however_fast_the_keys_come() {
     let mut window = Window::at_desk("Libraries", json!({}));
     window.click("Add entry");
-    let key = |key| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
-    let text = |text: &str| Event::Text(text.to_owned());
-    let typed = [text("Rope"), key(Key::Tab), text("5"), key(Key::Enter), text("Lamp"), key(Key::Enter)];
-    window.harness.input_mut().events.extend(typed);
-    window.run().paste_text("Weight\tName\n1\tChalk\nheavy\tAnvil").expect("Anvil, Weight:");
+    window.type_ahead("Rope\t5\nLamp\n").paste_text("Weight\tName\n1\tChalk\nheavy\tAnvil").expect("Anvil, Weight:");
     assert!(!window.paste_text("Pole\t4\nNet\t3").expect("Net: Name").command(Key::Z).has("Net: Name"));
     window.paste_text("Weight\tName\n1\tChalk\n2\tChalk");
     window.enter("Lamp: Weight", "much").expect("is not a number").press(Key::Escape);

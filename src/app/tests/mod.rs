@@ -16,6 +16,7 @@ mod playing;
 mod rules;
 mod serving;
 mod skins;
+mod trials;
 mod using;
 mod walk;
 
@@ -165,7 +166,11 @@ impl Window {
 
     /// Draws until the window is idle, which it must come to be.
     fn run(&mut self) -> &mut Self {
-        for _ in 0..40 {
+        for _ in 0..60 {
+            // eframe does this before each frame, and the harness does not.
+            let (ctx, mut input) = (self.harness.ctx.clone(), std::mem::take(self.harness.input_mut()));
+            eframe::App::raw_input_hook(self.harness.state_mut(), &ctx, &mut input);
+            *self.harness.input_mut() = input;
             self.harness.step();
             let output = &self.harness.output().viewport_output[&ViewportId::ROOT];
             self.commands.extend(output.commands.iter().cloned());
@@ -265,6 +270,19 @@ impl Window {
 
     fn write(&mut self, text: &str) -> &mut Self {
         self.harness.event(Event::Text(text.to_owned()));
+        self.run()
+    }
+
+    /// Types all of it within one frame; a line break is Enter, and a tab is Tab.
+    fn type_ahead(&mut self, typed: &str) -> &mut Self {
+        let key =
+            |key, pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+        let events = typed.chars().flat_map(|letter| match letter {
+            '\n' => vec![key(Key::Enter, true), key(Key::Enter, false)],
+            '\t' => vec![key(Key::Tab, true), key(Key::Tab, false)],
+            letter => vec![Event::Text(letter.into())],
+        });
+        self.harness.input_mut().events.extend(events);
         self.run()
     }
 

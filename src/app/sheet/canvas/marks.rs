@@ -73,6 +73,7 @@ pub(super) fn control(ui: &Ui, control: &Control, response: &Response, rect: Rec
             let opacity = if response.is_pointer_button_down_on() { 0.26 } else { 0.14 };
             painter.rect_filled(rect.expand(1.5), RADIUS, inks.accent.gamma_multiply(opacity));
         }
+        Look::Idle => drop(painter.rect_filled(rect.expand(1.0), RADIUS, inks.field.gamma_multiply(0.65))),
         Look::Die => die(ui, rect, inks, is_live),
         Look::Chip | Look::More => {
             let line = Rect::from_x_y_ranges(ui.clip_rect().x_range(), rect.y_range().expand(2.0));

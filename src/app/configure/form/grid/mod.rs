@@ -48,8 +48,6 @@ pub struct Grid {
     /// The cursor has moved: its cell is to be scrolled to, and its text selected.
     has_moved: bool,
     wants_keys: bool,
-    /// What was typed after a key that moved the cursor, and is meant for the next cell.
-    later: Vec<Event>,
     /// Why the last paste was refused.
     refusal: Option<Checked>,
 }
@@ -141,7 +139,6 @@ impl Grid {
     ) {
         let (noun, is_replaced) = (cells.noun(), matches!(order, Some(Order::Paste(_) | Order::Remove)));
         if !is_replaced && form.drafts.get(draft).is_some_and(|(_, checked)| has_error(&checked.remarks)) {
-            self.later.clear();
             self.wants_keys = order.is_some();
             return;
         }
@@ -197,9 +194,8 @@ impl Grid {
             _ => None,
         };
         ui.input_mut(|input| {
-            input.events.splice(0..0, self.later.drain(..));
             let (at, order) = input.events.iter().enumerate().find_map(|(at, event)| Some((at, order(event)?)))?;
-            self.later = input.events.drain(at..).skip(1).collect();
+            input.events.remove(at);
             Some(order)
         })
     }
