@@ -218,5 +218,5 @@ fn opens_web_request(line: &[u8]) -> bool {
     let words: Vec<_> = text.split_whitespace().collect();
     line.first() == Some(&HANDSHAKE)
         || matches!(words[..], [_, _, version] if version.starts_with("HTTP/"))
-        || matches!(words[..], [_, path, ..] if path.starts_with('/'))
+        || matches!(words[..], ["GET", path] if path.starts_with('/'))
 }

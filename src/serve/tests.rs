@@ -172,6 +172,8 @@ fn no_line_touches_a_file() {
     let mut rig = Rig::new(json!([]));
     let (client, file) = (&mut rig.connect(), rig.folder.path().join("out.json"));
     let (name, row) = (file.display(), json!({"name": "Owl", "sheet": file}));
+    // As a first line, this is much like a web request.
+    assert!(rig.ask(client, format!("save {name}")).contains("cannot read or write files"));
     rig.ask(client, "join Bo");
     for line in [
         format!("SAVE {name}"),
