@@ -22,10 +22,10 @@ impl Pacing {
         self.waiting.extend(events.drain(..));
         let is_settled = self.unsettled == 0;
         self.unsettled = self.unsettled.saturating_sub(1);
-        let last_text = self.waiting.iter().rposition(|event| matches!(event, Event::Text(_) | Event::Paste(_)));
-        let due = match (last_text, self.waiting.iter().position(moves_focus)) {
+
+        let due = match (self.waiting.iter().rposition(needs_focus), self.waiting.iter().position(moves_focus)) {
             (Some(_), _) if !is_settled => 0,
-            (Some(text), Some(turn)) if turn < text => turn + 1,
+            (Some(typed), Some(turn)) if turn < typed => turn + 1,
             _ => self.waiting.len(),
         };
         events.extend(self.waiting.drain(..due));
@@ -34,6 +34,14 @@ impl Pacing {
         }
         !self.waiting.is_empty()
     }
+}
+
+/// A key that is held down is not held back, lest the window fall behind it.
+fn needs_focus(event: &Event) -> bool {
+    matches!(
+        event,
+        Event::Text(_) | Event::Paste(_) | Event::Key { key: Key::Enter | Key::Tab, pressed: true, repeat: false, .. }
+    )
 }
 
 fn moves_focus(event: &Event) -> bool {

@@ -1,8 +1,8 @@
 //! The pop-up list, searchable and driven by keys, that serves options, libraries and menus alike.
 
 use egui::{
-    Align2, EventFilter, Id, Key, Modifiers, Popup, PopupCloseBehavior, Rect, Response, Role, ScrollArea, Sense, Shape,
-    Stroke, TextEdit, TextStyle, TextWrapMode, Ui, WidgetInfo, WidgetText, vec2,
+    Align2, Event, EventFilter, Id, Key, Modifiers, Popup, PopupCloseBehavior, Rect, Response, Role, ScrollArea, Sense,
+    Shape, Stroke, TextEdit, TextStyle, TextWrapMode, Ui, WidgetInfo, WidgetText, vec2,
 };
 
 use super::{
@@ -20,7 +20,7 @@ const LINE: f32 = 24.0;
 const MOST_LINES: usize = 11;
 /// A menu has no search box, so more of it is shown.
 const MOST_MENU_LINES: usize = 20;
-/// A list of more lines than this has a search box.
+/// A list of more lines than this has a search box from the start; a shorter one once a letter is typed.
 const SHORT: usize = 8;
 const KEEPS_KEYS: EventFilter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
 
@@ -90,16 +90,21 @@ impl Picker {
             self.contents(ui, state, id)
         });
         let picked = shown.and_then(|shown| self.lines.get(shown.inner?)).filter(|line| line.action.is_some());
-        Outcome {
-            picked: picked.and_then(|line| line.action.clone()),
-            is_closed: !is_open || is_dismissed || picked.is_some_and(|line| !line.stays),
-            is_left: !is_open,
+        let adds_more = matches!(self.list, List::Library(_)) && ui.input(|input| input.modifiers.shift);
+        let (picked, stays) =
+            (picked.and_then(|line| line.action.clone()), picked.is_none_or(|line| line.stays || adds_more));
+        if picked.is_some() && stays && !std::mem::take(&mut self.query).is_empty() {
+            (self.lines, self.current, self.scrolls) = (self.list.lines(state, &self.owner, ""), 0, 1);
         }
+        Outcome { picked, is_closed: !is_open || is_dismissed || !stays, is_left: !is_open }
     }
 
     /// Returns the line that was picked.
     fn contents(&mut self, ui: &mut Ui, state: &State, id: Id) -> Option<usize> {
         let keys = id.with("keys");
+        let is_letter = |event: &Event| matches!(event, Event::Text(text) if !text.trim().is_empty());
+        self.is_searchable |=
+            !matches!(self.list, List::Menu(_)) && ui.input(|input| input.events.iter().any(is_letter));
         self.walk(ui);
         let is_entered = ui.input_mut(|input| {
             input.consume_key(Modifiers::NONE, Key::Enter)
@@ -145,7 +150,7 @@ impl Picker {
     fn search_box(&mut self, ui: &mut Ui, state: &State, id: Id) {
         let hint = match self.list {
             List::Library(list) if state.program()[list].linked => "The other sheet's file",
-            List::Library(_) => "Search the library, or name a new row",
+            List::Library(_) => "Search, or name a new row. Shift+Enter adds and stays",
             List::Configurations(_) => "A configuration, or a name to save as",
             _ => "Search",
         };

@@ -19,7 +19,7 @@ fn one_house_rule_is_made_shared_and_sent_as_one_file() {
         .chord(Modifiers::ALT, Key::Num7)
         .click("Save as house rules…")
         .enter("Name of the new template", "Wise reflexes");
-    window.click("Apply to other characters…").click("Apply to 1 character");
+    window.click("Done").click("Apply to other characters…").click("Apply to 1 character");
     assert_eq!(other(&window, "initiative"), expected_of_other);
     window.will_pick("wise").click("Send as one file…");
 

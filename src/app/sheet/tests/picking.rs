@@ -40,6 +40,15 @@ fn a_choice_stays_open_until_it_is_complete_and_takes_no_more() {
 }
 
 #[test]
+fn a_short_list_is_searched_by_typing_and_each_pick_starts_a_new_search() {
+    let mut sheet = Sheet::new(json!({"calling": "warden"}));
+    assert_eq!(sheet.click("Temper").write("sl").press(Key::Enter).value("temper"), "sly");
+    sheet.click("Warden: Oaths").write("vig").press(Key::Enter).write("sil").press(Key::Enter);
+    let picked: Vec<_> = sheet.state().choices().remove(0).picked.into_iter().map(|pick| pick.label).collect();
+    assert_eq!(picked, ["Vigil", "Silence"]);
+}
+
+#[test]
 fn bonuses_dice_and_buttons_roll_their_formulas() {
     let mut sheet = Sheet::new(json!({}));
     sheet.click("Roll Sneak");
