@@ -52,6 +52,7 @@ impl State {
     /// The first other places that are met on the way from the cells of `place`.
     fn nearest(&self, graph: &Graph, place: Place, next: impl Fn(CellId) -> Vec<CellId>) -> BTreeSet<Place> {
         let home = |cell: CellId| match &graph[cell].key {
+            Key::Enabled(field) => Some((*field).into()),
             Key::Seen(place) | Key::Prop(place, _) | Key::Picks(place, _) => Some(*place),
             Key::ByType(query) => Some(query.1),
             Key::Present(row) => Some(self.row_place(*row)),

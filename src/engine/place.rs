@@ -15,7 +15,7 @@ impl FieldId {
 }
 
 /// A field; a column in one row; or, with a list and a row, that row itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     pub field: FieldId,
     pub row: Option<RowId>,
@@ -24,6 +24,14 @@ pub struct Place {
 impl Place {
     pub fn in_row(field: FieldId, row: RowId) -> Self {
         Self { field, row: Some(row) }
+    }
+}
+
+/// As one word, since places are looked up all the time.
+impl std::hash::Hash for Place {
+    #[inline]
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u64((u64::from(self.row.map_or(u32::MAX, |row| row.0)) << 32) | u64::from(self.field.0));
     }
 }
 

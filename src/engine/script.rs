@@ -5,12 +5,15 @@ use smallvec::SmallVec;
 use super::{
     Company, Edit, FieldId, Name, Place, Program, Prop, State,
     eval::{Frame, Key},
-    program::{Formula, Op, Path, Shape, Sigil},
+    program::{CellRef, Formula, Op, Path, Shape, Sigil},
 };
 use crate::{
-    formula::{Fault, Outcome, RowId, Value, same_text},
+    formula::{Fault, Num, Outcome, RowId, Value, same_text},
     model::{FieldKind, ValueType},
 };
+
+/// Room for so many variables is made at once.
+const USUAL_SLOTS: usize = 12;
 
 /// What a step's formulas can name, beside the sheet's fields.
 #[derive(Clone, Debug, Default)]
@@ -73,6 +76,9 @@ impl StepFormula {
     }
 
     pub(super) fn cells(&self, company: Company, bindings: &Bindings) -> Outcome<SmallVec<[(Place, Prop); 1]>> {
+        if let Op::Read(CellRef { field, row: None }, prop) = self.formula.expr.op {
+            return Ok(SmallVec::from_buf([(field.into(), prop)]));
+        }
         company.state().ask(|eval| {
             let frame = &mut Frame::of_step(bindings, self.variables, Some(company));
             Ok(match &self.formula.expr.op {
@@ -91,6 +97,7 @@ impl Bindings {
 
     pub fn put(&mut self, slot: usize, value: Value) {
         if slot >= self.values.len() {
+            self.values.reserve(USUAL_SLOTS.saturating_sub(self.values.len()));
             self.values.resize(slot + 1, Value::Blank);
         }
         self.values[slot] = value;
@@ -156,11 +163,32 @@ impl State {
     pub fn changeable(&self, place: Place, prop: Prop) -> Value {
         let (place, prop) = self.behind(place, prop);
         let kind = self.program()[place.field].kind;
+        let stored = self.sheet.stored(place).and_then(|stored| stored.value.as_ref());
         match prop {
+            // A counter takes no modifiers, so only its bounds stand between what it stores and what it shows.
+            Prop::Value
+                if kind == FieldKind::Counter
+                    && self.program()[place.field].round.is_none()
+                    && let Some(&Value::Number(number)) = stored
+                    && let Ok(number) = self.ask(|eval| eval.bounded(place, number)) =>
+            {
+                number.into()
+            }
             Prop::Value if kind == FieldKind::Counter || kind.is_computed() => self.shown(place),
-            Prop::Value if let Some(number @ Value::Number(_)) = self.stored(place) => number.clone(),
+            Prop::Value if let Some(number @ Value::Number(_)) = stored => number.clone(),
             Prop::Value => self.property(place, Prop::Base),
             _ => self.ask(|eval| eval.base(place, if prop == Prop::Base { Prop::Value } else { prop })).into(),
+        }
+    }
+
+    /// [`Self::shown`], which a stored number that nothing can change need not be worked out for.
+    pub fn shown_number(&self, place: Place) -> Option<Num> {
+        let field = &self.program()[place.field];
+        let is_plain = field.kind == FieldKind::Basic && field.round.is_none() && field.tags.is_empty();
+        match self.sheet.stored(place).and_then(|stored| stored.value.as_ref()) {
+            Some(Value::Number(number)) if is_plain && !self.sheet.may_be_aimed_at(place.field) => Some(*number),
+            _ if let Value::Number(number) = self.shown(place) => Some(number),
+            _ => None,
         }
     }
 

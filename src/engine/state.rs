@@ -56,6 +56,7 @@ impl State {
         Self { sheet: Sheet::new(program, content, media, problems), graph }
     }
 
+    #[inline]
     pub fn program(&self) -> &Arc<Program> {
         &self.sheet.program
     }
@@ -102,6 +103,7 @@ impl State {
         self.graph.borrow().computations
     }
 
+    #[inline]
     pub(super) fn ask<T>(&self, mut question: impl FnMut(&mut Eval<'_>) -> Flow<T>) -> Outcome<T> {
         Eval::run(&self.sheet, &mut self.graph.borrow_mut(), |eval| question(eval))
     }
@@ -155,6 +157,7 @@ impl State {
     }
 
     /// What stands behind an alias, and where a derived row's inherited cell really is.
+    #[inline]
     pub fn behind(&self, place: Place, prop: Prop) -> (Place, Prop) {
         let aliased = self.program()[place.field].aliased().filter(|_| !prop.is_own());
         let behind = aliased.and_then(|aliased| {
@@ -223,7 +226,7 @@ impl State {
 
     /// Whether the row is in its list just now, or may be but for an error.
     pub fn is_present(&self, row: RowId) -> bool {
-        self.sheet.knows(row) && self.ask(|eval| eval.is_present(row)).unwrap_or(true)
+        self.sheet.knows(row) && (self.sheet.row(row).placed || self.ask(|eval| eval.is_present(row)).unwrap_or(true))
     }
 
     /// The row itself as a place.
@@ -231,6 +234,7 @@ impl State {
         self.sheet.row_place(row)
     }
 
+    #[inline]
     pub fn row(&self, id: RowId) -> RowInfo<'_> {
         let row = self.sheet.row(id);
         RowInfo {
@@ -329,6 +333,17 @@ impl State {
     /// Adds a file that a media field already names.
     pub fn supply_media(&mut self, name: &str, bytes: Arc<[u8]>) {
         self.sheet.media.insert(name.to_owned(), bytes);
+    }
+
+    /// Works out ahead what a copy of this sheet has needed since, so that further copies need not.
+    pub fn prepare_like(&self, copy: &Self) {
+        for key in copy.graph.borrow().keys() {
+            if let Key::Seen(place) | Key::Prop(place, _) = key
+                && place.row.is_none_or(|row| self.is_present(row))
+            {
+                drop(self.ask(|eval| eval.read(key.clone())));
+            }
+        }
     }
 
     /// Tells the graph of all that was changed.

@@ -22,6 +22,7 @@ impl Num {
     pub(crate) const ZERO: Self = Self(Repr::Exact(Ratio::new_raw(0, 1)));
     pub(crate) const ONE: Self = Self(Repr::Exact(Ratio::new_raw(1, 1)));
 
+    #[inline]
     fn exact(ratio: Option<Ratio<i64>>) -> Option<Self> {
         ratio.filter(|ratio| *ratio.numer() != i64::MIN).map(|ratio| Self(Repr::Exact(ratio)))
     }
@@ -81,6 +82,7 @@ impl Num {
     }
 
     /// The number as an integer, if it is whole.
+    #[inline]
     pub fn to_integer(self) -> Option<i64> {
         match self.0 {
             Repr::Exact(ratio) if *ratio.denom() == 1 => Some(*ratio.numer()),
@@ -88,6 +90,7 @@ impl Num {
         }
     }
 
+    #[inline]
     pub(crate) fn finite(self) -> Outcome<Self> {
         match self.0 {
             Repr::Float(x) if !x.is_finite() => Err(Fault::new("the number is too large")),
@@ -95,6 +98,7 @@ impl Num {
         }
     }
 
+    #[inline(never)]
     fn combine(
         self,
         other: Self,
@@ -226,6 +230,7 @@ impl Num {
 }
 
 impl From<i64> for Num {
+    #[inline]
     fn from(whole: i64) -> Self {
         Self::exact(Some(Ratio::new_raw(whole, 1))).unwrap_or(Self(Repr::Float(whole as f64)))
     }
@@ -233,6 +238,7 @@ impl From<i64> for Num {
 
 impl ops::Add for Num {
     type Output = Self;
+    #[inline]
     fn add(self, other: Self) -> Self {
         // Whole numbers, by far the commonest, skip the work of reducing a fraction.
         match self.to_integer().zip(other.to_integer()).and_then(|(a, b)| a.checked_add(b)) {
@@ -244,6 +250,7 @@ impl ops::Add for Num {
 
 impl ops::Mul for Num {
     type Output = Self;
+    #[inline]
     fn mul(self, other: Self) -> Self {
         match self.to_integer().zip(other.to_integer()).and_then(|(a, b)| a.checked_mul(b)) {
             Some(product) => product.into(),
@@ -254,6 +261,7 @@ impl ops::Mul for Num {
 
 impl ops::Neg for Num {
     type Output = Self;
+    #[inline]
     fn neg(self) -> Self {
         Self(match self.0 {
             Repr::Exact(ratio) => Repr::Exact(-ratio),
@@ -264,27 +272,32 @@ impl ops::Neg for Num {
 
 impl ops::Sub for Num {
     type Output = Self;
+    #[inline]
     fn sub(self, other: Self) -> Self {
         self + -other
     }
 }
 
 impl Ord for Num {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match (self.0, other.0) {
-            (Repr::Exact(a), Repr::Exact(b)) => a.cmp(&b),
+            (Repr::Exact(a), Repr::Exact(b)) => (i128::from(*a.numer()) * i128::from(*b.denom()))
+                .cmp(&(i128::from(*b.numer()) * i128::from(*a.denom()))),
             _ => self.to_f64().total_cmp(&other.to_f64()),
         }
     }
 }
 
 impl PartialOrd for Num {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
 impl PartialEq for Num {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }

@@ -105,6 +105,7 @@ impl BinaryOp {
     }
 
     /// The result, if the left side settles it and the right side need not be read.
+    #[inline]
     pub fn settled_by(self, left: &Value) -> Option<Value> {
         match (self, left) {
             (_, Value::Dice(_)) => None,
@@ -114,7 +115,16 @@ impl BinaryOp {
         }
     }
 
+    #[inline]
     pub fn apply(self, left: Value, right: Value) -> Outcome {
+        match (self, &left, &right) {
+            (Self::Add, Value::Number(a), Value::Number(b)) => Ok((*a + *b).finite()?.into()),
+            (_, Value::Number(a), Value::Number(b)) if self.is_comparison() => Ok(self.holds(a.cmp(b)).into()),
+            _ => self.apply_to_any(left, right),
+        }
+    }
+
+    fn apply_to_any(self, left: Value, right: Value) -> Outcome {
         if left.is_dice() || right.is_dice() {
             return self.unrolled(left, right);
         }
@@ -245,6 +255,7 @@ pub(super) fn equal(left: &Value, right: &Value) -> bool {
             left.len() == right.len() && left.iter().zip(right).all(|(a, b)| equal(a, b))
         }
         (Value::Row(a), Value::Row(b)) => a == b,
+        (Value::Text(a), Value::Text(b)) => super::same_text(a, b),
         _ => compare(left, right).is_ok_and(Ordering::is_eq),
     }
 }

@@ -1,6 +1,6 @@
 //! What a formula can yield, and how one kind of value is read as another.
 
-use std::{fmt, sync::Arc};
+use std::{borrow::Cow, fmt, sync::Arc};
 
 use jiff::civil::Date;
 
@@ -41,6 +41,11 @@ impl Value {
         if let Self::Row(row) = self { Some(*row) } else { None }
     }
 
+    /// What `to_string` gives, without a copy of text.
+    pub(crate) fn as_words(&self) -> Cow<'_, str> {
+        if let Self::Text(text) = self { Cow::Borrowed(&**text) } else { self.to_string().into() }
+    }
+
     /// Whether it is a whole number, or dice that can only come to one.
     pub(crate) fn is_whole(&self) -> bool {
         match self {
@@ -51,6 +56,7 @@ impl Value {
     }
 
     /// Separates an error from the other values.
+    #[inline]
     pub(crate) fn checked(self) -> Outcome {
         match self {
             Self::Error(fault) => Err(fault),
@@ -58,6 +64,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub(crate) fn truthy(&self) -> bool {
         match self {
             Self::Blank | Self::Error(_) => false,
@@ -69,10 +76,17 @@ impl Value {
         }
     }
 
+    #[inline]
     pub(crate) fn number(&self) -> Outcome<Num> {
+        match self {
+            Self::Number(number) => Ok(*number),
+            Self::Blank => Ok(Num::ZERO),
+            _ => self.read_as_number(),
+        }
+    }
+
+    fn read_as_number(&self) -> Outcome<Num> {
         let number = match self {
-            Self::Number(number) => Some(*number),
-            Self::Blank => Some(Num::ZERO),
             Self::Bool(yes) => Some(i64::from(*yes).into()),
             Self::Text(text) if text.is_empty() => Some(Num::ZERO),
             Self::Text(text) => Num::parse(text),
@@ -103,6 +117,7 @@ impl Value {
     }
 
     /// A list's items; a blank has none, and any other value is its own only item.
+    #[inline]
     pub(crate) fn items(&self) -> &[Self] {
         match self {
             Self::List(items) => items,

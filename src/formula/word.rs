@@ -26,7 +26,7 @@ pub fn fold(text: &str) -> Cow<'_, str> {
 }
 
 pub fn same_text(a: &str, b: &str) -> bool {
-    if a.is_ascii() && b.is_ascii() { a.eq_ignore_ascii_case(b) } else { fold(a) == fold(b) }
+    a.eq_ignore_ascii_case(b) || (!(a.is_ascii() && b.is_ascii()) && fold(a) == fold(b))
 }
 
 /// An id made from a name: "Bag of Holding" gives `bag_of_holding`.

@@ -74,6 +74,12 @@ impl From<Diagnostic> for Halt {
     }
 }
 
+#[cold]
+fn endless(what: &str) -> Halt {
+    let fault = Fault::new(format!("{what} was stopped, as it does not come to an end"));
+    fault.hint("does it `do` itself, `repeat` too often, or answer an event with the same?").into()
+}
+
 pub fn refuse<T>(reason: String) -> Flow<T> {
     Err(Halt::Stopped(reason))
 }
@@ -173,13 +179,11 @@ impl Run<'_> {
         result
     }
 
+    #[inline]
     pub fn spend(&mut self, what: &str) -> Flow {
         self.steps += 1;
         if self.steps > MOST_STEPS || self.depth > DEEPEST {
-            let fault = Fault::new(format!("{what} was stopped, as it does not come to an end"));
-            return Err(fault
-                .hint("does it `do` itself, `repeat` too often, or answer an event with the same?")
-                .into());
+            return Err(endless(what));
         }
         Ok(())
     }
@@ -351,8 +355,13 @@ impl Run<'_> {
         }
     }
 
+    #[inline]
     fn rolled(&mut self, value: Value, frame: &Frame) -> Outcome {
-        if value.is_dice() { Ok(self.roll_for(&value, None, frame)?.total) } else { Ok(value) }
+        match value {
+            Value::Dice(_) if self.log.is_none() || self.is_in_time => Roll::total(&value, self.rng),
+            Value::Dice(_) => Ok(self.roll_for(&value, None, frame)?.total),
+            value => Ok(value),
+        }
     }
 
     pub fn value(&mut self, formula: &StepFormula, frame: &Frame) -> Outcome {

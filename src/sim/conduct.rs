@@ -212,6 +212,8 @@ impl Conduct {
             let is_done = match (&priority.deed, *ability) {
                 (Deed::Line(line), _) => self.say(encounter, line)?.is_none(),
                 (_, None) => false,
+                // The commonest refusal is also the cheapest to ask about.
+                (_, Some(ability)) if encounter.cooldown(me, ability).is_ok_and(|left| left.is_some()) => false,
                 (_, Some(ability)) => {
                     let used = encounter.use_ability(me, ability, target, &priority.spec.answers);
                     let unready = used.map_err(|refusal| placed(&priority.spec.at, refusal))?;

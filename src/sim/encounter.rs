@@ -100,7 +100,7 @@ impl Encounter {
 
     /// A value without dice is its own total.
     pub fn roll(&mut self, value: Value) -> Outcome {
-        if value.is_dice() { Ok(Roll::new(&value, &mut self.rng)?.total) } else { Ok(value) }
+        if value.is_dice() { Roll::total(&value, &mut self.rng) } else { Ok(value) }
     }
 
     /// Makes an edit that starts no action.

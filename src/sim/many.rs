@@ -14,6 +14,7 @@ use crate::{bundle::Loaded, model::Diagnostic};
 const HELD: u64 = 100_000;
 /// A thread takes so many runs at a time.
 const BATCH: usize = 32;
+const PILOT_STEPS: usize = 50;
 
 /// Shared with whoever waits for the runs.
 #[derive(Debug, Default)]
@@ -153,6 +154,14 @@ fn copy<T: Clone>(shared: &Mutex<T>) -> T {
 }
 
 fn run_all(start: &Trial, runs: usize, seed: u64, progress: &Progress) -> Result<Vec<Ending>, Halt> {
+    // A run made ahead shows what all of them will need worked out. Its fault would come again below.
+    if runs > BATCH / 4
+        && let Ok(mut pilot) = start.clone().begin(seed, 0)
+    {
+        drop((0..PILOT_STEPS).try_for_each(|_| pilot.step()));
+        let actors = start.encounter.actors().iter().zip(pilot.encounter.actors());
+        actors.for_each(|(own, used)| own.state.prepare_like(&used.state));
+    }
     let shared = Mutex::new(start.clone());
     let batches = in_order(runs.div_ceil(BATCH), |batch| {
         let start = copy(&shared);

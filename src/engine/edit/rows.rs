@@ -24,17 +24,17 @@ impl State {
 
     pub(super) fn check_own(&self, row: RowId) -> Outcome<()> {
         self.check_present(Some(row))?;
-        let name = self.label(self.sheet.row_place(row));
+        let name = || self.label(self.sheet.row_place(row));
         match self.row(row).origin {
             RowOrigin::Own => Ok(()),
             RowOrigin::Granted => {
                 let by = self.granted_by(row).unwrap_or_default();
-                Err(Fault::new(format!("{name} is granted by {by}, and comes and goes with it"))
+                Err(Fault::new(format!("{} is granted by {by}, and comes and goes with it", name()))
                     .hint("it can be made inactive"))
             }
             RowOrigin::Derived(source) => {
                 let list = self.label(self.row(source).list);
-                Err(Fault::new(format!("{name} follows a row of {list}")).hint("change it there"))
+                Err(Fault::new(format!("{} follows a row of {list}", name())).hint("change it there"))
             }
         }
     }

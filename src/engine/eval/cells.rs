@@ -26,6 +26,7 @@ impl<'a> Eval<'a> {
             Key::Input(_) => Ok(Value::Blank),
             Key::Seen(place) if self.is_enabled(place)? => self.value(place),
             Key::Seen(_) => Ok(Value::Blank),
+            Key::Enabled(field) => self.enabled(field.into()).map(Value::from),
             Key::Prop(place, prop) => self.property(place, prop),
             Key::Present(row) => self.is_brought(row).map(Value::from),
             Key::PresentRows(list) => self.rows_where(list, Self::is_present),
@@ -43,6 +44,7 @@ impl<'a> Eval<'a> {
     }
 
     /// A field's value to other formulas: blank while it or its row is inactive.
+    #[inline]
     pub fn seen(&mut self, place: Place) -> Flow {
         match place.row {
             Some(row) if !self.is_row_active(row)? => Ok(Value::Blank),
@@ -51,6 +53,7 @@ impl<'a> Eval<'a> {
     }
 
     /// The same to its own row's formulas, which go on working so that an inactive row can still be shown.
+    #[inline]
     pub(super) fn seen_inside(&mut self, place: Place) -> Flow {
         let place = self.locate(place);
         self.read(Key::Seen(place))
@@ -62,30 +65,59 @@ impl<'a> Eval<'a> {
         self.read(Key::Prop(place, prop))
     }
 
+    #[inline]
     pub fn locate(&mut self, place: Place) -> Place {
-        if let Some(row) = place.row.filter(|&row| Some(self.sheet.row(row).list) != self.program[place.field].list) {
-            let rows = std::iter::successors(Some(row), |&row| self.sheet.row(row).source());
-            rows.collect::<Vec<_>>().into_iter().for_each(|row| self.depend(Input::Row(row)));
+        match place.row {
+            Some(row) if Some(self.sheet.row(row).list) != self.program[place.field].list => {
+                self.locate_afar(place, row)
+            }
+            _ => place,
         }
-        self.sheet.locate(place)
+    }
+
+    fn locate_afar(&mut self, place: Place, row: RowId) -> Place {
+        let sheet = self.sheet;
+        std::iter::successors(Some(row), |&row| sheet.row(row).source()).for_each(|row| self.depend(Input::Row(row)));
+        sheet.locate(place)
     }
 
     pub fn is_active(&mut self, place: Place) -> Flow<bool> {
-        Ok(self.shown(place, Prop::Active)?.truthy())
+        let place = self.locate(place);
+        Ok(self.peek(Key::Prop(place, Prop::Active))?.truthy())
     }
 
     pub(super) fn is_row_active(&mut self, row: RowId) -> Flow<bool> {
-        Ok(self.read(Key::Prop(self.sheet.row_place(row), Prop::Active))?.truthy())
+        Ok(self.peek(Key::Prop(self.sheet.row_place(row), Prop::Active))?.truthy())
+    }
+
+    #[inline]
+    fn is_enabled(&mut self, place: Place) -> Flow<bool> {
+        // Rows come and go too often for a cell of its own to pay.
+        if place.row.is_some() { self.enabled(place) } else { Ok(self.peek(Key::Enabled(place.field))?.truthy()) }
     }
 
     /// Whether the field and the containers round it are active, whatever its row is.
-    fn is_enabled(&mut self, place: Place) -> Flow<bool> {
-        let around = match self.program[place.field].parent.map(|field| Place { field, row: place.row }) {
-            Some(container) if place.row.is_some() => self.is_enabled(container)?,
+    fn enabled(&mut self, place: Place) -> Flow<bool> {
+        let field = &self.program[place.field];
+        if place.row.is_some() && field.parent.is_none() && self.is_always_active(place) {
+            return Ok(true);
+        }
+        let around = match field.parent.map(|field| Place { field, row: place.row }) {
+            Some(container) if place.row.is_some() => self.enabled(container)?,
             Some(container) => self.is_active(container)?,
             None => true,
         };
         Ok(around && self.resolve(Subject::Cell(place, Prop::Active), &[], None)?.truthy())
+    }
+
+    /// Whether nothing at all speaks of the cell's `.active`.
+    fn is_always_active(&mut self, place: Place) -> bool {
+        let logic = self.program.logic(place.field);
+        self.depend(place);
+        self.is_surely_unmodified(Subject::Cell(place, Prop::Active))
+            && logic.formula(Prop::Active).is_none()
+            && logic.default(Prop::Active).is_none()
+            && self.sheet.stored(place).is_none_or(|stored| stored.switches.is_empty())
     }
 
     fn property(&mut self, place: Place, prop: Prop) -> Flow {
@@ -97,8 +129,8 @@ impl<'a> Eval<'a> {
         }
         match (prop, place.row) {
             (Prop::Active, Some(row)) if self.sheet.is_row(place) => self.row_activity(row).map(Value::from),
-            (Prop::Active, Some(row)) => Ok((self.is_row_active(row)? && self.is_enabled(place)?).into()),
-            (Prop::Active, None) => self.is_enabled(place).map(Value::from),
+            (Prop::Active, Some(row)) => Ok((self.is_row_active(row)? && self.enabled(place)?).into()),
+            (Prop::Active, None) => self.enabled(place).map(Value::from),
             (Prop::Value, _) if self.is_enabled(place)? => self.read(Key::Seen(place)),
             (Prop::Value, _) => self.value(place),
             (Prop::Base, _) => self.base(place, Prop::Value),
@@ -316,11 +348,14 @@ impl<'a> Eval<'a> {
 
     /// A counter's value within its bounds.
     pub fn bounded(&mut self, place: Place, mut number: Num) -> Flow<Num> {
-        for (prop, nearer) in [(Prop::Max, Ord::min as fn(Num, Num) -> Num), (Prop::Min, Ord::max)] {
-            let bound = self.shown(place, prop)?;
-            if !bound.is_blank() {
-                number = nearer(number, bound.number()?);
-            }
+        let place = self.locate(place);
+        let max = self.peek(Key::Prop(place, Prop::Max))?;
+        if !max.is_blank() {
+            number = number.min(max.number()?);
+        }
+        let min = self.peek(Key::Prop(place, Prop::Min))?;
+        if !min.is_blank() {
+            number = number.max(min.number()?);
         }
         Ok(number)
     }
@@ -328,6 +363,7 @@ impl<'a> Eval<'a> {
     pub(super) fn conform(&mut self, value_type: Option<ValueType>, value: Value) -> Flow {
         Ok(match (value_type, value) {
             (None, value) | (_, value @ Value::Blank) => value,
+            (Some(ValueType::Number | ValueType::Integer), value @ Value::Number(_)) => value,
             (Some(ValueType::Bool), Value::Dice(dice)) if dice.is_test() => Value::Dice(dice),
             (Some(ValueType::Bool), value) => value.truthy().into(),
             (Some(ValueType::Text), value) => Function::Text.apply(&[value])?,
@@ -353,7 +389,7 @@ fn as_problem(value: Value) -> Value {
 /// Chosen ids as the options spell them. A modifier may add a word that is no option.
 fn tidy_choices(chooser: &Chooser, value: &Value) -> Result<Value, Fault> {
     let mut ids: Vec<Value> = Vec::new();
-    for item in value.items().iter().filter(|item| **item != Value::from("")) {
+    for item in value.items().iter().filter(|item| !matches!(item, Value::Text(text) if text.is_empty())) {
         let word = match item {
             Value::Text(_) | Value::Number(_) | Value::Bool(_) => item.to_string(),
             _ => return Err(item.is_not("the id of a choice")),

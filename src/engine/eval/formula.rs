@@ -10,7 +10,7 @@ use crate::{
         sheet::Owner,
     },
     formula::{
-        BinaryOp, Fault, FaultKind, Fold, Function, Num, RowId, Sum, Table, UnaryOp, Value,
+        Aggregate, BinaryOp, Fault, FaultKind, Fold, Function, Num, RowId, Sum, Table, UnaryOp, Value,
         dice::{Chance, Dice, FaceFold, Variable},
         parse,
     },
@@ -27,7 +27,7 @@ pub struct Frame<'a> {
     /// A step's variables. They have the slots below `first_local`; those not yet given a value are blank.
     variables: &'a [Value],
     first_local: usize,
-    locals: Vec<Value>,
+    locals: smallvec::SmallVec<[Value; 1]>,
 }
 
 impl<'a> Frame<'a> {
@@ -61,6 +61,7 @@ pub(super) fn row_value(row: Option<RowId>) -> Value {
 }
 
 impl Eval<'_> {
+    #[inline]
     pub fn formula(&mut self, formula: &Formula, frame: &mut Frame) -> Flow {
         self.eval(&formula.expr, frame).map_err(|stop| stop.map(|fault| fault.in_formula(&formula.text)))
     }
@@ -93,7 +94,12 @@ impl Eval<'_> {
     }
 
     /// A value in the place of a number. Text that reads as dice, as a table may hold, is those dice.
+    #[inline]
     pub fn amount(&mut self, value: Value) -> Flow {
+        if matches!(value, Value::Text(_)) { self.written_amount(value) } else { Ok(value) }
+    }
+
+    fn written_amount(&mut self, value: Value) -> Flow {
         match &value {
             Value::Text(text)
                 if text.len() < 200 && Num::parse(text).is_none() && parse(text).is_ok_and(|s| s.is_bare_dice()) =>
@@ -297,7 +303,11 @@ impl Eval<'_> {
 
     fn fold(&mut self, over: &FoldExpr, frame: &mut Frame) -> Flow {
         let list = self.eval(&over.list, frame)?;
-        let separator = over.separator.as_ref().map_or(Ok(", ".into()), |separator| self.eval(separator, frame))?;
+        let separator = match &over.separator {
+            Some(separator) => self.eval(separator, frame)?,
+            None if over.aggregate == Aggregate::Join => ", ".into(),
+            None => Value::Blank,
+        };
         if matches!(&list, Value::Dice(dice) if dice.is_open() || matches!(dice.chance(), Chance::Call(Function::Faces, _)))
         {
             return self.fold_faces(over, list, separator, frame);

@@ -68,6 +68,7 @@ pub struct Eval<'a> {
 
 impl<'a> Eval<'a> {
     /// Answers a question from outside the graph.
+    #[inline]
     pub fn run<T>(
         sheet: &'a Sheet,
         graph: &'a mut Graph,
@@ -85,24 +86,41 @@ impl<'a> Eval<'a> {
         }
     }
 
+    #[inline(always)]
     fn depend(&mut self, input: impl Into<Input>) {
         let cell = self.graph.cell(Key::Input(input.into()));
         self.graph.reads.push(cell);
     }
 
+    #[inline(always)]
     pub fn read(&mut self, key: Key) -> Flow {
+        Ok(self.peek(key)?.clone())
+    }
+
+    /// The same without a copy.
+    #[inline(always)]
+    fn peek(&mut self, key: Key) -> Flow<&Value> {
         let id = self.graph.cell(key);
         self.graph.reads.push(id);
         if self.graph[id].freshness != Freshness::Fresh {
-            if self.graph[id].busy {
-                return Err(self.name_loop(id).into());
-            }
-            if self.depth > SHALLOW {
-                return Err(Stop::Waiting(id));
-            }
-            self.settle(id);
+            self.wait_for(id)?;
         }
-        Ok(self.graph[id].value.clone().checked()?)
+        match &self.graph[id].value {
+            Value::Error(fault) => Err(fault.clone().into()),
+            value => Ok(value),
+        }
+    }
+
+    #[inline(never)]
+    fn wait_for(&mut self, id: CellId) -> Flow<()> {
+        if self.graph[id].busy {
+            return Err(self.name_loop(id).into());
+        }
+        if self.depth > SHALLOW {
+            return Err(Stop::Waiting(id));
+        }
+        self.settle(id);
+        Ok(())
     }
 
     /// Makes a cell fresh, and first all that it waits for.
@@ -128,18 +146,22 @@ impl<'a> Eval<'a> {
     /// Makes the top of the stack fresh, or names the cell that it must wait for.
     fn refresh(&mut self, id: CellId) -> Option<CellId> {
         let (top, graph) = (self.graph.stack.len() - 1, &mut *self.graph);
-        while graph[id].freshness == Freshness::Doubtful {
-            let Some(&read) = graph[id].reads.get(graph.stack[top].1) else {
+        if graph[id].freshness == Freshness::Doubtful {
+            let (cell, checked) = (&graph[id], graph.stack[top].1);
+            let is_suspect = |&read: &CellId| {
+                let read = &graph[read];
+                read.freshness != Freshness::Fresh || read.busy || read.changed_at > cell.verified_at
+            };
+            let Some(offset) = cell.reads[checked..].iter().position(is_suspect) else {
                 (graph[id].freshness, graph[id].verified_at) = (Freshness::Fresh, graph.revision);
                 return None;
             };
+            let read = cell.reads[checked + offset];
+            graph.stack[top].1 = checked + offset;
             if graph[read].freshness != Freshness::Fresh && !graph[read].busy {
                 return Some(read);
             }
-            if graph[read].busy || graph[read].changed_at > graph[id].verified_at {
-                graph[id].freshness = Freshness::Stale;
-            }
-            graph.stack[top].1 += 1;
+            graph[id].freshness = Freshness::Stale;
         }
         let (key, mark) = (graph[id].key.clone(), graph.reads.len());
         let value = match self.compute(&key) {
@@ -177,7 +199,9 @@ impl<'a> Eval<'a> {
             Key::Seen(place) | Key::Prop(place, Prop::Choice) => sheet.path(*place, Prop::Value),
             Key::Prop(place, prop) => sheet.path(*place, *prop),
             Key::Present(row) => sheet.path(sheet.row_place(*row), Prop::Value),
-            Key::PresentRows(list) | Key::ActiveRows(list) => sheet.path((*list).into(), Prop::Value),
+            Key::PresentRows(field) | Key::ActiveRows(field) | Key::Enabled(field) => {
+                sheet.path((*field).into(), Prop::Value)
+            }
             Key::Picks(holder, choice) => format!("{}.{choice}", sheet.path(*holder, Prop::Value)),
             Key::Modifier(modifier, prop, _) => format!("{}.{}", self.describe_modifier(*modifier), prop.name()),
             Key::ByType(query) => sheet.path(query.1, query.2),

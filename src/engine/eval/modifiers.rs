@@ -57,6 +57,9 @@ impl<'a> Eval<'a> {
             (base, _) => base?,
         };
         let base_reads = start..self.graph.reads.len();
+        if trace.is_none() && self.is_surely_unmodified(subject) {
+            return self.conclude(subject, base);
+        }
         let mut lines =
             self.lines(subject, &base, |name| !without.contains(name), !without.is_empty(), trace.is_some())?;
         let stacked = outstack(&mut lines, &self.program.stacks);
@@ -69,17 +72,33 @@ impl<'a> Eval<'a> {
             counted.for_each(|line| line.status = Status::Overridden);
             *trace = Trace { base, base_reads, by_hand: by_hand.is_some(), lines };
         }
+        self.conclude(subject, value?)
+    }
+
+    fn conclude(&mut self, subject: Subject, value: Value) -> Flow {
         match subject {
-            Subject::Cell(place, Prop::Value) => self.finish(place, value?),
-            Subject::Cell(_, prop) => self.conform(self.program.property_type(prop), value?),
-            Subject::Modifier(..) => Ok(value?),
+            Subject::Cell(place, Prop::Value) => self.finish(place, value),
+            Subject::Cell(_, prop) => self.conform(self.program.property_type(prop), value),
+            Subject::Modifier(..) => Ok(value),
         }
+    }
+
+    /// Most fields and columns have no modifier aimed at them in any way, which is quickly seen.
+    pub(super) fn is_surely_unmodified(&mut self, subject: Subject) -> bool {
+        let Subject::Cell(place, prop) = subject else { return false };
+        let field = &self.program[place.field];
+        if prop == Prop::Value && field.kind == FieldKind::Counter {
+            return true;
+        }
+        self.depend(Input::Field(place.field));
+        !self.sheet.may_be_aimed_at(place.field) && field.tags.is_empty() && !self.sheet.is_row(place)
     }
 
     fn hand_override(&mut self, subject: Subject) -> Option<(Place, &'a Value)> {
         let Subject::Cell(place, Prop::Value) = subject else { return None };
         self.depend(place);
-        let stored = self.sheet.stored(place).filter(|_| self.program[place.field].kind.is_computed())?;
+        let sheet = self.sheet;
+        let stored = self.program[place.field].kind.is_computed().then(|| sheet.stored(place))??;
         Some((place, stored.value.as_ref()?))
     }
 

@@ -86,7 +86,7 @@ impl<'a> Eval<'a> {
 
     pub fn is_owner_active(&mut self, owner: &Owner) -> Flow<bool> {
         let Some(place) = owner.place else { return Ok(true) };
-        let among = |ids: Value, id: &str| ids.items().iter().any(|item| same_text(&item.to_string(), id));
+        let among = |ids: Value, id: &str| ids.items().iter().any(|item| same_text(&item.as_words(), id));
         let (is_chosen, with) = match &owner.gate {
             Gate::Open => return self.is_active(place),
             Gate::Package(package, _) => (among(self.seen(place)?, &package.id), &package.with),

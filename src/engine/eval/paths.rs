@@ -10,7 +10,7 @@ use crate::{
         program::{CellRef, Expr, Op, Relation, TypeQuery},
         sheet::Input,
     },
-    formula::{RowId, Value, same_text},
+    formula::{RowId, Value, fold, same_text},
 };
 
 impl Eval<'_> {
@@ -51,10 +51,12 @@ impl Eval<'_> {
     fn row_of(&mut self, expr: &Expr, frame: &mut Frame) -> Flow<Option<RowId>> {
         match &expr.op {
             Op::Row(list, id) => self.present_row(*list, id),
+            Op::This => Ok(frame.holder.and_then(|place| place.row)),
             _ => Ok(self.eval(expr, frame)?.as_row()),
         }
     }
 
+    #[inline]
     pub fn place(&mut self, cell: &CellRef, frame: &mut Frame) -> Flow<Option<Place>> {
         match &cell.row {
             Some(row) => Ok(self.row_of(row, frame)?.map(|row| Place::in_row(cell.field, row))),
@@ -67,6 +69,7 @@ impl Eval<'_> {
         self.place(cell, frame)?.map_or(Ok(Value::Blank), |place| self.read_place(place, prop, inside))
     }
 
+    #[inline]
     pub(super) fn read_place(&mut self, place: Place, prop: Prop, inside: bool) -> Flow {
         match prop {
             Prop::Value if inside => self.seen_inside(place),
@@ -108,14 +111,14 @@ impl Eval<'_> {
         if wanted.is_blank() || wanted.as_row().is_some() {
             return Ok(rows.items().contains(&wanted).into());
         }
-        let (sheet, wanted) = (self.sheet, wanted.to_string());
+        let (sheet, wanted) = (self.sheet, wanted.as_words());
         for id in rows.items().iter().filter_map(Value::as_row) {
             self.depend(Input::Row(id));
             let (row, entry) = (sheet.row(id), sheet.entry(id));
             if same_text(&row.id, &wanted)
                 || entry.is_some_and(|entry| same_text(&entry.id, &wanted))
                 || same_text(
-                    &self.seen_inside(Place::in_row(self.program.name_column(row.list), id))?.to_string(),
+                    &self.seen_inside(Place::in_row(self.program.name_column(row.list), id))?.as_words(),
                     &wanted,
                 )
             {
@@ -128,9 +131,11 @@ impl Eval<'_> {
     /// A derived row has its source's tags too.
     pub(super) fn is_tagged(&mut self, [row, tag]: &[Expr; 2], frame: &mut Frame) -> Flow {
         let (sheet, row) = (self.sheet, self.row_of(row, frame)?);
-        let tag = Name::new(self.eval(tag, frame)?.to_string().trim_start_matches('@'));
+        let tag = self.eval(tag, frame)?;
+        let tag = tag.as_words();
+        let tag = fold(tag.trim_start_matches('@').trim());
         let mut rows = std::iter::successors(row, |&row| sheet.row(row).source());
-        Ok(rows.any(|row| (self.depend(Input::Row(row)), sheet.row_tags(row).any(|known| *known == tag)).1).into())
+        Ok(rows.any(|row| (self.depend(Input::Row(row)), sheet.row_tags(row).any(|known| **known == *tag)).1).into())
     }
 
     pub(super) fn by_type(

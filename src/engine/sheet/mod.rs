@@ -112,6 +112,8 @@ pub struct Sheet {
     instances: Vec<Option<Instance>>,
     free_instances: Vec<ModifierId>,
     aimed: FxHashMap<Aim, Vec<Filed>>,
+    /// By field, whether a modifier has ever been filed under one of its cells or under it as a column.
+    were_aimed_at: Vec<bool>,
     groups: FxHashMap<Group, Vec<ModifierId>>,
     mounts: FxHashMap<Option<Place>, Mount>,
     /// Package fields that a modifier may set, so that any of their packages may come to count.
@@ -125,6 +127,7 @@ pub struct Sheet {
 }
 
 impl Sheet {
+    #[inline]
     pub fn stored(&self, place: Place) -> Option<&Stored> {
         self.stored.get(&place)
     }
@@ -165,7 +168,14 @@ impl Sheet {
     }
 
     /// Brings the mounts and the order of rows up to date with what was changed.
+    #[inline]
     pub fn settle(&mut self) {
+        if !(self.stale_holders.is_empty() && self.stale_rows.is_empty() && self.stale_orders.is_empty()) {
+            self.settle_stale();
+        }
+    }
+
+    fn settle_stale(&mut self) {
         loop {
             if let Some(holder) = self.stale_holders.pop() {
                 self.remount(Some(holder));
@@ -182,6 +192,7 @@ impl Sheet {
     }
 
     /// Where a row keeps a column: a derived row's inherited cells are its source row's.
+    #[inline]
     pub fn locate(&self, mut place: Place) -> Place {
         while let Some(row) = place.row.map(|row| self.row(row))
             && self.program[place.field].list.is_some_and(|home| home != row.list)
@@ -203,6 +214,7 @@ impl Sheet {
         Some(Place { field, row })
     }
 
+    #[inline]
     pub fn is_row(&self, place: Place) -> bool {
         place.row.is_some() && self.program[place.field].kind == FieldKind::List
     }

@@ -215,6 +215,7 @@ impl Sheet {
             let Some(aim) = self.aim(&target, owner) else { continue };
             self.aimed.entry(aim.clone()).or_default().push(Filed { modifier: id, redirects });
             self.touch_aim(&aim);
+            self.note_aim(&aim);
             self.open_package(&aim);
             filed.push((aim, redirects));
         }
@@ -243,6 +244,20 @@ impl Sheet {
             Aim::Tagged(tag, _) | Aim::TaggedRows(tag, ..) => Input::Tag(tag.clone()),
             Aim::Modifiers(group, _) => Input::Group(group.clone()),
         });
+    }
+
+    fn note_aim(&mut self, aim: &Aim) {
+        let (Aim::Cell(Place { field, .. }, _) | Aim::TaggedRows(_, field, _)) = *aim else { return };
+        if !self.may_be_aimed_at(field) {
+            self.were_aimed_at.resize(self.were_aimed_at.len().max(field.index() + 1), false);
+            self.were_aimed_at[field.index()] = true;
+            self.touched.push(Input::Field(field));
+        }
+    }
+
+    /// If not, only a tag of its own can bring a modifier to the field or column.
+    pub fn may_be_aimed_at(&self, field: FieldId) -> bool {
+        self.were_aimed_at.get(field.index()).is_some_and(|was| *was)
     }
 
     fn open_package(&mut self, aim: &Aim) {

@@ -86,6 +86,7 @@ impl RowImage {
 }
 
 impl Sheet {
+    #[inline]
     pub fn row(&self, row: RowId) -> &Row {
         &self.rows[row.0 as usize]
     }
@@ -99,6 +100,7 @@ impl Sheet {
         &mut self.rows[row.0 as usize]
     }
 
+    #[inline]
     pub fn row_place(&self, row: RowId) -> Place {
         Place::in_row(self.row(row).list, row)
     }
@@ -203,8 +205,8 @@ impl Sheet {
     /// Empties the slot of a row that has been detached, and those of the rows inside it.
     pub fn take(&mut self, row: RowId) -> RowImage {
         let children = std::mem::take(&mut self.row_mut(row).children);
-        let stored = self.cells(row).map(|place| (place.field, self.store(place, Stored::default())));
-        let stored = stored.filter(|(_, stored)| *stored != Stored::default()).collect();
+        let places: Vec<_> = self.cells(row).filter(|&place| self.stored(place).is_some()).collect();
+        let stored = places.into_iter().map(|place| (place.field, self.store(place, Stored::default()))).collect();
         let own = self.set_own(row, Arc::default());
         let slot = self.row_mut(row);
         (slot.placed, slot.parent) = (false, None);

@@ -29,6 +29,8 @@ struct Tree {
     depth: u32,
     /// The lowest slot that is read here and bound further out.
     open: Option<u32>,
+    /// The count and the sides, if it is a term with nothing else to it.
+    plain: Option<(u32, u32)>,
 }
 
 /// One step of an unrolled formula. Operands are plain values or further [`Value::Dice`].
@@ -94,7 +96,15 @@ impl Dice {
             _ => u32::MAX,
         };
         let open = open.filter(|&slot| slot < bound);
-        Ok(Value::Dice(Self(Arc::new(Tree { chance, size, depth, open }))))
+        let plain = match &chance {
+            Chance::Term(term @ Term { count, faces: faces @ Faces::Sides(_), .. })
+                if depth == 0 && *term == Term::plain(count.clone(), faces.clone()) =>
+            {
+                pool::Pool::new(term).ok().map(|pool| (pool.count as u32, pool.sides()))
+            }
+            _ => None,
+        };
+        Ok(Value::Dice(Self(Arc::new(Tree { chance, size, depth, open, plain }))))
     }
 
     /// A dice term, checked now if all its numbers are known. No dice at all are simply 0.
@@ -108,6 +118,10 @@ impl Dice {
 
     pub(crate) fn chance(&self) -> &Chance {
         &self.0.chance
+    }
+
+    fn plain(&self) -> Option<(u32, u32)> {
+        self.0.plain
     }
 
     /// Whether it reads a roll that an enclosing `let` makes.

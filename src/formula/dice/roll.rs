@@ -3,6 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use rand::{Rng, RngExt};
+use smallvec::SmallVec;
 
 use super::{
     Chance, Dice, FaceFold, Term, Variable,
@@ -43,8 +44,14 @@ impl Roll {
     /// Rolls with the given generator. A value without dice is its own total.
     pub fn new(formula: &Value, rng: &mut dyn Rng) -> Outcome<Self> {
         let mut roller = Roller::new(Some(rng));
+        roller.terms = Some(Vec::new());
         let total = roller.value(formula)?;
-        Ok(Self { formula: formula.clone(), total, terms: roller.terms })
+        Ok(Self { formula: formula.clone(), total, terms: roller.terms.unwrap_or_default() })
+    }
+
+    /// The same throws, where nobody will look at the dice.
+    pub fn total(formula: &Value, rng: &mut dyn Rng) -> Outcome {
+        Roller::new(Some(rng)).value(formula)
     }
 
     /// What each kept die shows, in the order thrown.
@@ -87,50 +94,74 @@ pub(super) struct Roller<'a> {
     rng: Option<&'a mut dyn Rng>,
     pub bound: Vec<(u32, Made)>,
     /// The kept dice of what has been evaluated so far.
-    faces: Vec<i64>,
-    terms: Vec<TermRoll>,
+    faces: SmallVec<[i64; 8]>,
+    /// The record, if one is kept.
+    terms: Option<Vec<TermRoll>>,
     throws: u32,
 }
 
 impl<'a> Roller<'a> {
     pub fn new(rng: Option<&'a mut dyn Rng>) -> Self {
-        Self { rng, bound: Vec::new(), faces: Vec::new(), terms: Vec::new(), throws: 0 }
+        Self { rng, bound: Vec::new(), faces: SmallVec::new(), terms: None, throws: 0 }
     }
 
     pub fn made(&mut self, value: &Value) -> Outcome<Made> {
         let start = self.faces.len();
         let total = self.value(value)?;
-        Ok(Made { total, faces: self.faces.split_off(start) })
+        Ok(Made { total, faces: self.faces.drain(start..).collect() })
     }
 
     /// A value that steers the roll; its dice are not among the result's faces.
     fn aside(&mut self, value: &Value) -> Outcome {
-        Ok(self.made(value)?.total)
+        let start = self.faces.len();
+        self.value(value).inspect(|_| self.faces.truncate(start))
     }
 
+    #[inline]
     fn value(&mut self, value: &Value) -> Outcome {
-        let Value::Dice(dice) = value else { return value.clone().checked() };
+        match value {
+            Value::Dice(dice) => self.dice(dice),
+            Value::Number(number) => Ok((*number).into()),
+            value => value.clone().checked(),
+        }
+    }
+
+    fn dice(&mut self, dice: &Dice) -> Outcome {
         match dice.chance() {
-            Chance::Term(term) => self.term(dice, term),
+            Chance::Term(term) => match dice.plain().filter(|_| self.terms.is_none()) {
+                Some((count, sides)) => self.plain(count, sides),
+                None => self.term(dice, term),
+            },
             Chance::Sum(parts, constant) => parts.iter().try_fold(Value::from(*constant), |sum, part| {
                 let op = if part.negative { BinaryOp::Subtract } else { BinaryOp::Add };
                 op.apply(sum, self.value(&part.value)?)
             }),
-            Chance::Not(value) => UnaryOp::Not.apply(self.value(value)?),
             Chance::Binary(op, left, right) => {
                 let left = self.value(left)?;
                 op.settled_by(&left).map_or_else(|| op.apply(left, self.value(right)?), Ok)
             }
+            Chance::If(test, then, otherwise) => {
+                let branch = if self.aside(test)?.truthy() { then } else { otherwise };
+                self.value(branch)
+            }
+            chance => self.rarer(chance),
+        }
+    }
+
+    /// Apart from the common steps, to keep their frame small.
+    #[inline(never)]
+    fn rarer(&mut self, chance: &Chance) -> Outcome {
+        match chance {
+            Chance::Term(_) | Chance::Sum(..) | Chance::Binary(..) | Chance::If(..) => {
+                unreachable!("`dice` rolls these")
+            }
+            Chance::Not(value) => UnaryOp::Not.apply(self.value(value)?),
             Chance::Call(Function::Faces, args) => {
                 let faces = args.iter().map(|arg| Ok(self.made(arg)?.faces)).collect::<Outcome<Vec<_>>>()?;
                 Ok(faces.into_iter().flatten().map(Value::from).collect())
             }
             Chance::Call(function, args) => {
                 function.apply(&args.iter().map(|arg| self.value(arg)).collect::<Outcome<Vec<_>>>()?)
-            }
-            Chance::If(test, then, otherwise) => {
-                let branch = if self.aside(test)?.truthy() { then } else { otherwise };
-                self.value(branch)
             }
             Chance::Lookup(table, key, default) => {
                 let key = self.aside(key)?;
@@ -140,9 +171,9 @@ impl<'a> Roller<'a> {
                 }
             }
             Chance::Label(value, label) => {
-                let start = self.terms.len();
+                let start = self.terms.as_ref().map_or(0, Vec::len);
                 let total = self.value(value)?;
-                for term in &mut self.terms[start..] {
+                for term in self.terms.iter_mut().flat_map(|terms| &mut terms[start..]) {
                     term.label.get_or_insert_with(|| label.clone());
                 }
                 Ok(total)
@@ -154,7 +185,7 @@ impl<'a> Roller<'a> {
             Chance::Variable(variable) => {
                 let found = self.bound.iter().rfind(|(slot, _)| *slot == variable.slot);
                 let (_, made) = found.ok_or_else(|| Fault::new(format!("`{}` has not been rolled", variable.name)))?;
-                self.faces.extend(&made.faces);
+                self.faces.extend_from_slice(&made.faces);
                 Ok(made.total.clone())
             }
             Chance::Fold(fold) => self.fold(fold),
@@ -185,6 +216,18 @@ impl<'a> Roller<'a> {
         }
     }
 
+    fn plain(&mut self, count: u32, sides: u32) -> Outcome {
+        let (start, mut total) = (self.faces.len(), 0);
+        for _ in 0..count {
+            let face = i64::from(self.side(sides)?) + 1;
+            self.faces.push(face);
+            total += face;
+        }
+        self.faces[start..].sort_unstable();
+        Ok(total.into())
+    }
+
+    #[inline(never)]
     fn term(&mut self, whole: &Dice, term: &Term<Value>) -> Outcome {
         let pool = Pool::new(&term.try_map(|number| self.aside(number))?)?;
         let mut dice = Vec::with_capacity(pool.count);
@@ -201,7 +244,9 @@ impl<'a> Roller<'a> {
             total += pool.score(die.value);
             self.faces.push(die.value);
         }
-        self.terms.push(TermRoll { term: whole.clone(), label: None, dice, total });
+        if let Some(terms) = &mut self.terms {
+            terms.push(TermRoll { term: whole.clone(), label: None, dice, total });
+        }
         Ok(Num::from(total).into())
     }
 
@@ -231,9 +276,14 @@ impl<'a> Roller<'a> {
     }
 
     fn throw(&mut self, pool: &Pool) -> Outcome<i64> {
+        Ok(pool.face(self.side(pool.sides())?))
+    }
+
+    #[inline]
+    fn side(&mut self, sides: u32) -> Outcome<u32> {
         self.spend()?;
         let rng = self.rng.as_mut().ok_or_else(|| Fault::new("the odds of this formula cannot be worked out"))?;
-        Ok(pool.face(rng.random_range(0..pool.sides())))
+        Ok(rng.random_range(0..sides))
     }
 
     fn spend(&mut self) -> Outcome<()> {

@@ -286,9 +286,14 @@ impl<'a> Check<'a> {
     /// The longest time left of its running cooldowns, and that one's whole time.
     pub fn cooling(&self) -> Outcome<Option<(Num, Num)>> {
         let mut longest = None;
-        for (timer, time) in self.cooldowns(|_| true)? {
-            let left = self.company.state().changeable(timer, Prop::Value).number()?;
-            longest = longest.max((left > Num::ZERO).then_some((left, time)));
+        for Cooldown { timer, time, .. } in &self.rules.cooldowns {
+            for (timer, _) in self.company.cells(timer, &self.bindings)? {
+                let left = self.company.state().changeable(timer, Prop::Value).number()?;
+                if left > Num::ZERO {
+                    let time = self.value(Some(time))?.number()?;
+                    longest = longest.max((time > Num::ZERO).then_some((left, time)));
+                }
+            }
         }
         Ok(longest)
     }

@@ -1,5 +1,7 @@
 //! Letting time pass: from one due moment straight to the next.
 
+use smallvec::SmallVec;
+
 use super::{Clock, Listener, Signal, Values};
 use crate::{
     engine::{FieldId, Place, Prop, State, Undo},
@@ -16,10 +18,10 @@ struct Outlook {
     /// How long it is until something is due.
     next: Option<Num>,
     /// The clocks and the ages of effects, with what they show.
-    rising: Vec<(usize, Place, Num)>,
-    timers: Vec<(usize, Place, Num)>,
+    rising: SmallVec<[(usize, Place, Num); 4]>,
+    timers: SmallVec<[(usize, Place, Num); 16]>,
     /// The periodic actions, with how long it is until each is due.
-    ticks: Vec<(usize, Listener, Option<RowId>, Num)>,
+    ticks: SmallVec<[(usize, Listener, Option<RowId>, Num); 4]>,
     has_errands: bool,
 }
 
