@@ -26,6 +26,13 @@ pub fn fold(text: &str) -> Cow<'_, str> {
 }
 
 pub fn same_text(a: &str, b: &str) -> bool {
+    // Most texts that differ do so at once.
+    if let (Some(a), Some(b)) = (a.bytes().next(), b.bytes().next())
+        && (a | b).is_ascii()
+        && !a.eq_ignore_ascii_case(&b)
+    {
+        return false;
+    }
     a.eq_ignore_ascii_case(b) || (!(a.is_ascii() && b.is_ascii()) && fold(a) == fold(b))
 }
 

@@ -91,7 +91,9 @@ impl Action {
     /// Its row is that of the place; for a derived row, the row it follows if that is of the action's list.
     pub(super) fn row_at(&self, state: &State, target: Option<Place>) -> Option<RowId> {
         let (list, row) = (self.list?, target?.row);
-        std::iter::successors(row, |&row| state.row(row).origin.source()).find(|&row| state.row(row).list == list)
+        let is_of_list = |&row: &RowId| state.row_place(row).field == list;
+        row.filter(is_of_list)
+            .or_else(|| std::iter::successors(row, |&row| state.row(row).origin.source()).find(is_of_list))
     }
 
     pub(super) fn bindings(&self, state: &State, target: Option<Place>) -> Bindings {

@@ -96,7 +96,7 @@ impl Run<'_> {
 
     fn is_spent(&self, row: RowId) -> bool {
         let state = self.state();
-        let Some(effects) = self.actions().time.effect_list(state.row(row).list) else { return false };
+        let Some(effects) = self.actions().time.effect_list(state.row_place(row).field) else { return false };
         let is_empty = |column| state.shown_number(Place::in_row(column, row)).is_some_and(|left| left <= Num::ZERO);
         [effects.left, effects.charges].into_iter().flatten().any(is_empty) && state.is_active(state.row_place(row))
     }

@@ -61,7 +61,7 @@ impl Run<'_> {
         let action = &self.actions().all[action];
         match action.list {
             None => self.hear_on(action, about, about, given, values),
-            Some(list) if about.is_some_and(|row| self.state().row(row).list == list) => {
+            Some(list) if about.is_some_and(|row| self.state().row_place(row).field == list) => {
                 self.hear_on(action, about, about, given, values)
             }
             Some(list) => {
