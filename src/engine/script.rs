@@ -62,7 +62,30 @@ impl StepFormula {
         if let Op::Read(cell, Prop::Value) = &self.formula.expr.op { Some(cell.field) } else { None }
     }
 
+    /// The cell that it reads, if it is only a field, or a column of the step's own row.
+    #[inline]
+    fn own_cell(&self, bindings: &Bindings) -> Option<(Place, Prop)> {
+        let Op::Read(CellRef { field, row }, prop) = &self.formula.expr.op else { return None };
+        let row = match row.as_deref().map(|row| &row.op) {
+            None => None,
+            Some(Op::This) => Some(bindings.row?.row?),
+            Some(_) => return None,
+        };
+        Some((Place { field: *field, row }, *prop))
+    }
+
+    /// Many a formula is only the name of a cell that is up to date.
+    #[inline]
+    fn known(&self, state: &State, bindings: &Bindings) -> Option<Value> {
+        let (place, Prop::Value) = self.own_cell(bindings)? else { return None };
+        let graph = state.graph.borrow();
+        graph.known(&Key::Seen(state.sheet.locate(place))).filter(|value| !matches!(value, Value::Error(_))).cloned()
+    }
+
     pub(super) fn value(&self, state: &State, bindings: &Bindings, company: Option<Company>) -> Outcome {
+        if let Some(value) = self.known(state, bindings) {
+            return Ok(value);
+        }
         match self.formula.as_constant() {
             Some(value @ (Value::Number(_) | Value::Bool(_) | Value::Text(_))) => Ok(value.clone()),
             _ => state.ask(|eval| eval.formula(&self.formula, &mut Frame::of_step(bindings, self.variables, company))),
@@ -70,23 +93,21 @@ impl StepFormula {
     }
 
     pub(super) fn test(&self, state: &State, bindings: &Bindings, company: Option<Company>) -> Outcome {
+        if let Some(value) = self.known(state, bindings).filter(|value| !value.is_dice()) {
+            return Ok(value);
+        }
         let frame = || Frame::of_step(bindings, self.variables, company);
         let value = state.ask(|eval| eval.test(&self.formula.expr, &mut frame()));
         value.map_err(|fault| fault.in_formula(&self.formula.text))
     }
 
     pub(super) fn cells(&self, company: Company, bindings: &Bindings) -> Outcome<SmallVec<[(Place, Prop); 1]>> {
-        if let Op::Read(CellRef { field, row: None }, prop) = self.formula.expr.op {
-            return Ok(SmallVec::from_buf([(field.into(), prop)]));
+        // One cell, by far the commonest, needs no list on the heap.
+        if let Some(cell) = self.own_cell(bindings) {
+            return Ok(SmallVec::from_buf([cell]));
         }
-        company.state().ask(|eval| {
-            let frame = &mut Frame::of_step(bindings, self.variables, Some(company));
-            Ok(match &self.formula.expr.op {
-                // One cell, by far the commonest, needs no list on the heap.
-                Op::Read(cell, prop) => eval.place(cell, frame)?.map(|place| (place, *prop)).into_iter().collect(),
-                _ => eval.cells(&self.formula.expr, frame)?.into(),
-            })
-        })
+        let frame = || Frame::of_step(bindings, self.variables, Some(company));
+        company.state().ask(|eval| Ok(eval.cells(&self.formula.expr, &mut frame())?.into()))
     }
 }
 
@@ -145,7 +166,7 @@ impl State {
 
     /// The active rows of a list, as one value that is shared and not built anew.
     pub fn active_rows(&self, list: FieldId) -> Outcome {
-        self.ask(|eval| eval.read(Key::ActiveRows(list)))
+        self.read(Key::ActiveRows(list))
     }
 
     /// Whether the row, or one that it is derived from, has the tag.
@@ -170,7 +191,7 @@ impl State {
                 if kind == FieldKind::Counter
                     && self.program()[place.field].round.is_none()
                     && let Some(&Value::Number(number)) = stored
-                    && let Ok(number) = self.ask(|eval| eval.bounded(place, number)) =>
+                    && let Ok(number) = self.bounded(place, number) =>
             {
                 number.into()
             }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     bundle::Media,
-    formula::{Fault, Outcome, RowId, Value},
+    formula::{Fault, Num, Outcome, RowId, Value},
     model::{CarriedSkin, Content, Diagnostic, FieldKind, ModifierSpec, Sourced},
 };
 
@@ -108,14 +108,38 @@ impl State {
         Eval::run(&self.sheet, &mut self.graph.borrow_mut(), |eval| question(eval))
     }
 
+    /// One cell, which is most often up to date already.
+    #[inline(always)]
+    pub(super) fn read(&self, key: Key) -> Outcome {
+        let known = self.graph.borrow().known(&key).cloned();
+        known.map_or_else(|| self.work_out(&key), Value::checked)
+    }
+
+    #[inline(never)]
+    fn work_out(&self, key: &Key) -> Outcome {
+        self.ask(|eval| eval.read(key.clone()))
+    }
+
+    /// A counter's number within its bounds.
+    #[inline]
+    pub(super) fn bounded(&self, place: Place, number: Num) -> Outcome<Num> {
+        let graph = self.graph.borrow();
+        if let Some(Value::Number(max)) = graph.known(&Key::Prop(place, Prop::Max))
+            && let Some(Value::Number(min)) = graph.known(&Key::Prop(place, Prop::Min))
+        {
+            return Ok(number.min(*max).max(*min));
+        }
+        drop(graph);
+        self.ask(|eval| eval.bounded(place, number))
+    }
+
     /// A field's value as the sheet shows it, even while it is inactive.
     pub fn shown(&self, place: impl Into<Place>) -> Value {
         self.property(place, Prop::Value)
     }
 
     pub fn property(&self, place: impl Into<Place>, prop: Prop) -> Value {
-        let place = place.into();
-        self.ask(|eval| eval.shown(place, prop)).into()
+        self.read(Key::Prop(self.sheet.locate(place.into()), prop)).into()
     }
 
     pub fn value_of(&self, subject: Subject) -> Value {
@@ -159,6 +183,13 @@ impl State {
     /// What stands behind an alias, and where a derived row's inherited cell really is.
     #[inline]
     pub fn behind(&self, place: Place, prop: Prop) -> (Place, Prop) {
+        match self.program()[place.field].alias {
+            None => (self.sheet.locate(place), prop),
+            Some(_) => self.behind_alias(place, prop),
+        }
+    }
+
+    fn behind_alias(&self, place: Place, prop: Prop) -> (Place, Prop) {
         let aliased = self.program()[place.field].aliased().filter(|_| !prop.is_own());
         let behind = aliased.and_then(|aliased| {
             let prop = if prop == Prop::Value { aliased.prop } else { prop };
@@ -341,7 +372,7 @@ impl State {
             if let Key::Seen(place) | Key::Prop(place, _) = key
                 && place.row.is_none_or(|row| self.is_present(row))
             {
-                drop(self.ask(|eval| eval.read(key.clone())));
+                drop(self.work_out(key));
             }
         }
     }

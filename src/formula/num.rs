@@ -8,8 +8,12 @@ use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, Signed};
 use super::{Fault, Outcome};
 
 /// An exact fraction or, after a root or an overflow, a floating-point number.
-#[derive(Clone, Copy, Debug)]
-pub struct Num(Repr);
+#[derive(Clone, Copy)]
+pub struct Num {
+    above: i64,
+    /// With 0, `above` holds the bits of a floating-point number. Two words travel in registers, and an enum would not.
+    below: i64,
+}
 
 #[derive(Clone, Copy, Debug)]
 enum Repr {
@@ -19,12 +23,28 @@ enum Repr {
 }
 
 impl Num {
-    pub(crate) const ZERO: Self = Self(Repr::Exact(Ratio::new_raw(0, 1)));
-    pub(crate) const ONE: Self = Self(Repr::Exact(Ratio::new_raw(1, 1)));
+    pub(crate) const ZERO: Self = Self { above: 0, below: 1 };
+    pub(crate) const ONE: Self = Self { above: 1, below: 1 };
+
+    #[inline]
+    fn of(repr: Repr) -> Self {
+        match repr {
+            Repr::Exact(ratio) => Self { above: *ratio.numer(), below: *ratio.denom() },
+            Repr::Float(x) => Self { above: x.to_bits() as i64, below: 0 },
+        }
+    }
+
+    #[inline]
+    fn repr(self) -> Repr {
+        match self.below {
+            0 => Repr::Float(f64::from_bits(self.above as u64)),
+            below => Repr::Exact(Ratio::new_raw(self.above, below)),
+        }
+    }
 
     #[inline]
     fn exact(ratio: Option<Ratio<i64>>) -> Option<Self> {
-        ratio.filter(|ratio| *ratio.numer() != i64::MIN).map(|ratio| Self(Repr::Exact(ratio)))
+        ratio.filter(|ratio| *ratio.numer() != i64::MIN).map(|ratio| Self::of(Repr::Exact(ratio)))
     }
 
     fn wide(ratio: Ratio<i128>) -> Self {
@@ -35,7 +55,7 @@ impl Num {
     }
 
     fn widened(self) -> Option<Ratio<i128>> {
-        match self.0 {
+        match self.repr() {
             Repr::Exact(ratio) => Some(Ratio::new_raw(*ratio.numer() as i128, *ratio.denom() as i128)),
             Repr::Float(_) => None,
         }
@@ -44,7 +64,7 @@ impl Num {
     /// Whole results return to being exact, so `floor(sqrt(x))` counts like any other integer.
     pub(crate) fn float(x: f64) -> Self {
         const EXACT_BELOW: f64 = (1u64 << 53) as f64;
-        if x.fract() == 0.0 && x.abs() < EXACT_BELOW { Self::from(x as i64) } else { Self(Repr::Float(x)) }
+        if x.fract() == 0.0 && x.abs() < EXACT_BELOW { Self::from(x as i64) } else { Self::of(Repr::Float(x)) }
     }
 
     /// Reads `12`, `-0.25`, `1e3` or `1/3`, exactly.
@@ -70,12 +90,12 @@ impl Num {
             let ratio = if shift < 0 { Ratio::new(numer, scale) } else { numer.checked_mul(scale)?.into() };
             Some(Self::wide(ratio)).filter(|num| num.widened().is_some())
         };
-        Some(exact().unwrap_or(Self(Repr::Float(float))))
+        Some(exact().unwrap_or(Self::of(Repr::Float(float))))
     }
 
     /// The nearest floating-point number.
     pub fn to_f64(self) -> f64 {
-        match self.0 {
+        match self.repr() {
             Repr::Exact(ratio) => *ratio.numer() as f64 / *ratio.denom() as f64,
             Repr::Float(x) => x,
         }
@@ -84,7 +104,7 @@ impl Num {
     /// The number as an integer, if it is whole.
     #[inline]
     pub fn to_integer(self) -> Option<i64> {
-        match self.0 {
+        match self.repr() {
             Repr::Exact(ratio) if *ratio.denom() == 1 => Some(*ratio.numer()),
             _ => None,
         }
@@ -92,7 +112,7 @@ impl Num {
 
     #[inline]
     pub(crate) fn finite(self) -> Outcome<Self> {
-        match self.0 {
+        match self.repr() {
             Repr::Float(x) if !x.is_finite() => Err(Fault::new("the number is too large")),
             _ => Ok(self),
         }
@@ -105,7 +125,7 @@ impl Num {
         exact: impl Fn(&Ratio<i64>, &Ratio<i64>) -> Option<Ratio<i64>>,
         float: impl Fn(f64, f64) -> f64,
     ) -> Self {
-        let result = match (self.0, other.0) {
+        let result = match (self.repr(), other.repr()) {
             (Repr::Exact(a), Repr::Exact(b)) => Self::exact(exact(&a, &b)),
             _ => None,
         };
@@ -129,7 +149,7 @@ impl Num {
         if exponent < Self::ZERO {
             self.nonzero()?;
         }
-        if let (Repr::Exact(base), Some(times)) = (self.0, exponent.to_integer())
+        if let (Repr::Exact(base), Some(times)) = (self.repr(), exponent.to_integer())
             && let Ok(size) = usize::try_from(times.unsigned_abs())
             && let Some(result) = Self::exact(num_traits::checked_pow(base, size))
         {
@@ -141,7 +161,7 @@ impl Num {
         }
         // `1000 ^ (1/3)` is 10, not 9.999…: take a whole root wherever it proves right.
         let nearest = Self::float(result.round());
-        if let Repr::Exact(ratio) = exponent.0
+        if let Repr::Exact(ratio) = exponent.repr()
             && !ratio.is_integer()
             && nearest > Self::ZERO
             && let Ok(raised) = self.power((*ratio.numer()).into())
@@ -157,10 +177,10 @@ impl Num {
         if self < Self::ZERO {
             return Err(Fault::new("a negative number has no square root"));
         }
-        if let Repr::Exact(ratio) = self.0 {
+        if let Repr::Exact(ratio) = self.repr() {
             let root = Ratio::new_raw(ratio.numer().isqrt(), ratio.denom().isqrt());
             if root.numer().pow(2) == *ratio.numer() && root.denom().pow(2) == *ratio.denom() {
-                return Ok(Self(Repr::Exact(root)));
+                return Ok(Self::of(Repr::Exact(root)));
             }
         }
         Ok(Self::float(self.to_f64().sqrt()))
@@ -171,7 +191,7 @@ impl Num {
     }
 
     pub(crate) fn floor(self) -> Self {
-        match self.0 {
+        match self.repr() {
             Repr::Exact(ratio) => ratio.numer().div_euclid(*ratio.denom()).into(),
             Repr::Float(x) => Self::float(x.floor()),
         }
@@ -222,7 +242,7 @@ impl Num {
 
     /// Text that [`Self::parse`] reads back as this very number.
     pub(crate) fn exact_text(self) -> String {
-        match (self.exact_decimal(), self.0) {
+        match (self.exact_decimal(), self.repr()) {
             (None, Repr::Exact(ratio)) => ratio.to_string(),
             (decimal, _) => decimal.unwrap_or_default(),
         }
@@ -232,7 +252,7 @@ impl Num {
 impl From<i64> for Num {
     #[inline]
     fn from(whole: i64) -> Self {
-        Self::exact(Some(Ratio::new_raw(whole, 1))).unwrap_or(Self(Repr::Float(whole as f64)))
+        Self::exact(Some(Ratio::new_raw(whole, 1))).unwrap_or(Self::of(Repr::Float(whole as f64)))
     }
 }
 
@@ -263,7 +283,7 @@ impl ops::Neg for Num {
     type Output = Self;
     #[inline]
     fn neg(self) -> Self {
-        Self(match self.0 {
+        Self::of(match self.repr() {
             Repr::Exact(ratio) => Repr::Exact(-ratio),
             Repr::Float(x) => Repr::Float(-x),
         })
@@ -281,7 +301,8 @@ impl ops::Sub for Num {
 impl Ord for Num {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        match (self.0, other.0) {
+        match (self.repr(), other.repr()) {
+            (Repr::Exact(a), Repr::Exact(b)) if a.denom() == b.denom() => a.numer().cmp(b.numer()),
             (Repr::Exact(a), Repr::Exact(b)) => (i128::from(*a.numer()) * i128::from(*b.denom()))
                 .cmp(&(i128::from(*b.numer()) * i128::from(*a.denom()))),
             _ => self.to_f64().total_cmp(&other.to_f64()),
@@ -304,6 +325,12 @@ impl PartialEq for Num {
 }
 
 impl Eq for Num {}
+
+impl fmt::Debug for Num {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.repr(), f)
+    }
+}
 
 /// A decimal that ends is shown whole; any other is cut to four places, or more if it is tiny.
 impl fmt::Display for Num {

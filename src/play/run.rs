@@ -92,6 +92,7 @@ pub struct Run<'a> {
     pub scripts: &'a [&'a Actions],
     pub undo: &'a mut [Undo],
     pub told: &'a mut [Option<u64>],
+    pub swept: &'a mut [Option<u64>],
     pub turns: &'a [usize],
     /// The actor whose steps these are.
     pub me: usize,

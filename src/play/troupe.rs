@@ -30,6 +30,8 @@ pub struct Troupe<A = Arc<Actions>> {
     undo: Vec<Undo>,
     /// For each actor, the revision of its sheet that the others know.
     told: Vec<Option<u64>>,
+    /// For each actor, the revision of its sheet at which no effect had run out.
+    swept: Vec<Option<u64>>,
     /// The order in which time comes to them within a moment.
     turns: Vec<usize>,
 }
@@ -54,7 +56,14 @@ pub struct Setting<'a> {
 
 impl<A> Default for Troupe<A> {
     fn default() -> Self {
-        Self { actors: Vec::new(), scripts: Vec::new(), undo: Vec::new(), told: Vec::new(), turns: Vec::new() }
+        Self {
+            actors: Vec::new(),
+            scripts: Vec::new(),
+            undo: Vec::new(),
+            told: Vec::new(),
+            swept: Vec::new(),
+            turns: Vec::new(),
+        }
     }
 }
 
@@ -64,6 +73,7 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
         self.scripts.push(actions);
         self.undo.push(Undo::default());
         self.told = vec![None; self.actors.len()];
+        self.swept.push(None);
         self.turns.push(self.actors.len() - 1);
         self.actors.len() - 1
     }
@@ -78,6 +88,7 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
         self.scripts.remove(actor);
         self.undo.remove(actor);
         self.told.remove(actor);
+        self.swept.remove(actor);
         self.turns = (0..self.actors.len()).collect();
         gone.state
     }
@@ -241,6 +252,7 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
             scripts: &scripts,
             undo: &mut self.undo,
             told: &mut self.told,
+            swept: &mut self.swept,
             turns: &self.turns,
             me: actor,
             rng: setting.rng,

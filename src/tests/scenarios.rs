@@ -53,6 +53,9 @@ fn an_actor_closes_in_and_uses_what_it_can() {
     let won = results(&scenario, 3).unwrap();
     assert_eq!((means(&won, 0), won.variants[0].wins[0].1.count), (vec![Some(12.0), Some(6.0), None], 3));
 
+    scenario["actors"][0]["priorities"] = json!([" Jab. "]);
+    assert_eq!(means(&results(&scenario, 3).unwrap(), 0), means(&won, 0));
+
     scenario["actors"][0]["priorities"] = json!([{"id": "jab", "stay": true}]);
     let stayed = results(&scenario, 3).unwrap();
     assert_eq!(means(&stayed, 0), [Some(50.0), Some(0.0), None]);

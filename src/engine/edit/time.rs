@@ -26,7 +26,7 @@ impl State {
             return false;
         }
         let value = Some(Value::Number(match field.kind {
-            FieldKind::Counter => self.ask(|eval| eval.bounded(place, number)).unwrap_or(number),
+            FieldKind::Counter => self.bounded(place, number).unwrap_or(number),
             _ => number,
         }));
         if stored.is_none_or(|stored| stored.value != value) {

@@ -44,7 +44,7 @@ impl State {
             value = self.with_row_ids(chooser, value)?;
         }
         if let (FieldKind::Counter, Value::Number(number)) = (field.kind, &value) {
-            value = self.ask(|eval| eval.bounded(place, *number)).unwrap_or(*number).into();
+            value = self.bounded(place, *number).unwrap_or(*number).into();
         }
         // Empty text needs storing only where there is a default for it to hide.
         let hides = self.sheet.brought_value(place).is_some() || program.default(place.field, Prop::Value).is_some();

@@ -35,7 +35,11 @@ impl Eval<'_> {
     }
 
     fn stance(&mut self, company: Company, actor: usize, field: Option<FieldId>) -> Flow {
-        field.map_or(Ok(Value::Blank), |field| self.field_of(company, actor, field, Prop::Value))
+        match field.map(|field| Key::Seen(field.into())) {
+            None => Ok(Value::Blank),
+            Some(key) if actor == company.me => self.read(key),
+            Some(key) => Ok(company.actors[actor].state.read(key)?),
+        }
     }
 
     pub(super) fn abroad(&mut self, actor: &Expr, id: &Name, prop: Option<&Name>, frame: &mut Frame) -> Flow {

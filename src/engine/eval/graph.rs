@@ -157,6 +157,13 @@ impl Graph {
         self.by_key.get(key).copied()
     }
 
+    /// A cell's value, if it is up to date.
+    #[inline(always)]
+    pub fn known(&self, key: &Key) -> Option<&Value> {
+        let cell = &self[self.find(key)?];
+        (cell.freshness == Freshness::Fresh).then_some(&cell.value)
+    }
+
     /// The cell for a key, made if it is new.
     #[inline(always)]
     pub fn cell(&mut self, key: Key) -> CellId {

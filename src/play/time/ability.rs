@@ -138,11 +138,17 @@ impl Actions {
 
     /// Like [`Self::find_ability`], though its action's `when` may be false just now.
     pub fn ability_named(&self, state: &State, word: &str) -> Option<Ability> {
+        let word = word.trim();
         self.all.iter().filter(|action| action.ability.is_some()).find_map(|action| {
             let row = match action.list {
                 Some(list) => {
-                    let is_named =
-                        |row| state.goes_by(row, word) || same_text(&state.label(state.row_place(row)), word);
+                    // Whatever finds the library's entry must find its row, or that would be passed over unseen.
+                    let id = self.program.entry(list, word).map_or(word, |entry| &*entry.id);
+                    let is_named = |row| {
+                        state.goes_by(row, word)
+                            || state.goes_by(row, id)
+                            || same_text(&state.label(state.row_place(row)), word)
+                    };
                     Some(state.rows(list).into_iter().find(|&row| action.is_for(state, row) && is_named(row))?)
                 }
                 None if same_text(&action.id, word) || same_text(&action.label, word) => None,

@@ -115,6 +115,10 @@ impl Run<'_> {
         loop {
             let mut any = false;
             for &actor in self.turns {
+                let revision = Some(self.actors[actor].state.revision());
+                if self.swept[actor] == revision {
+                    continue;
+                }
                 for effects in &self.scripts[actor].time.effects {
                     // A list in error shows that itself, and must not refuse every other action.
                     let rows = self.actors[actor].state.active_rows(effects.list).unwrap_or_default();
@@ -122,6 +126,7 @@ impl Run<'_> {
                         any |= self.as_actor(actor, |run| run.expire_if_spent(row))?;
                     }
                 }
+                self.swept[actor] = revision.filter(|_| !any && !self.is_ticking && self.ending.is_empty());
             }
             if !any {
                 return Ok(());
