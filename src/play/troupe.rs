@@ -184,18 +184,13 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
     pub fn attempt(&mut self, actor: usize, request: &Request, setting: Setting) -> Result<Option<String>, Refusal> {
         let mut reason = None;
         let done = self.unattended(actor, setting, |run| {
-            run.request(request)
-                .and_then(|_| match run.answers.as_slice() {
-                    [] => Ok(()),
-                    rest => Err(Fault::new(format!("nothing asks for `{}`", rest.join(" "))).into()),
-                })
-                .inspect_err(|halt| match halt {
-                    Halt::Stopped(why) => reason = Some(why.clone()),
-                    Halt::Refused(over @ Refusal::OverLimit { .. }) => reason = Some(over.to_string()),
-                    _ => {}
-                })
+            run.request(request).inspect_err(|halt| match halt {
+                Halt::Stopped(why) => reason = Some(why.clone()),
+                Halt::Refused(over @ Refusal::OverLimit { .. }) => reason = Some(over.to_string()),
+                _ => {}
+            })
         });
-        if reason.is_some() { Ok(reason) } else { done.map(|()| None) }
+        if reason.is_some() { Ok(reason) } else { done.map(|_| None) }
     }
 
     /// The same for an ability, whose refusal then costs no words.

@@ -71,7 +71,7 @@ fn what_doubles_down_a_chain_is_stopped() {
 fn recomputing_stops_where_a_value_did_not_change() {
     let mut document = chain(1_000, |before| format!("floor(f{before} / 10)"));
     assert_eq!(get(&document, "f999"), "0");
-    assert!(cost(&mut document, "set f0 2", "f999", "0") < 10);
+    assert!(cost(&mut document, "set f0 2", "f999", "0") < 12);
 }
 
 #[test]

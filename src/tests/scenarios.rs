@@ -149,7 +149,6 @@ fn mistakes_are_refused_in_plain_words() {
         ("/actors/1/name", json!("ada"), "named `ada` already"),
         ("/actors/1/sheet", json!("./gone.json"), "there is no file"),
         ("/actors/1/priorities", json!(["jba"]), "did you mean `jab`?"),
-        ("/actors/1/script", json!([{"lines": "do sprint fast"}]), "nothing asks for `fast`"),
         ("/actors/1/script", json!([{"lines": "wait 3"}]), "no command named `wait`"),
         ("/actors/1/script", json!([{"at": 2, "lines": "do fly"}]), "run 1, at time 2: no action is named `fly`"),
     ];
