@@ -12,6 +12,8 @@ use crate::{
 
 const MOST_MOMENTS: u32 = 1_000_000;
 
+type Tick = (usize, Listener, Option<RowId>, Num);
+
 /// What is running on all sheets. Each item starts with its actor.
 #[derive(Default)]
 struct Outlook {
@@ -21,7 +23,7 @@ struct Outlook {
     rising: SmallVec<[(usize, Place, Num); 4]>,
     timers: SmallVec<[(usize, Place, Num); 16]>,
     /// The periodic actions, with how long it is until each is due.
-    ticks: SmallVec<[(usize, Listener, Option<RowId>, Num); 4]>,
+    ticks: SmallVec<[Tick; 4]>,
     has_errands: bool,
 }
 
