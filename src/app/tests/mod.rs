@@ -16,6 +16,7 @@ mod playing;
 mod rules;
 mod serving;
 mod skins;
+mod start;
 mod trials;
 mod using;
 mod walk;

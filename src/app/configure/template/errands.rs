@@ -181,7 +181,8 @@ impl App {
 
     /// Opens a template in Configure, so that saving needs no character.
     pub(super) fn design(&mut self, folder: &Path) {
-        let folder = full(folder);
+        // A shipped template goes by its id, and takes house rules.
+        let folder = if folder.is_dir() { full(folder) } else { folder.to_owned() };
         let open = self.tabs.iter().find(|tab| tab.document.designed_folder() == Some(&folder)).map(|tab| tab.id);
         match open {
             Some(tab) => self.activate(Some(tab)),
