@@ -60,7 +60,14 @@ impl Keymap {
             offered.flat_map(|&command| self.of(command).into_iter().map(move |keys| (command, keys))).collect();
         // egui lets Ctrl+Shift+S pass for Ctrl+S, so the longer one must be asked first.
         bound.sort_by_key(|(_, keys)| Reverse(u8::from(keys.modifiers.shift) + u8::from(keys.modifiers.alt)));
-        bound.into_iter().find(|(_, keys)| input.consume_shortcut(keys)).map(|(command, _)| command)
+        let events = input.events.clone();
+        let (command, keys) = bound.into_iter().find(|(_, keys)| input.consume_shortcut(keys))?;
+        // With Alt alone the system also sends the key's letter, which would be typed into the box at hand.
+        let taken = input.events.iter().zip(&events).take_while(|(left, old)| left == old).count();
+        if keys.modifiers.alt && matches!(input.events.get(taken), Some(egui::Event::Text(_))) {
+            input.events.remove(taken);
+        }
+        Some(command)
     }
 }
 
