@@ -207,8 +207,11 @@ impl Session {
         let mut offers = if wanted { typed.offers(state, scope) } else { Vec::new() };
         // After a bracket only the few tables are worth showing unasked, and a finished word needs no list.
         let is_noise = typed.start().is_empty() && typed.wants_value() && offers.iter().any(|o| o.about != "table");
-        let is_done = offers.first().is_some_and(|first| same_text(&first.text, typed.start()))
-            && offers.get(1).is_none_or(|next| !next.text.starts_with(typed.start()));
+        let is_done = offers.split_first().is_some_and(|(first, rest)| {
+            // A field's whole name is not taken for the start of a function's.
+            let mut rivals = rest.iter().filter(|next| next.cell.is_some() || first.cell.is_none());
+            same_text(&first.text, typed.start()) && !rivals.any(|next| next.text.starts_with(typed.start()))
+        });
         if !self.is_asked && (is_noise || is_done) {
             offers.clear();
         }

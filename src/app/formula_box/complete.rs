@@ -22,7 +22,7 @@ pub struct Offer {
     /// A field's label, or how a function is written.
     pub about: String,
     /// Whose present value is shown beside it.
-    cell: Option<(Place, Prop)>,
+    pub cell: Option<(Place, Prop)>,
     pub value: String,
 }
 
