@@ -243,6 +243,12 @@ pub fn is_unfolded(ui: &mut Ui, title: &str) -> bool {
     open
 }
 
+/// Opens that fold, before it is drawn.
+pub fn unfold(ui: &Ui, title: &str) {
+    let id = ui.make_persistent_id(title);
+    ui.data_mut(|data| data.insert_temp(id, true));
+}
+
 pub fn combo_arrow(ui: &Ui, rect: egui::Rect, _: &egui::style::WidgetVisuals, _: bool) {
     let (arrow, font) = (Icon::ChevronDown.unicode(), theme::icon_font(15.0));
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, arrow, font, tokens(ui).text_faint);

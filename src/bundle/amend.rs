@@ -40,12 +40,10 @@ pub enum Amendment {
         name: String,
         bytes: Option<Arc<[u8]>>,
     },
-    /// One key of a field, or of a column if `list` is given.
-    Field {
-        list: Option<String>,
-        id: String,
-        key: &'static str,
-        value: Option<Json>,
+    /// Starts a new part with the text of another, so that its comments come along. A `Put` then says what it holds.
+    Copy {
+        from: Part,
+        to: Part,
     },
     Formula {
         path: String,
@@ -66,8 +64,7 @@ impl Amendment {
     pub fn part(&self) -> Option<Part> {
         match self {
             Self::Put { part, .. } | Self::Insert { part, .. } | Self::Move { part, .. } => Some(part.clone()),
-            Self::File { .. } => None,
-            Self::Field { .. } => Some(Part::Structure),
+            Self::File { .. } | Self::Copy { .. } => None,
             Self::Formula { .. } | Self::Rule { .. } => Some(Part::Rules),
         }
     }
@@ -91,10 +88,7 @@ impl Amendment {
                 let (list, index) = list.index(*index).after_removing(from).in_list()?;
                 insert(json, &list, index, item)
             }
-            Self::File { .. } => Some(()),
-            Self::Field { list, id, key, value } => {
-                put(json, &field_path(json, list.as_deref(), id)?.key(key), value.clone())
-            }
+            Self::File { .. } | Self::Copy { .. } => Some(()),
             Self::Formula { path, formula } => {
                 put(json, &JsonPath::of("formulas").key(path), formula.as_deref().map(Json::from))
             }
@@ -154,6 +148,11 @@ impl Template {
             if let Amendment::File { name, bytes } = amendment {
                 check_name(name, Part::of_file(name).is_none())?;
                 above[0].put_file(name, bytes.clone());
+            }
+            if let Amendment::Copy { from, to } = amendment {
+                let text = |layer: &Layer| layer.files.get(layer.files_of(from).next()?).cloned();
+                let file = to.new_file(&above[0].origin);
+                above[0].put_file(&file, self.layers.iter().rev().find_map(text));
             }
             let Some(part) = amendment.part() else { continue };
             let file = part.new_file(&above[0].origin);

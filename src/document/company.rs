@@ -27,6 +27,7 @@ impl Document {
             is_design: false,
             extras: Default::default(),
             load_problems: Vec::new(),
+            misfits: None,
         }
     }
 

@@ -116,7 +116,7 @@ fn amendment(amendment: &Amendment) -> String {
         Amendment::Move { part, from, .. } => format!("Move {from} in the {part}"),
         Amendment::File { name, bytes: Some(_) } => format!("Add {name}"),
         Amendment::File { name, bytes: None } => format!("Remove {name}"),
-        Amendment::Field { id, key, .. } => format!("Change the {key} of {id}"),
+        Amendment::Copy { from, .. } => format!("Copy the {from}"),
         Amendment::Formula { path, formula: Some(formula) } => format!("{path} = {formula}"),
         Amendment::Formula { path, formula: None } => format!("Remove the formula of {path}"),
         Amendment::Rule { old: None, new } => format!("Add a rule on {}", new.as_ref().map_or("", |new| &new.target)),

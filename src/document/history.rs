@@ -47,6 +47,17 @@ impl History {
         self.done.push(Step { serial: self.last_serial, description, undo: whole, edits_seen });
     }
 
+    /// Makes one step of the last two, if they are called the same and no save lies between them.
+    pub fn join_last(&mut self) {
+        let [.., former, last] = &mut self.done[..] else { return };
+        if former.description == last.description && former.serial != self.saved_serial {
+            former.undo.append(std::mem::take(&mut last.undo));
+            former.serial = last.serial;
+            self.done.pop();
+            self.log.pop();
+        }
+    }
+
     /// Notes a swap to a state that has seen more edits. It is no step, and cannot be undone by itself.
     pub fn take_in(&mut self, undo: Undo, edits_seen: usize) {
         self.reloaded.get_or_insert((undo, self.edits_seen));

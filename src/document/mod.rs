@@ -44,6 +44,8 @@ pub(crate) struct Document {
     extras: Media,
     /// What was wrong in the character's own file when it was opened.
     load_problems: Vec<Diagnostic>,
+    /// What the character holds that does not fit its template. `None` while all has fitted.
+    misfits: Option<Vec<Diagnostic>>,
 }
 
 impl Document {
@@ -79,8 +81,9 @@ impl Document {
     }
 
     pub fn new(character: Character, path: Option<PathBuf>) -> Loaded<Self> {
-        let Character { content, template, media, extras, warnings: mut load_problems } = character;
-        let state = State::new(Program::new(template.clone())?.into(), content, media, &mut load_problems);
+        let Character { content, template, media, extras, warnings: load_problems } = character;
+        let mut misfits = Vec::new();
+        let state = State::new(Program::new(template.clone())?.into(), content, media, &mut misfits);
         let folder = path.as_deref().map_or(Path::new("."), folder_of).to_owned();
         let actions = Actions::new(state.program()).into();
         let mut folders = Folders::default();
@@ -97,6 +100,7 @@ impl Document {
             is_design: false,
             extras,
             load_problems,
+            misfits: Some(misfits).filter(|misfits| !misfits.is_empty()),
         })
     }
 
@@ -201,6 +205,11 @@ impl Document {
         Ok(())
     }
 
+    /// Lets the last step go on from the one before it, so that one undo takes back a run of small changes.
+    pub fn join_last_steps(&mut self) {
+        self.history.join_last();
+    }
+
     /// Carries out what a player asks for as one step of the history, or comes back with a question.
     pub fn attempt(&mut self, attempt: &Attempt) -> Result<Progress, Refusal> {
         let of_edit = match &attempt.request {
@@ -241,8 +250,12 @@ impl Document {
 
     fn follow_program(&mut self) {
         self.folders.learn(&self.state.program().template, self.state.skin());
-        if !self.actions.is_for(self.state.program()) {
+        let is_new = !self.actions.is_for(self.state.program());
+        if is_new {
             self.actions = Actions::new(self.state.program()).into();
+        }
+        if is_new || self.misfits.is_some() {
+            self.find_misfits();
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::Document;
 use crate::{
+    engine::State,
     formula::{Fault, FaultKind, same_text},
     model::{Diagnostic, Json, Location, Severity},
 };
@@ -10,7 +11,22 @@ impl Document {
     /// What was found while reading the template and the character.
     pub fn file_problems(&self) -> impl Iterator<Item = &Diagnostic> {
         let of_template = self.state.program().problems.iter().chain(&self.actions.problems);
-        self.reload_problems().chain(of_template).chain(&self.load_problems)
+        self.reload_problems().chain(of_template).chain(&self.load_problems).chain(self.misfits.iter().flatten())
+    }
+
+    /// Finds what opening the sheet as it is now would report. What was known already keeps its place in the file.
+    pub(super) fn find_misfits(&mut self) {
+        let mut found = Vec::new();
+        State::new(self.state.program().clone(), self.state.content(), Default::default(), &mut found);
+        let known = self.misfits.as_deref().unwrap_or_default();
+        for problem in &mut found {
+            if let Some(known) = known.iter().find(|known| known.message == problem.message) {
+                problem.at = known.at.clone();
+            }
+        }
+        if self.misfits.is_some() || !found.is_empty() {
+            self.misfits = Some(found);
+        }
     }
 
     /// The errors in cells that [`Self::file_problems`] does not already tell of. It computes every cell.

@@ -36,7 +36,7 @@ pub(crate) use explain::{BaseKind, ExplainedModifier, Explanation, Feed, Modifie
 pub(crate) use offer::{Offer, OpenChoice};
 pub(crate) use place::{FieldId, ModProp, ModifierId, Name, Place, Prop, Subject};
 pub(crate) use program::{Entry, Field, Program};
-pub(crate) use program::{Renaming, WrittenFormula, with_word_replaced};
+pub(crate) use program::{Renaming, WrittenFormula, with_table_renamed, with_word_replaced};
 pub(crate) use program::{Shape, accept_as, label_from, not_among};
 pub(crate) use script::{Bindings, StepFormula, StepScope};
 pub(crate) use search::Matches;

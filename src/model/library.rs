@@ -18,6 +18,8 @@ pub struct Library {
 #[serde(default)]
 pub struct PackageSpec {
     pub id: Sourced<String>,
+    /// The ids that it had before, by which characters saved earlier name it.
+    pub formerly: Vec<String>,
     /// The package field or column in which it can be chosen.
     #[serde(rename = "for")]
     pub field: Option<Sourced<String>>,
@@ -38,6 +40,9 @@ pub struct PackageSpec {
 pub struct RowSpec {
     #[serde(skip_serializing_if = "is_default")]
     pub id: Option<String>,
+    /// The ids that an entry had before, by which characters saved earlier name it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub formerly: Vec<String>,
     /// The library entry it was taken from. The row then holds only what differs.
     #[serde(skip_serializing_if = "is_default")]
     pub entry: Option<Sourced<String>>,

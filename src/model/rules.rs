@@ -18,6 +18,8 @@ pub struct Rules {
     pub tables: IndexMap<String, IndexMap<String, Json>>,
     /// For `fill`. A list, because `h` and `H` are two codes.
     pub codes: Vec<CodeSpec>,
+    /// From each name that a table once had to its present one, for the formulas of characters saved earlier.
+    pub renamed_tables: IndexMap<String, String>,
     /// The stacking types of which every modifier counts, and not only the best.
     pub stacks: Vec<String>,
     pub multipliers: Multipliers,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Folder, get, run};
 use crate::{
-    bundle::{Amendment, shipped},
+    bundle::{Amendment, Part, shipped},
     document::Document,
     engine::Edit,
     model::{Json, ModifierSpec},
@@ -47,8 +47,9 @@ fn formula(path: &str, text: &str) -> Amendment {
     Amendment::Formula { path: path.into(), formula: Some(text.into()) }
 }
 
-fn label(id: &str, text: &str) -> Amendment {
-    Amendment::Field { list: None, id: id.into(), key: "label", value: Some(text.into()) }
+fn label(document: &Document, id: &str, text: &str) -> Amendment {
+    let at = crate::bundle::field_path(document.template().json(&Part::Structure), None, id).unwrap();
+    Amendment::Put { part: Part::Structure, at: at.key("label"), value: Some(text.into()) }
 }
 
 fn rule(document: &Document, index: usize, change: impl FnOnce(ModifierSpec) -> Option<ModifierSpec>) -> Amendment {
@@ -61,7 +62,8 @@ fn comments_and_unknown_keys_survive_and_nothing_is_written_before_saving() {
     let folder = game();
     let mut document = folder.open("c.json");
     amend(&mut document, formula("AC", "10 + wits")).unwrap();
-    amend(&mut document, label("wits", "Cunning")).unwrap();
+    let relabel = label(&document, "wits", "Cunning");
+    amend(&mut document, relabel).unwrap();
     let smaller = rule(&document, 1, |old| Some(ModifierSpec { amount: Json::from("dex"), ..old }));
     amend(&mut document, smaller).unwrap();
     assert_eq!(get(&document, "ac & wits.label"), "18Cunning");
@@ -117,7 +119,8 @@ fn edits_before_and_after_an_amendment_undo_and_redo() {
 fn a_shipped_template_is_amended_for_one_character_alone() {
     let (folder, id) = (Folder::with(&[]), shipped::template_ids().next().unwrap());
     let mut document = Document::open(Path::new(id)).unwrap();
-    amend(&mut document, label("name", "Called")).unwrap();
+    let relabel = label(&document, "name", "Called");
+    amend(&mut document, relabel).unwrap();
     for file in ["c.json", "c.sheet"] {
         document.save(&folder.path(file)).unwrap();
         assert_eq!(get(&folder.open(file), "name.label"), "Called");

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Folder, assert_same_sheet, get, run};
 use crate::{
     bundle::{
-        Amendment, Piece,
+        Amendment, Part, Piece,
         installed::{self, Namesakes},
         shipped,
     },
@@ -51,7 +51,8 @@ fn write_zip(folder: &Folder, name: &str, files: &[(&str, &str)]) {
 fn a_new_game_is_saved_without_a_character_and_found_by_its_id() {
     let _folder = game();
     let mut document = Document::design(&installed::new_game("Sky / Pirates").unwrap()).unwrap();
-    let label = Amendment::Field { list: None, id: "name".into(), key: "label", value: Some("Captain".into()) };
+    let at = crate::model::JsonPath::of("fields").index(0).key("label");
+    let label = Amendment::Put { part: Part::Structure, at, value: Some("Captain".into()) };
     document.apply(Edit::Amend(vec![label])).unwrap();
     document.save_template().unwrap();
     assert!(!document.is_unsaved());

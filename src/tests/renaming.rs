@@ -250,3 +250,40 @@ fn a_copy_of_a_list_has_its_columns_and_their_formulas() {
     let bulk = field(document.state(), &format!("{path}.bulk"));
     assert_eq!(document.state().program().formula(bulk, Prop::Value), Some("weight * might + sheet.rank"));
 }
+
+#[test]
+fn what_time_names_follows_a_rename() {
+    let timed = shipped::template_ids().map(|id| Document::open(Path::new(id)).unwrap());
+    let mut failures = Vec::new();
+    for document in timed.filter(|document| document.template().behaviour.clock.is_some()) {
+        let (state, behaviour) = (document.state(), document.template().json(&Part::Behaviour));
+        let sections = ["clock", "effects", "encounter"]
+            .map(|key| behaviour.get(key).map(Json::to_string).unwrap_or_default())
+            .concat();
+        let mut paths = renameable(state);
+        let id = |path: &str| path.rsplit('.').next().unwrap().to_owned();
+        paths.retain(|path| {
+            sections.contains(&format!("{}\"", id(path))) || behaviour.to_string().contains(&format!("other.{path}"))
+        });
+        assert!(!paths.is_empty());
+        failures.extend(paths.chunks(4).filter_map(|paths| assert_follows(paths, std::slice::from_ref(state)).err()));
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
+}
+
+#[test]
+fn the_problems_say_what_is_unused_now() {
+    let mut document = Folder::with(&FILES).open("c.json");
+    let unused =
+        |document: &Document| document.file_problems().filter(|it| it.message.contains("but not used")).count();
+    let deletion = delete(document.state().program(), field(document.state(), "wits")).unwrap();
+    document.apply(Edit::Amend(deletion.amendments)).unwrap();
+    assert_eq!(unused(&document), 1);
+    let (stray, into) = (document.state().strays().remove(0), Some(field(document.state(), "rank")));
+    document.apply(Edit::Recover { stray, into }).unwrap();
+    assert_eq!(unused(&document), 0);
+    document.undo();
+    assert_eq!(unused(&document), 1);
+    document.undo();
+    assert_eq!(unused(&document), 0);
+}

@@ -70,7 +70,10 @@ pub fn desk_bar(ui: &mut Ui, current: Desk, has_house_rules: bool, wishes: &mut 
                 }
             }
             if has_house_rules && current != Desk::Template {
-                from_right(ui, |ui| template::save_button(ui, wishes));
+                from_right(ui, |ui| {
+                    ui.add_space(6.0);
+                    template::save_button(ui, wishes);
+                });
             }
         });
     });

@@ -8,17 +8,21 @@ use crate::{
     bundle::{Amendment, Part},
     engine::{Edit, Refusal, State},
     layout::Presentation,
-    model::Diagnostic,
+    model::{Diagnostic, JsonPath},
     play::{Actions, guidance_problems},
 };
 
 /// By the field's path and the box's name. A faulty draft stays, with its error, until it is mended or dropped.
 #[derive(Default)]
-pub struct Drafts(
-    IndexMap<(String, String), (String, Checked)>,
-    /// The place of the box that is to get the focus when it is next drawn.
-    Option<String>,
-);
+pub struct Drafts(IndexMap<(String, String), (String, Checked)>, Option<Sought>);
+
+/// The box that is to get the focus.
+struct Sought {
+    part: Part,
+    at: JsonPath,
+    /// The pass in which a form first looked for it.
+    since: Option<u64>,
+}
 
 /// What typed text would change, and what there is to say about it.
 #[derive(Default)]
@@ -95,8 +99,21 @@ impl Drafts {
     }
 
     /// Gives the keyboard to the box of a `SpecForm` for this key.
-    pub fn focus(&mut self, part: &Part, at: &crate::model::JsonPath) {
-        self.1 = Some(format!("{part}: {at}"));
+    pub fn focus(&mut self, part: &Part, at: &JsonPath) {
+        self.1 = Some(Sought { part: part.clone(), at: at.clone(), since: None });
+    }
+
+    /// It is sought for some passes, in which what hides it opens, and a grid or the sheet may take the keyboard first.
+    fn sought(&mut self, ui: &Ui) -> Option<&Sought> {
+        const PASSES: u64 = 5;
+        let now = ui.ctx().cumulative_pass_nr();
+        self.1.take_if(|sought| *sought.since.get_or_insert(now) + PASSES < now);
+        self.1.as_ref().inspect(|_| ui.ctx().request_repaint())
+    }
+
+    /// Whether that box lies in this object, which must then show it.
+    pub fn seeks_in(&mut self, ui: &Ui, part: &Part, at: &JsonPath) -> bool {
+        self.sought(ui).is_some_and(|sought| sought.part == *part && sought.at.starts_with(at))
     }
 
     /// For a box that is drawn by other means than [`Self::input`], as are [`Self::set`] and [`Self::take`].
@@ -143,7 +160,7 @@ impl Drafts {
         let remarks = draft.map_or(at_rest, |(_, checked)| &checked.remarks);
         let (id, Input { name, hint, is_code, .. }) = (ui.make_persistent_id(&key), input);
         let response = FormulaBox { id, name, hint, is_code, remarks }.show(ui, &mut text);
-        if self.1.take_if(|wanted| *wanted == key.0).is_some() {
+        if self.sought(ui).is_some_and(|Sought { part, at, .. }| format!("{part}: {at}") == key.0) {
             response.request_focus();
             response.scroll_to_me(None);
         }

@@ -65,9 +65,11 @@ impl Whereabouts {
             Desk::Tables => inspector.tables.reveal(&part, &at),
             Desk::Library => inspector.library.reveal(&part, &at),
             Desk::Actions => inspector.actions.reveal(&part, &at),
+            Desk::Skin => inspector.skin.reveal(&at),
             _ => {}
         }
         if let Part::Layout(name) = &part {
+            tab.side_page = SidePage::Field;
             inspector.layout.reveal(state, name, &at);
         }
         if let Some(field) = state.program().field_at(&part, &at).filter(|_| part == Part::Structure) {

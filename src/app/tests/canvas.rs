@@ -9,7 +9,7 @@ use crate::{bundle::Part, layout::Presentation};
 
 impl Window {
     /// In Configure, on a template that has this layout and leaves the other fields out.
-    fn arranging(children: Json) -> Self {
+    pub(super) fn arranging(children: Json) -> Self {
         let omit =
             ["name", "might", "guard", "vigour", "load", "stance", "calling", "secret", "portrait", "gear", "allies"];
         let mut window = Self::start(|folder| {
@@ -240,4 +240,17 @@ fn no_run_of_clicks_drags_and_keys_loses_a_field_or_breaks_the_layout() {
         window.harness.state_mut().current_mut().unwrap().undo();
     }
     assert!(window.run().layout("sheet").is_null());
+}
+
+#[test]
+fn a_run_of_nudges_is_one_step_until_it_is_saved() {
+    let mut window = page();
+    window.click("Select Might").press(Key::ArrowRight).press(Key::ArrowDown).press(Key::ArrowRight).command(Key::S);
+    window.press(Key::ArrowRight).press(Key::ArrowRight).command(Key::ArrowRight).command(Key::ArrowRight);
+    assert_eq!([window.lengths("x")[0], window.lengths("width")[0]], [44.0, 102.0]);
+    assert_eq!(window.command(Key::Z).lengths("width")[0], 100.0);
+    assert_eq!(window.command(Key::Z).lengths("x")[0], 42.0);
+    assert!(!window.document().is_unsaved());
+    assert_eq!(window.command(Key::Z).lengths("x")[0], 40.0);
+    assert_eq!(window.document().next_undo(), None);
 }

@@ -188,3 +188,65 @@ fn situations_and_guidance_have_forms() {
     });
     assert_eq!(window.written(Part::Behaviour), behaviour);
 }
+
+#[test]
+fn characters_follow_a_table_to_its_new_name() {
+    let mut window = Window::start(|folder| {
+        fs::write(folder.join("game/rules.json"), r#"{"tables": {"rank": {"1": 5}}}"#).unwrap();
+        let own = json!([{"target": "secret", "value": "lookup(rank, 1)"}]);
+        write_character(folder, "old.json", json!({"gear": [{"name": "Rope", "modifiers": own}]}));
+        fs::write(folder.join("hero.json"), json!({"template": "./game", "modifiers": own}).to_string()).unwrap();
+        Some(folder.join("hero.json"))
+    });
+    window.click("Configure").click_tab("Tables").click("Lookup tables: rank");
+    window.enter("Table name", "tier").enter("Table name", "grade").command(Key::S);
+    assert!(window.text_of("hero.json").contains("lookup(grade, 1)"));
+    assert_eq!([window.value("secret"), window.saved("old.json", "secret")], ["12", "12"]);
+}
+
+#[test]
+fn characters_follow_a_package_and_an_entry_to_their_new_ids() {
+    let library = json!({
+        "packages": [{"id": "warden", "for": "calling", "grants": [{"list": "gear", "entry": "net"}],
+            "modifiers": [{"target": "might", "value": 1, "when": "calling != 'warden'"}]}],
+        "rows": {"gear": [{"name": "Net", "values": {"weight": 3}}]},
+    });
+    let mut window = with_file("Libraries", "libraries/callings.json", library);
+    let old = json!({
+        "template": "./game", "values": {"calling": "warden", "gear": [{"id": "spare", "entry": "net"}]},
+        "row_changes": {"gear": [{"id": "net", "values": {"weight": 1}}]},
+    });
+    fs::write(window.path("old.json"), old.to_string()).unwrap();
+    window.click("Net: Name").enter("Entry name", "Snare").click("More of Entry").enter("Entry id", "snare");
+    window.click("Calling: Warden").click("More of Package").fill("Package id", "keeper").expect("in 1 formula");
+    window.press(Key::Enter).command(Key::S);
+    assert_eq!(window.saved("old.json", "calling & gear[spare].weight & gear[net].weight"), "keeper31");
+    assert_eq!(Document::open(&window.path("old.json")).unwrap().file_problems().count(), 0);
+}
+
+#[test]
+fn later_steps_follow_the_name_of_a_result() {
+    let steps = |first: &str, second: &str| {
+        json!([
+            {"roll": "1d6", "as": first},
+            {"change": first, "by": format!("{first} + might + count(faces({first}))")},
+            {"say": format!("hit {{{first}}} {{'hit'}}")},
+            {"let": format!("{first} * 2"), "as": second},
+            {"say": format!("{{{second}}}")},
+        ])
+    };
+    let behaviour = json!({"actions": [{"id": "strike", "steps": steps("hit", "hit")}]});
+    let mut window = with_file("Behaviour", "behaviour.json", behaviour);
+    window.click("Step 1: Roll 1d6 as hit").fill("Step 1 call it", "might").expect("means something else");
+    assert_eq!(window.enter("Step 1 call it", "blow").first_steps(), steps("blow", "hit"));
+}
+
+#[test]
+fn the_key_of_a_desk_is_not_typed_into_the_box_at_hand() {
+    let mut window = Window::with_hero(json!({}));
+    window.configure("might").click("Field label");
+    let key =
+        Event::Key { key: Key::Num3, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::ALT };
+    window.harness.input_mut().events.extend([Event::Text("Brawn".into()), key, Event::Text("3".into())]);
+    assert_eq!(window.run().expect("Named dice").command(Key::S).value("might.label"), "Brawn");
+}

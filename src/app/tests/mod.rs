@@ -2,6 +2,7 @@
 
 mod canvas;
 mod configure;
+mod controls;
 mod desks;
 mod fields;
 mod files;

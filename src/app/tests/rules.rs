@@ -136,3 +136,36 @@ fn a_problem_leads_to_the_box_at_fault() {
     window.command(Key::A).write("secret").press(Key::Enter);
     assert_eq!(window.document().file_problems().count(), 0);
 }
+
+#[test]
+fn saving_takes_a_line_that_has_not_been_entered() {
+    let mut window = desk(json!({}));
+    window.click("Text").fill("Formulas line 1", "guard is might").command(Key::S);
+    assert_eq!(window.saved("hero.json", "guard"), "4");
+    window.click("Owner").write("this char").press(Key::Enter).fill("New line", "guard + 3").command(Key::S);
+    assert_eq!(window.saved("hero.json", "guard"), "7");
+    assert_eq!(window.press(Key::Enter).value("guard"), "7");
+}
+
+#[test]
+fn a_problem_opens_what_hides_its_box_at_any_desk() {
+    let alias =
+        STRUCTURE.replace(r#""default": 7}"#, r#""default": 7}, {"id": "twin", "kind": "alias", "of": "nope"}"#);
+    let entries = r#"{"rows": {"gear": [{"name": "Pole"}, {"name": "Rope", "requires": [{"when": "nope"}]}]}}"#;
+    let layout = r#"{"children": ["name", {"field": "guard", "when": "nope"}]}"#;
+    for (file, text, desk) in [
+        ("structure.json", &*alias, "Fields & layout"),
+        ("libraries/gear.json", entries, "Libraries"),
+        ("layouts/sheet.json", layout, "Fields & layout"),
+    ] {
+        let mut window = Window::start(|folder| {
+            fs::create_dir(folder.join("game/layouts")).unwrap();
+            fs::write(folder.join("game").join(file), text).unwrap();
+            Some(write_character(folder, "hero.json", json!({})))
+        });
+        let problems = window.names().into_iter().find(|name| name.starts_with("Problems (")).unwrap();
+        window.click(&problems).click(&format!("Mend problem 1 in {desk}"));
+        window.command(Key::A).write("secret").press(Key::Enter).command(Key::S);
+        assert_eq!(window.text_of(&format!("game/{file}")), text.replace("nope", "secret"));
+    }
+}

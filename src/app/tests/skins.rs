@@ -106,3 +106,34 @@ fn a_skin_takes_its_picture_through_renaming_and_deleting() {
     assert_eq!(window.skin(), None);
     assert!(!window.path("game/skins/Atlas/old_map.png").exists() && !window.path("game/skins/My parchment").exists());
 }
+
+#[test]
+fn a_renamed_skin_keeps_its_comments() {
+    let mut window = Window::start(|folder| {
+        fs::create_dir_all(folder.join("game/skins/Old")).unwrap();
+        fs::write(folder.join("game/skins/Old/skin.json"), "{\n  // For dim rooms.\n  \"name\": \"Old\"\n}\n").unwrap();
+        fs::write(folder.join("game/template.json"), r#"{"id": "game", "skin": "Old"}"#).unwrap();
+        Some(write_character(folder, "hero.json", json!({})))
+    });
+    window
+        .click("Configure")
+        .chord(Modifiers::ALT, Key::Num6)
+        .click("Styles")
+        .enter("Skin name", "Dusk")
+        .command(Key::S);
+    assert_eq!(window.text_of("game/skins/Dusk/skin.json"), "{\n  // For dim rooms.\n  \"name\": \"Dusk\"\n}\n");
+    assert!(!window.path("game/skins/Old/skin.json").exists());
+}
+
+#[test]
+fn a_problem_leads_to_its_rule() {
+    let mut window = Window::start(|folder| {
+        fs::create_dir_all(folder.join("game/skins/Own")).unwrap();
+        fs::write(folder.join("game/skins/Own/skin.json"), r#"{"styles": {"label": {"color": "nope"}}}"#).unwrap();
+        fs::write(folder.join("game/template.json"), r#"{"id": "game", "skin": "Own"}"#).unwrap();
+        Some(write_character(folder, "hero.json", json!({})))
+    });
+    window.click("Might").click("Problems (1)").click("Mend problem 1 in Skin").will_pick("dot.png");
+    image::RgbImage::new(2, 2).save(window.path("dot.png")).unwrap();
+    assert_eq!(window.click("Style picture").style_file("Own")["styles"]["label"]["image"], "dot.png");
+}

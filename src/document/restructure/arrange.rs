@@ -155,14 +155,16 @@ fn give_new_ids(program: &Program, position: &Position, spec: &mut Json, paths: 
 /// Makes a field another kind, without the keys and formulas that mean nothing to that one.
 pub fn change_kind(program: &Program, field: FieldId, kind: FieldKind) -> Vec<Amendment> {
     use FieldKind::{Alias, Basic, Counter, Summary, Tracker};
-    let (list, id) = (program[field].list.map(|list| program[list].id.to_string()), &program[field].id);
-    let put = |key, value| Amendment::Field { list: list.clone(), id: id.to_string(), key, value };
+    let Some(at) = spec_path(program, field) else { return Vec::new() };
+    let put = |key: &str, value| Amendment::Put { part: Part::Structure, at: at.key(key), value };
     let is_numeric = |kind| matches!(kind, Basic | Summary | Counter | Tracker);
     let stays_numeric = is_numeric(kind) && is_numeric(program[field].kind);
     let keys = [
         ("type", stays_numeric && matches!(kind, Basic | Summary)),
         ("default", stays_numeric && !kind.is_computed()),
         ("show", matches!(kind, Counter | Tracker)),
+        ("icon", matches!(kind, Counter | Tracker)),
+        ("max_height", matches!(kind, FieldKind::Container | FieldKind::List | FieldKind::Text)),
         ("required", !matches!(kind, Alias | FieldKind::Container | FieldKind::Button)),
         ("of", program[field].kind != Alias),
     ];

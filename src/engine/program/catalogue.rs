@@ -72,7 +72,8 @@ impl Catalogue {
         let by_id = |id: &str| self.shelves.get(&list)?.by_id.get(&*fold(id)).copied();
         let by_name =
             || entries.iter().position(|(_, row)| row.name.as_ref().is_some_and(|name| same_text(name, word)));
-        by_id(word).or_else(by_name).or_else(|| by_id(&slug(word))).ok_or_else(|| {
+        let by_former_id = || entries.iter().position(|(_, row)| row.formerly.iter().any(|id| same_text(id, word)));
+        by_id(word).or_else(by_name).or_else(by_former_id).or_else(|| by_id(&slug(word))).ok_or_else(|| {
             let known = entries.iter().flat_map(|(id, row)| [Some(&**id), row.name.as_deref()]).flatten();
             Fault::new(format!("the library has no entry `{word}` for this list")).maybe_hint(did_you_mean(word, known))
         })

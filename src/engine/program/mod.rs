@@ -34,7 +34,7 @@ pub use field::{label_from, not_among};
 pub use kit::Entry;
 pub(super) use kit::{Amount, Choice, Grant, Kit, Modifier, OptionKit, Package, Prerequisite, With};
 pub(super) use path::{Aim, Group, Path, Sigil, Target, row_name};
-pub use renaming::{Renaming, WrittenFormula, with_word_replaced};
+pub use renaming::{Renaming, WrittenFormula, with_table_renamed, with_word_replaced};
 pub(super) use schema::{NAME, Schema, tags};
 
 use super::{FieldId, Name, Prop};
@@ -137,12 +137,15 @@ impl Program {
         offered.map(|package| (&*package.id, &*package.name))
     }
 
-    /// A package by its id or else its name.
+    /// A package by its id, its name or an id that it once had.
     pub(super) fn package(&self, field: FieldId, word: &str) -> Outcome<&Arc<Package>> {
         let packages = self.logic(field).packages.iter();
         let by_name = || packages.clone().find(|package| same_text(&package.name, word));
-        packages.clone().find(|package| same_text(&package.id, word)).or_else(by_name).ok_or_else(|| {
-            let offered = packages.filter(|package| package.offered).map(|package| &*package.id);
+        let by_id = |id: &str| packages.clone().find(|package| same_text(&package.id, id));
+        let mut renamed =
+            self.template.library.packages.iter().filter(|spec| spec.formerly.iter().any(|id| same_text(id, word)));
+        by_id(word).or_else(by_name).or_else(|| renamed.find_map(|spec| by_id(&spec.id))).ok_or_else(|| {
+            let offered = packages.clone().filter(|package| package.offered).map(|package| &*package.id);
             not_among(word, &format!("packages for `{}`", self[field].id), offered)
         })
     }

@@ -6,7 +6,7 @@ use crate::{
     app::{
         configure::{
             drafts::Checked,
-            form::{Control, Held, SpecForm, key, line, offers, read_cell},
+            form::{Control, Held, SpecForm, combo, form_line, key, line, offers, read_cell},
         },
         formula_box::{Remark, Tone},
         selection::example_cell,
@@ -30,6 +30,16 @@ const TYPES: [(&str, &str); 6] = [
 ];
 const ROUNDINGS: [(&str, &str); 3] = [("down", "Down"), ("up", "Up"), ("nearest", "To the nearest")];
 const LOOKS: [(&str, &str); 3] = [("bar", "Bar"), ("boxes", "Boxes"), ("icons", "Icons")];
+const ICONS: [(&str, &str); 8] = [
+    ("star", "Star"),
+    ("heart", "Heart"),
+    ("drop", "Drop"),
+    ("bolt", "Bolt"),
+    ("skull", "Skull"),
+    ("coin", "Coin"),
+    ("shield", "Shield"),
+    ("flame", "Flame"),
+];
 
 /// What makes a field of its kind work.
 pub fn usual(ui: &mut Ui, form: &mut SpecForm, place: Place) {
@@ -41,9 +51,7 @@ pub fn usual(ui: &mut Ui, form: &mut SpecForm, place: Place) {
             &TYPES[usize::from(!is_name(field))..],
         ),
         Summary => form.pick(ui, line("type", "Type", "Whatever it comes to"), &TYPES),
-        Counter | Tracker => {
-            form.pick(ui, line("show", "Shown as", if field.kind == Counter { "Number" } else { "As usual" }), &LOOKS)
-        }
+        Counter | Tracker => look(ui, form, if field.kind == Counter { "Number" } else { "As usual" }),
         Alias => form.formula(ui, line("of", "Stands for", "A field, or a property such as hp.max")),
         FieldKind::Option => {
             let lists = offers::lists(form).into_iter();
@@ -90,12 +98,33 @@ pub fn usual(ui: &mut Ui, form: &mut SpecForm, place: Place) {
     }
 }
 
+/// An icon makes a counter show as icons whatever `show` says, so it goes with that look.
+fn look(ui: &mut Ui, form: &mut SpecForm, usual: &str) {
+    let current = if form.get("icon").is_null() { form.written("show") } else { "icons".to_owned() };
+    let choices: Vec<_> = [("", usual)].into_iter().chain(LOOKS).collect();
+    if let Some(word) = form_line(ui, "Shown as", |ui| combo(ui, "Field shown as", &current, &choices)) {
+        let show = form.amendment("show", (!word.is_empty()).then(|| word.into()));
+        form.design("Change Field shown as".to_owned(), vec![show, form.amendment("icon", None)]);
+    }
+    if current == "icons" {
+        let icon = form.get("icon");
+        if let Some(word) =
+            form_line(ui, "Icon", |ui| combo(ui, "Field icon", icon.as_text().unwrap_or("star"), &ICONS))
+        {
+            form.put(line("icon", "Icon", ""), Some(word.into()));
+        }
+    }
+}
+
 pub fn rest(ui: &mut Ui, form: &mut SpecForm, id: FieldId) {
     let (program, field) = (form.state.program(), &form.state.program()[id]);
     section(ui, "Properties");
     form.key(ui, &key("help", "Help", "Shown on hovering", Control::Text));
     if is_formatted(field) && field.kind != Alias && field.value_type != Some(ValueType::Date) {
         form.pick(ui, line("round", "Rounding", "None"), &ROUNDINGS);
+    }
+    if matches!(field.kind, Container | List | FieldKind::Text) || field.max_height.is_some() {
+        form.number(ui, line("max_height", "Scrolls above", "A height, on screen"));
     }
     form.flag(ui, line("active", "Starts", "Active"), true);
     form.flag(ui, line("visible", " ", "Visible"), true);

@@ -9,7 +9,7 @@ use egui::{Key, Ui};
 
 use super::{
     drafts::{Checked, Drafts},
-    form::{SpecForm, combo, form_line, heading, line, menu, menu_item},
+    form::{Faults, SpecForm, combo, form_line, heading, line, menu, menu_item},
     kind_of, palette,
 };
 use crate::{
@@ -19,10 +19,10 @@ use crate::{
         theme::Icon,
         widgets::{button, icon_button, note},
     },
-    bundle::{Amendment, Part},
+    bundle::{Amendment, Part, decode},
     document::restructure::{Age, Nudge, Position, change_kind, free_id, rename, spec_path},
     engine::{FieldId, Place, Prop, State},
-    formula::{same_text, slug},
+    formula::{is_word_char, same_text, slug},
     model::{FieldKind, Json},
 };
 pub use deeds::{Deed, Deeds};
@@ -68,6 +68,8 @@ pub fn show(
     ui.add_space(4.0);
 
     if let Some(at) = spec_path(program, place.field) {
+        let faults = Faults::new(program.template.json(&Part::Structure), &program.problems);
+        faults.show(ui, &at, &[at.key("fields"), at.key("columns")]);
         let mut form = SpecForm { state, part: Part::Structure, at, subject: "Field".to_owned(), drafts, requests };
         ui.push_id(form.at.clone(), |ui| {
             deed = deed.take().or(names(ui, &mut form, place.field, deeds));
@@ -136,7 +138,7 @@ fn names(ui: &mut Ui, form: &mut SpecForm, field: FieldId, deeds: &mut Deeds) ->
             let parts: Vec<_> = amendments.iter().filter_map(Amendment::part).map(|part| part.to_string()).collect();
             let remark =
                 Remark::new(Tone::Fine, format!("Enter renames it in: {}. Characters follow.", parts.join(", ")));
-            Checked { amendments, remarks: vec![remark] }
+            Checked { amendments, remarks: [remark].into_iter().chain(left_behind(form.state, field)).collect() }
         }
         Err(problem) => Checked::faulty(vec![Remark::of_problem(&problem)]),
     });
@@ -154,6 +156,16 @@ fn names(ui: &mut Ui, form: &mut SpecForm, field: FieldId, deeds: &mut Deeds) ->
         another.request_focus();
     }
     another.clicked().then(|| Deed::Add(next, Position::for_new(program, Some(field), next.kind)))
+}
+
+/// A warning of the template's tests and scenarios that have the field's id, since renaming leaves them alone.
+fn left_behind(state: &State, field: FieldId) -> Option<Remark> {
+    let (template, id) = (&state.program().template, &state.program()[field].id);
+    let layer = &template.layers[template.amendable()?];
+    let has_id =
+        |file: &&str| decode(&layer.files[*file]).split(|it| !is_word_char(it)).any(|word| same_text(word, id));
+    let files: Vec<_> = layer.files_in("scenarios").chain(layer.files_in("tests")).filter(has_id).collect();
+    (!files.is_empty()).then(|| Remark::new(Tone::Warning, format!("`{id}` is left as it is in {}", files.join(", "))))
 }
 
 fn kind_line(ui: &mut Ui, form: &mut SpecForm, id: FieldId) {

@@ -19,7 +19,8 @@ impl SpecForm<'_> {
         let (list, count) = (self.at.key(line.key), self.get(line.key).as_list().len());
         let memory = Id::unique(("open card", &self.part, &list));
         let was_open: Option<usize> = ui.data(|data| data.get_temp(memory)).flatten();
-        let mut open = was_open;
+        let sought = (0..count).find(|&index| self.drafts.seeks_in(ui, &self.part, &list.index(index)));
+        let mut open = sought.or(was_open);
         for index in 0..count {
             let mut item = self.inner(list.index(index), self.item_name(noun, index));
             let (json, is_open) = (item.json(), was_open == Some(index));

@@ -264,6 +264,7 @@ pub fn duplicate(form: &SpecForm, item: &Item) -> Addition {
         Some((list, index)) => {
             let id = free_id(&wanted, |id| has_id(form.items_at(&list), id));
             *copy.entry(&Member::new("id", Json::default())) = id.as_str().into();
+            copy.take(&JsonPath::of("formerly"));
             for title in copy.members_mut().iter_mut().filter(|member| matches!(&**member.key, "name" | "label")) {
                 title.value = format!("{} copy", item.label).as_str().into();
             }

@@ -2,6 +2,7 @@
 
 mod cards;
 mod grid;
+mod ids;
 mod kind;
 pub mod kit;
 mod lists;
@@ -10,6 +11,7 @@ mod modifiers;
 mod naming;
 pub mod offers;
 mod page;
+mod results;
 #[cfg(test)]
 mod tests;
 mod values;

@@ -63,17 +63,38 @@ pub struct LineBox<'a> {
 }
 
 impl LineBox<'_> {
-    pub fn show(self, ui: &mut Ui, drafts: &mut Drafts) -> Option<Request> {
-        let Self { state, slot, name, at_rest } = self;
+    fn key(&self) -> (String, String) {
+        let place = match self.slot {
+            Slot::Held { part, list, index: Some(index) } => format!("{part}: {}", list.index(*index)),
+            Slot::Held { part, list, index: None } => format!("{part}: {list}"),
+            slot => slot.noun().to_owned(),
+        };
+        (place, self.name.to_owned())
+    }
+
+    /// What has been typed and not yet entered, if it is valid.
+    pub fn pending<'d>(&self, drafts: &'d Drafts) -> Option<&'d str> {
+        drafts.get(&self.key()).filter(|(_, checked)| !has_error(&checked.remarks)).map(|(text, _)| &**text)
+    }
+
+    pub fn take_pending(&self, drafts: &mut Drafts) -> Option<Request> {
+        let request = self.writing(self.pending(drafts)?);
+        drafts.take(&self.key()).map(|_| request)
+    }
+
+    fn writing(&self, text: &str) -> Request {
+        let verb = if self.slot.is_new() { "Add" } else { "Change" };
+        Request::Rewrite {
+            title: format!("{verb} a {}", self.slot.noun()),
+            rewrite: read_lines(self.state, self.slot, text).0,
+        }
+    }
+
+    pub fn show(&self, ui: &mut Ui, drafts: &mut Drafts) -> Option<Request> {
+        let (&Self { state, slot, name, at_rest }, key) = (self, self.key());
         let spec = slot.read(state).map(|spec| spec.value);
         let (scope, current) = (slot.scope(state, &spec.clone().unwrap_or_default()), spec.map(|spec| slot.line(spec)));
         let current = current.map(|line| line.to_string()).unwrap_or_default();
-        let place = match slot {
-            Slot::Held { part, list, index: Some(index) } => format!("{part}: {}", list.index(*index)),
-            Slot::Held { part, list, index: None } => format!("{part}: {list}"),
-            _ => slot.noun().to_owned(),
-        };
-        let key = (place, name.to_owned());
         let typed_id = ui.make_persistent_id((&key, "typed"));
         let hint = "Type one: target + 2 as type when condition";
         let (input, ctx) = (Input { name, hint, is_code: true, current: &current }, ui.ctx().clone());
@@ -86,7 +107,6 @@ impl LineBox<'_> {
         };
         in_scope(ui, scope, |ui| drafts.input(ui, key, input, at_rest, check))?;
         let text: String = ui.data_mut(|data| data.remove_temp(typed_id))?;
-        let (rewrite, verb) = (read_lines(state, slot, &text).0, if slot.is_new() { "Add" } else { "Change" });
-        Some(Request::Rewrite { title: format!("{verb} a {}", slot.noun()), rewrite })
+        Some(self.writing(&text))
     }
 }

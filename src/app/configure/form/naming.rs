@@ -1,4 +1,4 @@
-//! The boxes that name an object: its title, its id, and the names that it gives to results.
+//! The boxes that name an object: its title, and the id that follows from it.
 
 use egui::{
     Id, TextEdit, Ui,
@@ -10,18 +10,14 @@ use super::{
     offers::{free_id, has_id},
 };
 use crate::{
-    app::{
-        configure::drafts::{Checked, Input},
-        formula_box::{Remark, Tone},
-    },
-    bundle::{Amendment, Part},
-    engine::Prop,
-    formula::{check_id, same_text, slug},
-    model::{FieldKind, Json, JsonKind, JsonPath, JsonStep},
+    app::configure::drafts::{Checked, Input},
+    bundle::Amendment,
+    formula::slug,
+    model::{Json, JsonKind, JsonPath, JsonStep},
 };
 
 /// How the id of an object starts until it has been given a title.
-const UNNAMED: &str = "new_";
+pub(super) const UNNAMED: &str = "new_";
 
 /// Gives the keyboard, with all its text selected, to the box that has this accessible name once the template has changed.
 pub fn focus_soon(ui: &Ui, name: &str) {
@@ -89,19 +85,12 @@ impl SpecForm<'_> {
         Checked::tried(vec![self.amendment(line.key, value)], self.state)
     }
 
-    fn text_amendment(&self, line: Line, text: &str) -> Amendment {
+    pub(super) fn text_amendment(&self, line: Line, text: &str) -> Amendment {
         self.amendment(line.key, (!text.is_empty()).then(|| text.into()))
     }
 
     pub(super) fn untried(&mut self, ui: &mut Ui, line: Line) {
         self.checked(ui, line, &self.written(line.key), |form, text| Checked::fine(form.text_amendment(line, text)));
-    }
-
-    pub(super) fn result_name(&mut self, ui: &mut Ui, line: Line) {
-        self.checked(ui, line, &self.written(line.key), |form, text| match check_id(text) {
-            Err(fault) if !text.is_empty() => Checked::faulty(vec![Remark::of_fault(Tone::Error, &fault, text)]),
-            _ => Checked::fine(form.text_amendment(line, text)),
-        });
     }
 
     pub(super) fn title(&mut self, ui: &mut Ui, line: Line) {
@@ -119,59 +108,12 @@ impl SpecForm<'_> {
                 amendments.extend(self.renamed(&free_id(&slug(title), |id| has_id(self.siblings(), id))));
             }
             Some(_) => {}
-            None => {
-                let entries = self.list_concerned().map_or(&[][..], |list| self.state.program().entries(list));
-                let entry = entries.iter().find(|entry| entry.spec.at.same_as(&json.at));
-                amendments.extend(entry.map(|entry| self.amendment("id", Some((*entry.id).into()))));
-            }
+            None => amendments.extend(self.present_id().map(|id| self.amendment("id", Some(id.as_str().into())))),
         }
         amendments
     }
 
-    fn siblings(&self) -> &[Json] {
+    pub(super) fn siblings(&self) -> &[Json] {
         self.at.in_list().map_or(&[], |(list, _)| self.items_at(&list))
-    }
-
-    pub(super) fn id(&mut self, ui: &mut Ui, line: Line) {
-        let current = self.written(line.key);
-        self.checked(ui, line, &current, |form, text| match text {
-            "" => Checked::refused("It needs an id"),
-            _ if !same_text(text, &current) && has_id(form.siblings(), text) => {
-                Checked::refused(format!("Another one has the id `{text}`"))
-            }
-            _ => Checked::tried(form.renamed(text), form.state),
-        });
-    }
-
-    /// A new id, and the change to all in the same part that names the object by it.
-    fn renamed(&self, id: &str) -> Vec<Amendment> {
-        let (old, mut amendments) = (self.written("id"), vec![self.amendment("id", Some(id.into()))]);
-        let naming: &[&str] = match &self.at.0[..] {
-            [JsonStep::Key(list), _] if &**list == "actions" => &["do"],
-            [JsonStep::Key(list), _] if &**list == "events" => &["event", "sent", "send"],
-            [JsonStep::Key(list), _] if &**list == "packages" => &["with", "includes"],
-            _ => return amendments,
-        };
-        each_text(self.whole(), &mut JsonPath::default(), &mut |at, text| {
-            let key = at.keys_outward().next();
-            if same_text(text, &old) && key.is_some_and(|key| naming.contains(&key)) {
-                amendments.push(Amendment::Put { part: self.part.clone(), at: at.clone(), value: Some(id.into()) });
-            }
-        });
-        // A button runs the action with its own id, so it now has to be named.
-        let program = self.state.program();
-        let button = match program.list(&self.written("for")) {
-            Ok(list) => program.column(list, &old),
-            Err(_) => program.find(&old),
-        };
-        if let Some(button) = button.filter(|&field| naming == ["do"] && program[field].kind == FieldKind::Button) {
-            let path = program.formula_path(button, Prop::Value);
-            amendments.push(Amendment::append(
-                Part::Behaviour,
-                self.at.key("on"),
-                serde_json::json!({"click": path}).into(),
-            ));
-        }
-        amendments
     }
 }

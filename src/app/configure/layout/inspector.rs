@@ -77,7 +77,7 @@ impl LayoutEditor {
             }
             None => {
                 section(ui, "On the sheet");
-                note(ui, "This layout leaves the field out. Drag it from the outline onto the sheet to place it.");
+                note(ui, "This layout has no box for it. Drag it from the outline onto the sheet to place it.");
             }
         }
         for request in requests {

@@ -178,6 +178,10 @@ impl LayoutEditor {
             }
         };
         let (mut amendments, mut usual) = (vec![whole(name, Some(json))], usual(state));
+        if matches!(purpose, Purpose::Duplicate | Purpose::Rename) {
+            let (from, to) = (Part::Layout(self.shown_name().to_owned()), Part::Layout(name.to_owned()));
+            amendments.insert(0, Amendment::Copy { from, to });
+        }
         if purpose == Purpose::Rename {
             amendments.push(whole(self.shown_name(), None));
         }

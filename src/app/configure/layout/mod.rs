@@ -58,6 +58,9 @@ pub struct LayoutEditor {
     stand_in: Option<inspector::StandIn>,
     drafts: Drafts,
     steps: Vec<Step>,
+    /// Whether the step that waits is a nudge, and the revision and selection that the last one left.
+    is_nudging: bool,
+    nudged: Option<(u64, Vec<JsonPath>)>,
     report: Option<String>,
 }
 
@@ -99,6 +102,7 @@ impl LayoutEditor {
         self.refresh(state);
         let node = |length: usize| self.tree.get(&JsonPath(at.0[..length].to_vec()))?.origin.clone();
         if let Some(node) = (0..=at.0.len()).rev().find_map(node).filter(|_| self.name.as_deref() == Some(layout)) {
+            self.drafts.focus(&Part::Layout(layout.to_owned()), at);
             self.pick(vec![node]);
             self.wants_reveal = true;
         }
@@ -180,10 +184,17 @@ impl Tab {
     pub fn arrange(&mut self) -> bool {
         let steps = std::mem::take(&mut self.inspector.layout.steps);
         let mut is_changed = !steps.is_empty();
+        let is_nudging = std::mem::take(&mut self.inspector.layout.is_nudging);
         for Step { title, edit, picked } in steps {
+            let now = |tab: &Self| Some((tab.document.state().revision(), tab.inspector.layout.picked.clone()));
+            let goes_on = is_nudging && self.inspector.layout.nudged == now(self);
             if let (true, Some(picked)) = (self.apply_as(&title, edit), picked) {
                 self.inspector.layout.refresh(self.document.state());
                 self.inspector.layout.pick(picked);
+                self.inspector.layout.nudged = now(self).filter(|_| is_nudging);
+                if goes_on {
+                    self.document.join_last_steps();
+                }
             }
         }
         if let Some(report) = self.inspector.layout.report.take() {

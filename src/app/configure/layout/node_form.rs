@@ -11,7 +11,7 @@ use crate::{
         configure::form::{SpecForm, line},
         formula_box::{Remark, Tone},
         theme::Icon,
-        widgets::{button, is_unfolded, note},
+        widgets::{button, is_unfolded, note, unfold},
     },
     engine::FieldId,
     formula::{Num, same_text},
@@ -19,6 +19,8 @@ use crate::{
 };
 
 type Choices = [(&'static str, &'static str)];
+
+const MORE: &str = "More about the box";
 
 const LOOKS: &Choices = &[
     ("field", "Value on a line"),
@@ -74,7 +76,10 @@ impl NodeForm<'_, '_> {
         if self.item.kind == Kind::List {
             self.columns(ui);
         }
-        more(ui, "More about the box", |ui| self.rest(ui));
+        if self.form.drafts.seeks_in(ui, &self.form.part, &self.form.at) {
+            unfold(ui, MORE);
+        }
+        more(ui, MORE, |ui| self.rest(ui));
     }
 
     fn page(&mut self, ui: &mut Ui) {
@@ -200,7 +205,11 @@ impl NodeForm<'_, '_> {
             |_| next.into(),
             |ui, form| {
                 form.pick(ui, line("field", "Shows", ""), &choices);
-                more(ui, &format!("More about {}", form.subject.to_lowercase()), |ui| {
+                let title = format!("More about {}", form.subject.to_lowercase());
+                if form.drafts.seeks_in(ui, &form.part, &form.at) {
+                    unfold(ui, &title);
+                }
+                more(ui, &title, |ui| {
                     form.text(ui, line("label", "Heading", "the column's own"));
                     form.pick(ui, line("label_at", "Heading place", "Above"), &[("hidden", "Hidden")]);
                     form.pick(ui, line("look", "Look", "As suits it"), COLUMN_LOOKS);

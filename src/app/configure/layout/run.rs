@@ -50,6 +50,7 @@ impl LayoutEditor {
             let (name, label) = (self.subject_name(state.program()), tool.face().1);
             let title = if Tool::ADDING.contains(&tool) { label.to_owned() } else { format!("{label}: {name}") };
             self.commit(state, title, &tree, Vec::new());
+            self.is_nudging = matches!(tool, Tool::Nudge(..) | Tool::Stretch(..));
             self.wants_reveal = true;
         }
     }

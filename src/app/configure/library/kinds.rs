@@ -12,6 +12,7 @@ use crate::{
 };
 
 pub const NAME: Key = key("name", "Name", "Made from the id", Title);
+const FORMERLY: Key = key("formerly", "Earlier ids", "Characters that know these follow", Words);
 
 pub static PACKAGE: Kind = Kind {
     usual: &[
@@ -23,6 +24,7 @@ pub static PACKAGE: Kind = Kind {
     ],
     rare: &[
         key("id", "Id", "Characters store this", Id),
+        FORMERLY,
         key("includes", "Includes", "Add a package…", Several(other_packages)),
         WITH,
         REQUIRES,
@@ -45,6 +47,7 @@ pub static ENTRY: Kind = Kind {
         WITH,
         key("active", "Starts", "Active", Flag(true)),
         key("id", "Id", "Characters find it by this", Id),
+        FORMERLY,
     ],
     ..KIND
 };

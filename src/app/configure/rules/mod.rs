@@ -124,10 +124,10 @@ impl RulesDesk {
         (self.wanted, self.is_text, self.taken_of) = (Some(Wanted::Fault(fault)), false, None);
     }
 
-    /// What has been typed in the form and not yet applied, if it can be.
+    /// What has been typed in the form, or in a line of the character's own, and not yet applied, if it can be.
     pub fn take_pending(&mut self, state: &State) -> Option<Request> {
         let is_ready = |editor: &&mut Editor| !editor.slot.is_new() && editor.is_changed() && editor.is_valid();
-        self.editor.as_mut().filter(is_ready)?.apply(state)
+        self.text.take_pending(state).or_else(|| self.editor.as_mut().filter(is_ready)?.apply(state))
     }
 
     fn refresh(&mut self, pass: &Pass, selection: Option<&Bookmark>) {

@@ -4,11 +4,15 @@ use egui::{Label, Margin, Rect, RichText, ScrollArea, Ui, vec2};
 use rustc_hash::FxHashMap;
 
 use super::{Pass, RulesDesk};
-use crate::app::{
-    configure::{drafts::Drafts, form::LineBox},
-    modifier_form::Slot,
-    theme::{ROW, tokens},
-    widgets::note,
+use crate::{
+    app::{
+        configure::{drafts::Drafts, form::LineBox},
+        modifier_form::Slot,
+        tab::Request,
+        theme::{ROW, tokens},
+        widgets::note,
+    },
+    engine::State,
 };
 
 #[derive(Default)]
@@ -17,18 +21,30 @@ pub struct TextView {
     heights: FxHashMap<usize, f32>,
     /// What is typed in the character's own modifiers, which is no change to the template.
     own_drafts: Drafts,
+    /// The slot and the name of the one of those lines that waits to be entered.
+    typed_in: Option<(Slot, String)>,
+}
+
+impl TextView {
+    pub(super) fn take_pending(&mut self, state: &State) -> Option<Request> {
+        let (slot, name) = self.typed_in.take()?;
+        LineBox { state, slot: &slot, name: &name, at_rest: &[] }.take_pending(&mut self.own_drafts)
+    }
 }
 
 impl RulesDesk {
     pub(super) fn text_view(&mut self, ui: &mut Ui, pass: &mut Pass, drafts: &mut Drafts) {
         let (new, state) = (self.new_slot(), pass.state);
-        let TextView { heights, own_drafts } = &mut self.text;
+        let TextView { heights, own_drafts, typed_in } = &mut self.text;
         let mut line = |ui: &mut Ui, title: &str, line: LineBox| {
             let drafts = if matches!(line.slot, Slot::Own { .. }) { &mut *own_drafts } else { &mut *drafts };
             ui.horizontal_top(|ui| {
                 titled(ui, title);
                 pass.requests.extend(ui.vertical(|ui| line.show(ui, drafts)).inner);
             });
+            if line.pending(own_drafts).is_some() {
+                *typed_in = Some((line.slot.clone(), line.name.to_owned()));
+            }
         };
         let area = ScrollArea::vertical().id_salt("rule lines").auto_shrink(false).min_scrolled_height(0.0);
         area.content_margin(Margin::symmetric(12, 4)).show(ui, |ui| {

@@ -30,7 +30,7 @@ use crate::{
     bundle::Loaded,
     engine::{Program, State},
     layout::{Layouter, Skin, skin::Faint},
-    model::{Json, JsonPath},
+    model::{Json, JsonPath, JsonStep},
 };
 use restyling::Change;
 pub use restyling::Restyling;
@@ -142,6 +142,21 @@ pub fn show(ui: &mut Ui, tab: &mut Tab, _: &mut Vec<Request>, wishes: &mut Vec<W
     }
     wishes.append(&mut asked);
     desk.worn = Some(worn);
+}
+
+impl SkinDesk {
+    /// Shows the page, and the rule, that holds this place of the style file.
+    pub fn reveal(&mut self, at: &JsonPath) {
+        match &at.0[..] {
+            [JsonStep::Key(key), JsonStep::Key(rule), ..] if &**key == "styles" => {
+                self.page = Page::Styles;
+                self.styles.choose(rule);
+            }
+            [JsonStep::Key(key), ..] if &**key == "colors" => self.page = Page::Colors,
+            [JsonStep::Key(key), ..] if &**key == "fonts" => self.page = Page::Fonts,
+            _ => {}
+        }
+    }
 }
 
 impl Page {

@@ -84,13 +84,13 @@ impl Restyling {
             }
             Self::Rename(new) => {
                 let mut amendments: Vec<_> = own.into_iter().flat_map(|own| erased(state, own)).collect();
-                amendments.extend(copied(Skin::files(state, name)?, &new));
+                amendments.extend(copied(state, Skin::files(state, name)?, &new));
                 amendments.extend(is_usual.then(|| usual(Some(&new))));
                 (amendments, (!is_usual).then_some(new))
             }
             Self::Duplicate => {
                 let new = free_name(state);
-                (copied(Skin::files(state, name)?, &new), Some(new))
+                (copied(state, Skin::files(state, name)?, &new), Some(new))
             }
             Self::Changes(changes) => {
                 let mut files = Skin::files(state, name)?;
@@ -120,7 +120,7 @@ fn kept(state: &State, files: SkinFiles) -> Edit {
     let template = &state.program().template;
     let Some(own) = template.own_skin(chosen(state)) else {
         let name = free_name(state);
-        return amend_and_choose(state, copied(files, &name), Some(name));
+        return amend_and_choose(state, copied(state, files, &name), Some(name));
     };
     // A picture that is no longer used leaves a character, but is not deleted from a folder.
     let is_in_character = template.amendable().is_some_and(|index| template.layers[index].origin == Origin::Character);
@@ -129,9 +129,11 @@ fn kept(state: &State, files: SkinFiles) -> Edit {
     Edit::Amend(amendments)
 }
 
-fn copied(mut files: SkinFiles, name: &str) -> Vec<Amendment> {
+fn copied(state: &State, mut files: SkinFiles, name: &str) -> Vec<Amendment> {
     set(&mut files.style, &JsonPath::of("name"), name.into());
-    written(files, name)
+    let copy = |old: &str| Amendment::Copy { from: Part::Skin(old.to_owned()), to: Part::Skin(name.to_owned()) };
+    let comments = state.program().template.skin_named(chosen(state)).map(copy);
+    comments.into_iter().chain(written(files, name)).collect()
 }
 
 fn written(SkinFiles { style, pictures }: SkinFiles, name: &str) -> Vec<Amendment> {

@@ -33,17 +33,30 @@ pub struct Styles {
     boxes: Option<(Arc<Program>, Vec<Drawn>)>,
     /// The rule is to be that of the selected field, once its boxes are known.
     is_new_selection: bool,
+    /// The rule was chosen from outside the desk, since it last looked.
+    is_chosen: bool,
 }
 
 impl Default for Styles {
     fn default() -> Self {
-        Self { rule: Role::Title.word().to_owned(), selection: None, boxes: None, is_new_selection: false }
+        Self {
+            rule: Role::Title.word().to_owned(),
+            selection: None,
+            boxes: None,
+            is_new_selection: false,
+            is_chosen: false,
+        }
     }
 }
 
 impl Styles {
     pub fn rule(&self) -> &str {
         &self.rule
+    }
+
+    /// Edits this rule, whatever field is selected.
+    pub fn choose(&mut self, rule: &str) {
+        (self.rule, self.is_chosen) = (rule.to_owned(), true);
     }
 
     /// A box that the rule reaches: one of the selected field if there is such, else the plainest.
@@ -60,7 +73,10 @@ impl Styles {
     pub fn follow(&mut self, state: &State, selected: Option<FieldId>) -> bool {
         let selection = selected.map(|field| Bookmark::new(state, field.into()));
         let old = self.selection.replace(selection.clone());
-        if old.as_ref() == Some(&selection) {
+        if std::mem::take(&mut self.is_chosen) {
+            (self.boxes, self.is_new_selection) = (None, false);
+            return false;
+        } else if old.as_ref() == Some(&selection) {
             return false;
         }
         (self.boxes, self.is_new_selection) = (None, true);

@@ -30,6 +30,8 @@ use pairs::{Pairs, with_key_renamed};
 
 const TABLES: &str = "tables";
 const CODES: &str = "codes";
+/// What a table is called until it is given a name.
+const UNNAMED: &str = "new_table";
 const DICE: &str = "dice";
 const STACKS: &str = "stacks";
 
@@ -96,7 +98,7 @@ fn adding(ui: &mut Ui, form: &SpecForm) -> Option<Addition> {
     let by_number = menu_item(ui, Icon::Hash, "Table by number").clicked().then_some(serde_json::json!({"1": 0}));
     let by_word = menu_item(ui, Icon::Type, "Table by word").clicked().then_some(serde_json::json!({"word": 0}));
     let entries = by_number.or(by_word)?;
-    let id = free_id("new_table", |id| form.get(TABLES).member(id).is_some());
+    let id = free_id(UNNAMED, |id| form.get(TABLES).member(id).is_some());
     focus_soon(ui, "Table name");
     let put = Amendment::Put { part: Part::Rules, at: JsonPath::of(TABLES).key(&id), value: Some(entries.into()) };
     Some(Addition("Add table".to_owned(), id, vec![put]))
@@ -143,6 +145,7 @@ fn renamed(tables: &SpecForm, old: &str, new: &str) -> Checked {
         return Checked::refused(format!("There is a table `{new}` already"));
     }
     let mut amendments = uses::renaming(&tables.state.program().template, old, new);
+    amendments.push(uses::forwarding(&tables.state.program().template, old, new));
     let value = Some(with_key_renamed(&tables.json(), old, new));
     amendments.push(Amendment::Put { part: Part::Rules, at: tables.at.clone(), value });
     Checked { amendments, remarks: Vec::new() }

@@ -103,7 +103,7 @@ fn about(ui: &mut Ui, form: &mut SpecForm, facts: &Facts) {
     form.text(ui, line("attribution", "Credit", &or(&head.attribution, "Whose game it is; this is printed")));
     let choice = |name: &str| (name.to_owned(), sentence(&name.replace(['-', '_'], " ")));
     let layouts: Vec<_> = Presentation::layouts(&program).map(choice).collect();
-    form.pick(ui, line("layout", "Usual layout", "Automatic"), &layouts);
+    form.pick(ui, line("layout", "Usual layout", "The first one"), &layouts);
     let skins: Vec<_> = facts.skins.iter().map(|name| choice(name)).collect();
     form.pick(ui, line("skin", "Usual skin", "Automatic"), &skins);
 }

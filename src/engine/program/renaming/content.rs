@@ -17,6 +17,7 @@ impl Program {
     }
 
     pub(in crate::engine) fn follow_renames(&self, content: &mut Content) {
+        self.follow_tables(content);
         let formers = |field| self[field].formerly.iter().map(move |former: &FormerId| (field, former));
         let mut renames: Vec<_> = self.ids().flat_map(formers).collect();
         renames.sort_by_key(|(_, former)| former.step);
@@ -33,7 +34,7 @@ impl Program {
 }
 
 /// What does not change keeps its place in its file.
-fn as_json<T: Serialize + DeserializeOwned>(value: &mut T, change: impl FnOnce(&mut Json)) {
+pub(super) fn as_json<T: Serialize + DeserializeOwned>(value: &mut T, change: impl FnOnce(&mut Json)) {
     let old = Json::of(value);
     let mut new = old.clone();
     change(&mut new);

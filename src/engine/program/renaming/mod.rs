@@ -7,11 +7,13 @@ mod behaviour;
 mod carriers;
 mod content;
 mod kits;
+mod tables;
 mod template;
 
 use std::ops::Range;
 
 pub use behaviour::WrittenFormula;
+pub use tables::with_table_renamed;
 
 use super::{
     Program, Schema, Scope,
