@@ -68,7 +68,7 @@ impl StartPage {
 
     pub fn show(&self, ui: &mut Ui, recent: &[PathBuf], wishes: &mut Vec<Wish>) {
         CentralPanel::no_frame().frame(Frame::new().fill(tokens(ui).surface)).show(ui, |ui| {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ScrollArea::vertical().id_salt("start page").auto_shrink(false).show(ui, |ui| {
                 let room = ui.available_rect_before_wrap();
                 let margin = vec2(((room.width() - WIDEST) / 2.0).max(24.0), 20.0);
                 ui.scope_builder(UiBuilder::new().max_rect(room.shrink2(margin)), |ui| {
