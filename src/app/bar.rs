@@ -77,7 +77,7 @@ impl Bar<'_> {
             self.items(ui, &[Palette]);
             ui.separator();
             self.items(ui, &self::Mode::ALL.map(Command::Mode));
-            self.items(ui, &[RawView, ShowParty]);
+            self.items(ui, &[RawView, ShowParty, Simulate]);
             ui.separator();
             self.items(ui, &[ZoomIn, ZoomOut, ZoomReset]);
             ui.separator();
@@ -192,12 +192,22 @@ impl Bar<'_> {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 let on_party = self.app.party.is_shown;
-                let start = tab_face(ui, "Start", "Start page", self.app.active.is_none() && !on_party, 0.0);
+                let on_table = self.app.simulation.is_shown;
+                let start =
+                    tab_face(ui, "Start", "Start page", self.app.active.is_none() && !on_party && !on_table, 0.0);
                 self.wishes.extend(start.clicked().then_some(Wish::Activate(None)));
                 if (on_party || self.app.tabs.len() > 1)
                     && ui.push_id("party", |ui| tab_face(ui, "Party", "Party page", on_party, 0.0)).inner.clicked()
                 {
                     self.wishes.push(Wish::Command(Command::ShowParty));
+                }
+                if (on_table || self.app.simulation.is_open())
+                    && ui
+                        .push_id("table", |ui| tab_face(ui, "Simulation", "Simulation page", on_table, 0.0))
+                        .inner
+                        .clicked()
+                {
+                    self.wishes.push(Wish::ShowSimulation);
                 }
                 for tab in &self.app.tabs {
                     ui.push_id(tab.id, |ui| self.tab(ui, tab));

@@ -25,6 +25,8 @@ pub enum Wish {
     /// Brings a sheet to the front, and selects a field of it.
     Reveal(TabId, Bookmark),
     Close(TabId),
+    /// As it is, whichever sheet is in front.
+    ShowSimulation,
     Open(PathBuf),
     Forget(PathBuf),
     OpenSample(&'static str, &'static [u8]),
@@ -49,6 +51,7 @@ impl App {
             Wish::Command(command) => self.execute(command),
             Wish::Activate(tab) => self.activate(tab),
             Wish::Reveal(tab, place) => self.reveal(tab, place),
+            Wish::ShowSimulation => self.turn_to_simulation(),
             Wish::Close(tab) => self.close(tab),
             Wish::Open(path) => self.open(&path),
             Wish::Forget(path) => self.settings.forget(&path),
@@ -103,7 +106,7 @@ impl App {
         let tab = self.current();
         match command {
             StartPage | Open | OpenTemplate | Paper(_) | Quit | Theme(_) | Shortcuts | About => true,
-            Palette | ShowParty | NewGame => true,
+            Palette | Simulate | ShowParty | NewGame => true,
             SaveHouseRules => tab.is_some_and(|tab| tab.document.template().has_own()),
             ApplyTemplate | SendTemplate => tab.is_some_and(|tab| !tab.document.template().is_shipped()),
             NextTurn | PreviousTurn => self.party.has_order(),
@@ -127,6 +130,7 @@ impl App {
             Command::ToggleOutline => self.settings.is_outline_open(&self.ctx),
             Command::RawView => self.current().is_some_and(|tab| tab.raw.is_shown),
             Command::Serve => self.current().is_some_and(|tab| tab.server.is_some()),
+            Command::Simulate => self.simulation.is_shown,
             Command::ShowParty => self.party.is_shown,
             Command::ToggleSide => self.settings.side_open,
             Command::ToggleBottom => self.current().is_some_and(|tab| tab.shows_bottom(&self.settings)),
@@ -170,6 +174,7 @@ impl App {
             }
             (Command::NextTab, _) => self.turn_tabs(1),
             (Command::PreviousTab, _) => self.turn_tabs(self.tabs.len()),
+            (Command::Simulate, _) => self.simulate(),
             (Command::ShowParty, _) => self.show_party().wants_focus = true,
             (Command::NextTurn, _) => self.show_party().next_turn(),
             (Command::PreviousTurn, _) => self.show_party().previous_turn(),
@@ -255,7 +260,9 @@ impl App {
         if self.tabs.iter_mut().map(Tab::settle).filter(|settled| !settled).count() > 0 {
             return false;
         }
-        let Some(tab) = self.tabs.iter().find(|tab| tab.is_unsaved()).map(|tab| tab.id) else { return true };
+        let Some(tab) = self.tabs.iter().find(|tab| tab.is_unsaved()).map(|tab| tab.id) else {
+            return self.may_leave_simulation();
+        };
         self.confirm_close(tab, AfterSave::Quit);
         false
     }

@@ -32,7 +32,7 @@ const SAVED: Filters = &[("Sheet, with its template (.sheet)", &["sheet"]), ("Pl
 const TEXT: Filters = &[("Text", &["txt"])];
 const PDF: Filters = &[("PDF", &["pdf"])];
 const PNG: Filters = &[("PNG picture", &["png"])];
-const CSV: Filters = &[("CSV table", &["csv"])];
+pub const CSV: Filters = &[("CSV table", &["csv"])];
 
 /// Why a file's name is wanted.
 #[derive(Clone)]
@@ -45,6 +45,7 @@ pub enum Purpose {
     /// To write out the file that the sheet keeps under this name.
     Extract(TabId, String),
     Transcript(Channel),
+    Simulation(super::sim::SimFile),
     Library(TabId),
     /// The background of the style rule with this selector.
     SkinPicture(TabId, String),
@@ -69,6 +70,9 @@ impl App {
     pub(super) fn open(&mut self, path: &Path) {
         if pack::is_named(path) {
             return self.offer_pack(path);
+        }
+        if crate::sim::ScenarioFile::is_at(path) {
+            return self.open_scenario(path);
         }
         // A bare word that names nothing on disk is a template's id.
         let path = if path.exists() { full(path) } else { path.to_owned() };
@@ -174,6 +178,7 @@ impl App {
                     Format::Csv => ("Export a table", name, CSV),
                 }
             }
+            Purpose::Simulation(file) => self.simulation_question(*file),
             Purpose::Transcript(Channel::Output) => ("Save the output", Wanted::NewFile("Output.txt".into()), TEXT),
             Purpose::Transcript(Channel::Chat) => ("Save the chat", Wanted::NewFile("Chat.txt".into()), TEXT),
             Purpose::Extract(_, name) => ("Save a copy", Wanted::NewFile(file_stem_for(name)), &[ANY] as Filters),
@@ -211,6 +216,7 @@ impl App {
             Purpose::Save(..) => &["sheet", "json"],
             Purpose::Export(_, format) => &[format.extension()],
             Purpose::Transcript(_) => &["txt"],
+            Purpose::Simulation(file) if let Some(extensions) = file.extensions() => extensions,
             Purpose::Extract(..) => &[],
             Purpose::Template(ref file) if !file.extensions().is_empty() => file.extensions(),
             _ => return self.use_path(purpose, &path),
@@ -252,6 +258,7 @@ impl App {
                     _ => {}
                 }
             }
+            Purpose::Simulation(file) => self.use_simulation_path(file, path),
             Purpose::Transcript(channel) => {
                 match write_atomically(path, self.transcripts.of(channel).text().as_bytes()) {
                     Ok(()) => self.current_mut().into_iter().for_each(|tab| tab.report(format!("Saved {name}"))),

@@ -30,6 +30,7 @@ mod serving;
 mod settings;
 mod sheet;
 mod shortcuts;
+mod sim;
 mod start;
 mod tab;
 #[cfg(test)]
@@ -59,11 +60,12 @@ struct App {
     ctx: Context,
     settings: Settings,
     tabs: Vec<Tab>,
-    /// `None` is the start page, or the party.
+    /// `None` is the start page, the party or the simulation.
     active: Option<TabId>,
     tabs_opened: u64,
     start: StartPage,
     party: Party,
+    simulation: sim::Simulation,
     palette: Option<Palette>,
     shortcuts: Option<ShortcutsDialog>,
     transcripts: panes::Transcripts,
@@ -102,6 +104,7 @@ impl App {
             tabs_opened: 0,
             start: StartPage::default(),
             party: Party::default(),
+            simulation: Default::default(),
             palette: None,
             shortcuts: None,
             transcripts: panes::Transcripts::default(),
@@ -135,7 +138,7 @@ impl App {
     }
 
     fn activate(&mut self, tab: Option<TabId>) {
-        self.party.is_shown = false;
+        (self.party.is_shown, self.simulation.is_shown) = (false, false);
         if tab != self.active {
             self.current_mut().map(Tab::settle);
             self.active = tab;
@@ -227,6 +230,7 @@ impl eframe::App for App {
         self.current().into_iter().for_each(|tab| reload::banner(ui, tab));
         match self.tabs.iter_mut().find(|tab| Some(tab.id) == self.active) {
             Some(tab) => workspace::show(ui, tab, &mut self.transcripts, &mut self.settings, &mut wishes),
+            None if self.simulation.is_shown => self.show_simulation(ui),
             None if self.party.is_shown => self.party.show(ui, &mut self.tabs, &mut self.settings, &mut wishes),
             None => self.start.show(ui, &self.settings.recent, &mut wishes),
         }

@@ -28,6 +28,7 @@ pub enum Prompt {
     /// Stands in for a file dialog: its title, and the path as typed so far.
     TypePath(Purpose, &'static str, String),
     Template(Box<super::configure::Dialog>),
+    Simulation(Box<super::sim::Query>),
     About,
 }
 
@@ -48,7 +49,7 @@ impl App {
             Prompt::Template(dialog) => dialog.name_and_size(),
             Prompt::AutoFill(_) => ("auto-fill", vec2(560.0, 600.0)),
             Prompt::About => ("about", vec2(560.0, 580.0)),
-            Prompt::Held(..) => ("held", vec2(440.0, 380.0)),
+            Prompt::Held(..) | Prompt::Simulation(_) => ("held", vec2(440.0, 380.0)),
             _ => ("prompt", vec2(440.0, 280.0)),
         };
         match modal(ui, name, size, |ui| self.prompt_contents(ui, &mut prompt)) {
@@ -88,6 +89,7 @@ impl App {
                 buttons(ui, "OK", &[])
             }
             Prompt::Held(tab, held) => self.tab(*tab).map_or(Some(Verdict::Cancel), |tab| held.show(ui, &tab.document)),
+            Prompt::Simulation(query) => query.show(ui),
             Prompt::AutoFill(preview) => preview.show(ui),
             Prompt::Attachment(file) => file.ask(ui),
             Prompt::Template(dialog) => dialog.show(ui, self),
@@ -124,6 +126,7 @@ impl App {
                 }
             }
             (Prompt::Template(dialog), _) => self.follow_dialog(*dialog, verdict),
+            (Prompt::Simulation(query), _) => self.follow_query(*query, verdict),
             (Prompt::AutoFill(preview), _) => self.follow_preview(*preview, verdict),
             (Prompt::Attachment(file), _) => self.follow_attachment(file, verdict),
             (Prompt::Replace(purpose, path), Verdict::No) => self.use_path(purpose, &path),

@@ -43,6 +43,8 @@ pub struct Tokens {
     pub error: Color32,
     pub error_wash: Color32,
     pub shadow: Color32,
+    /// To tell sides, or the lines of a plot, apart. `on_accent` can be read on each.
+    pub series: [Color32; 6],
 }
 
 const fn rgb(hex: u32) -> Color32 {
@@ -69,6 +71,7 @@ pub const LIGHT: Tokens = Tokens {
     error: rgb(0xAE2A22),
     error_wash: rgb(0xFBE5E1),
     shadow: Color32::from_black_alpha(44),
+    series: [rgb(0x1F6FB2), rgb(0xC0442C), rgb(0x2E7D3E), rgb(0x8A4FB0), rgb(0x9A6700), rgb(0x0E7C86)],
 };
 
 pub const DARK: Tokens = Tokens {
@@ -91,10 +94,16 @@ pub const DARK: Tokens = Tokens {
     error: rgb(0xFF9489),
     error_wash: rgb(0x432628),
     shadow: Color32::from_black_alpha(120),
+    series: [rgb(0x74B6F2), rgb(0xFF9478), rgb(0x85D39A), rgb(0xCFA8F5), rgb(0xE9BC62), rgb(0x72CBD3)],
 };
 
 pub fn tokens(ui: &Ui) -> &'static Tokens {
     if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+}
+
+pub fn series(ui: &Ui, index: usize) -> Color32 {
+    let series = &tokens(ui).series;
+    series[index % series.len()]
 }
 
 pub fn strong_font(size: f32) -> FontId {

@@ -52,6 +52,9 @@ pub fn show(
     if is_arranging && !tab.raw.is_shown {
         tab.inspector.layout.toolbar(ui, tab.document.state(), wishes);
     }
+    if tab.mode == Mode::Use {
+        super::sim::clock_strip(ui, tab, wishes);
+    }
     if desk.shows_sheet() {
         sheet(ui, tab, settings.paper(), is_arranging, &mut requests);
     }

@@ -2,8 +2,7 @@
 
 use super::{Document, describe::Pending};
 use crate::{
-    engine::{Program, Refusal, State, Undo},
-    model::Content,
+    engine::{Refusal, State, Undo},
     play::{Attempt, Progress, Request, Troupe},
 };
 
@@ -13,10 +12,8 @@ pub(crate) type Seat<'a> = (String, &'a mut Document);
 impl Document {
     /// A blank sheet of the same template, which shares all that was compiled of it.
     pub fn blank_copy(&self) -> Self {
-        let (program, own): (std::sync::Arc<Program>, _) = (self.state.program().clone(), self.state.content());
-        let content = Content { template: own.template, house_rules: own.house_rules, ..Content::default() };
         Self {
-            state: State::new(program, content, Default::default(), &mut Vec::new()),
+            state: self.state.blank_copy(),
             actions: self.actions.clone(),
             history: super::History::having_seen(self.folders.edit_count()),
             path: None,

@@ -56,6 +56,13 @@ impl State {
         Self { sheet: Sheet::new(program, content, media, problems), graph }
     }
 
+    /// A blank sheet of the same program.
+    pub fn blank_copy(&self) -> Self {
+        let own = self.content();
+        let content = Content { template: own.template, house_rules: own.house_rules, ..Content::default() };
+        Self::new(self.program().clone(), content, Media::default(), &mut Vec::new())
+    }
+
     #[inline]
     pub fn program(&self) -> &Arc<Program> {
         &self.sheet.program

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     run::Frame,
     step::{FIRST_TAKEN, Slot, Step, TODAY},
-    time::{AbilityRules, Clock, Rules, Values},
+    time::{AbilityRules, Clock, EffectList, Rules, Values},
 };
 use crate::{
     engine::{Bindings, FieldId, Name, Place, Program, Prop, State, StepFormula, WrittenFormula, not_among},
@@ -159,6 +159,10 @@ impl Actions {
 
     pub fn clock(&self) -> Option<&Clock> {
         self.time.clock.as_ref()
+    }
+
+    pub fn effects(&self) -> &[EffectList] {
+        &self.time.effects
     }
 
     /// The list in which the sheet sees the other actors of an encounter.

@@ -21,5 +21,5 @@ pub(crate) use forecast::Forecast;
 pub(crate) use question::{Answer, Question, Wanted};
 pub(crate) use run::Message;
 pub(crate) use step::OTHER;
-pub(crate) use time::{Ability, Reach, Target, Unready, until_multiple};
+pub(crate) use time::{Ability, Aim, Clock, Reach, Target, Unready, until_multiple};
 pub(crate) use troupe::{Entry, Setting, Troupe};

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use smallvec::SmallVec;
 
 use super::{
-    Ability, Actions, Done, Message, Reach, Request, Target, Unready,
+    Ability, Actions, Attempt, Done, Message, Progress, Reach, Request, Target, Unready,
     run::{Flow, Halt, Run},
     time::Check,
 };
@@ -173,6 +173,26 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
 
     pub fn reach(&self, actor: usize, ability: Ability) -> Outcome<Reach> {
         self.check(actor, ability)?.reach()
+    }
+
+    pub fn cast_time(&self, actor: usize, ability: Ability) -> Outcome<Num> {
+        self.check(actor, ability)?.cast_time()
+    }
+
+    /// Carries out an attempt on the setting's dice, or comes back with its question. No undoing is kept.
+    pub fn attend(&mut self, actor: usize, attempt: &Attempt, setting: Setting) -> Result<Progress, Refusal> {
+        let mut asked = None;
+        let done = self.unattended(actor, setting, |run| {
+            (run.is_attended, run.anyway) = (true, attempt.anyway);
+            let logged = run.logged();
+            run.request(&attempt.request).inspect_err(|halt| {
+                if let Halt::Asks(question) = halt {
+                    let entries = run.log.iter().flat_map(|log| log.iter().skip(logged));
+                    asked = Some(Progress::Asks((**question).clone(), entries.map(|it| it.message.clone()).collect()));
+                }
+            })
+        });
+        asked.map_or(done.map(Progress::Done), Ok)
     }
 
     /// Carries out a request with nobody to ask: a question past the answers takes its default. No undoing is kept.

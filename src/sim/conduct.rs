@@ -10,7 +10,7 @@ use crate::{
     engine::{Bindings, Point},
     formula::{Num, Outcome, Value},
     model::{ActorSpec, CueSpec, Diagnostic, Json, Location, PrioritySpec, Sourced},
-    play::{Ability, OTHER, Request, Target, Unready},
+    play::{Ability, OTHER, Request, Target, Unready, until_multiple},
 };
 
 #[derive(Debug)]
@@ -127,6 +127,14 @@ impl Conduct {
         let mut course = Course { due, abilities: Vec::new(), rows: Vec::new(), is_closing: false };
         self.find_abilities(encounter, &mut course);
         course
+    }
+
+    /// Leaves out the cues that were due until now.
+    pub fn pass_over(&self, course: &mut Course, now: Num) -> Outcome<()> {
+        for (cue, due) in self.cues.iter().zip(&mut course.due).filter(|(cue, _)| cue.at <= now) {
+            *due = cue.every.map(|every| until_multiple(now - cue.at, every).map(|wait| now + wait)).transpose()?;
+        }
+        Ok(())
     }
 
     /// They are looked for again only when rows have come or gone.

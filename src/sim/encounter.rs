@@ -1,16 +1,16 @@
 //! One encounter: its actors, its dice, its time and its log.
 
-use std::ops::Deref;
+use std::{ops::Deref, sync::Arc};
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
     document::Document,
-    engine::{Edit, Refusal},
+    engine::{Edit, Refusal, State},
     formula::{Fault, Num, Outcome, Value, dice::Roll},
     model::Channel,
-    play::{Ability, Done, Entry, Message, Request, Setting, Target, Troupe, Unready},
+    play::{Ability, Actions, Attempt, Done, Entry, Message, Progress, Request, Setting, Target, Troupe, Unready},
 };
 
 /// A clone goes on exactly as the original would, which is how to rewind, or to run it many times.
@@ -42,21 +42,27 @@ impl Encounter {
 
     /// Adds a copy of the sheet, and returns its index.
     pub fn join(&mut self, name: &str, document: &Document) -> Outcome<usize> {
+        self.seat(name, document.state().clone(), document.actions().clone())
+    }
+
+    /// The same for a sheet that is no document's.
+    pub fn seat(&mut self, name: &str, state: State, actions: Arc<Actions>) -> Outcome<usize> {
         if name.trim().is_empty() {
             return Err(Fault::new("an actor needs a name"));
         }
         if self.find(name.trim()).is_ok() {
             return Err(Fault::new(format!("an actor is named `{name}` already")));
         }
-        let actor = self.troupe.join(name.trim(), document.state().clone(), document.actions().clone());
+        let actor = self.troupe.join(name.trim(), state, actions);
         self.troupe.introduce();
         Ok(actor)
     }
 
     /// Those after it move up by one.
-    pub fn leave(&mut self, actor: usize) {
-        self.troupe.leave(actor);
+    pub fn leave(&mut self, actor: usize) -> State {
+        let state = self.troupe.leave(actor);
         self.troupe.introduce();
+        state
     }
 
     /// Without a log, which is how it starts, no words are put together.
@@ -146,14 +152,26 @@ impl Encounter {
 
     /// Anything that a player could ask of the actor's sheet, but for a change to its template.
     pub fn perform(&mut self, actor: usize, request: &Request, answers: &[String]) -> Result<Done, Refusal> {
+        Self::allow(request)?;
+        let (troupe, setting) = self.parts(answers);
+        troupe.perform(actor, request, setting)
+    }
+
+    /// The same with someone to ask, on the encounter's own dice. They are used up even if it asks or is refused.
+    pub fn attend(&mut self, actor: usize, attempt: &Attempt) -> Result<Progress, Refusal> {
+        Self::allow(&attempt.request)?;
+        let (troupe, setting) = self.parts(&attempt.answers);
+        troupe.attend(actor, attempt, setting)
+    }
+
+    fn allow(request: &Request) -> Result<(), Refusal> {
         if let Request::Edit(
             Edit::Amend(_) | Edit::AddLibrary(_) | Edit::RemoveLibrary(_) | Edit::Recover { .. } | Edit::Become(_),
         ) = request
         {
             return Err(Fault::new("a template cannot be changed during a simulation").into());
         }
-        let (troupe, setting) = self.parts(answers);
-        troupe.perform(actor, request, setting)
+        Ok(())
     }
 
     /// Makes the document hold what the actor does, as one step of its history.

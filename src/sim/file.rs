@@ -8,6 +8,7 @@ use crate::{
         write_atomically,
     },
     document::Document,
+    engine::State,
     formula::did_you_mean,
     model::{ActorSpec, Diagnostic, Json, Location, Member, Scenario, Sourced},
 };
@@ -26,16 +27,16 @@ pub struct ScenarioFile {
     home: Option<Origin>,
 }
 
-/// An actor that carries all that the sheet holds now.
-pub fn actor_of(name: &str, document: &Document) -> Loaded<ActorSpec> {
-    let (mut content, name) = (document.state().content(), Some(name.to_owned().into()));
+/// An actor that carries all that the sheet holds now. `path` is its file, if it has one.
+pub fn actor_of(name: &str, state: &State, path: Option<&Path>) -> Loaded<ActorSpec> {
+    let (mut content, name) = (state.content(), Some(name.to_owned().into()));
     let whole = |path: &Path| std::path::absolute(path).unwrap_or(path.to_owned()).display().to_string().into();
-    let template = &document.state().program().template;
+    let template = &state.program().template;
     match template.layers.iter().map(|layer| &layer.origin).rfind(|origin| **origin != Origin::Character) {
         Some(Origin::Folder(folder)) => content.template = whole(folder),
         // Only its own file has that template.
         Some(Origin::Bundled(_)) => {
-            return Ok(ActorSpec { name, sheet: document.path().map(whole), ..Default::default() });
+            return Ok(ActorSpec { name, sheet: path.map(whole), ..Default::default() });
         }
         _ => {}
     }
@@ -75,7 +76,7 @@ impl ScenarioFile {
     }
 
     /// `TEMPLATE/NAME` for each that is compiled into the program.
-    fn shipped() -> impl Iterator<Item = String> {
+    pub fn shipped() -> impl Iterator<Item = String> {
         let layers = shipped::template_ids().filter_map(|id| Layer::chain(&id.to_owned().into(), None).ok()?.pop());
         layers.flat_map(|layer| {
             layer.files_in(FOLDER).map(|file| format!("{}/{}", layer.name(), stem(file))).collect::<Vec<_>>()

@@ -2,9 +2,6 @@
 //!
 //! A [`ScenarioFile`] compiles into a [`Plan`]. A [`Trial`] is one run of that, and [`simulate`] makes many.
 
-// The window is its other user.
-#![allow(dead_code, unused_imports)]
-
 mod conduct;
 mod encounter;
 mod file;
@@ -17,6 +14,6 @@ mod trial;
 pub(crate) use encounter::Encounter;
 pub(crate) use file::{ScenarioFile, actor_of};
 pub(crate) use many::{Progress, Rank, RankBy, Results, Variant, simulate};
-pub(crate) use plan::Plan;
+pub(crate) use plan::{Plan, gather};
 pub(crate) use statistics::{Histogram, PERCENTILES, Rate, Summary};
 pub(crate) use trial::{Ending, Trial};

@@ -117,11 +117,13 @@ pub(super) fn span(json: &Json, key: &str, may_be_zero: bool) -> Loaded<Option<N
 
 impl Plan {
     pub fn new(file: &ScenarioFile) -> Loaded<Self> {
-        let (scenario, at, mut warnings) = (&file.scenario, Location::file(&file.name), file.warnings.clone());
-        if !(1..=MOST_ACTORS).contains(&scenario.actors.len()) {
-            return Err(Diagnostic::error(&at, format!("a scenario needs from 1 to {MOST_ACTORS} actors")));
-        }
-        let encounter = gather(file, &mut warnings)?;
+        let mut warnings = file.warnings.clone();
+        Self::with_actors(file, gather(file, &mut warnings)?, warnings)
+    }
+
+    /// With sheets that stand ready, in place of those that the scenario names.
+    pub fn with_actors(file: &ScenarioFile, encounter: Encounter, warnings: Vec<Diagnostic>) -> Loaded<Self> {
+        let (scenario, at) = (&file.scenario, Location::file(&file.name));
         let actors = 0..scenario.actors.len();
         let clock = actors.clone().find_map(|actor| encounter.actions(actor).clock()).ok_or_else(|| {
             Diagnostic::error(&at, "no actor's template keeps a clock").hint("give its behaviour a `clock`")
@@ -196,7 +198,12 @@ impl Plan {
     }
 }
 
-fn gather(file: &ScenarioFile, warnings: &mut Vec<Diagnostic>) -> Loaded<Encounter> {
+/// The scenario's actors as they start.
+pub fn gather(file: &ScenarioFile, warnings: &mut Vec<Diagnostic>) -> Loaded<Encounter> {
+    if !(1..=MOST_ACTORS).contains(&file.scenario.actors.len()) {
+        let cause = format!("a scenario needs from 1 to {MOST_ACTORS} actors");
+        return Err(Diagnostic::error(&Location::file(&file.name), cause));
+    }
     let (mut encounter, mut documents) = (Encounter::new(0), Vec::<Document>::new());
     for spec in &file.scenario.actors {
         let mut document = file.sheet(spec)?;

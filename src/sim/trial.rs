@@ -62,6 +62,18 @@ impl Plan {
         self.start(variant)?.begin(seed, run)
     }
 
+    /// A run that goes on from where the actors stand, with their dice. Once time has passed, the present is done with.
+    pub fn resume(&self) -> Loaded<Trial> {
+        let (mut trial, now) = (self.start(0)?, self.encounter.time());
+        if now > Num::ZERO {
+            trial.moments = 1;
+            for (conduct, course) in self.rules.conducts.iter().zip(&mut trial.courses) {
+                blame(&self.at, conduct.pass_over(course, now))?;
+            }
+        }
+        Ok(trial)
+    }
+
     /// What each run of a combination is copied from.
     pub(super) fn start(&self, variant: usize) -> Loaded<Trial> {
         let (encounter, mut sides, mut side_of) = (self.varied(variant)?, Vec::<String>::new(), Vec::new());

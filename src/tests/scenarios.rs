@@ -172,7 +172,7 @@ fn cancelled_runs_come_to_nothing() {
 fn a_scenario_saved_elsewhere_still_finds_its_sheets() {
     let mut document = Document::open(&repository("tests/fixtures/time")).unwrap();
     run(&mut document, "set luck 5");
-    let actors = vec![actor_of("Ada", &document).unwrap().into()];
+    let actors = vec![actor_of("Ada", document.state(), None).unwrap().into()];
     let mut file = ScenarioFile::new(Scenario { actors, limit: json!(3).into(), ..Scenario::default() });
     file.scenario.measures.insert("luck".to_owned(), "luck".to_owned().into());
     let folder = Folder::with(&[("deep/down/keep", "")]);

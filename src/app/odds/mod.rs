@@ -17,6 +17,7 @@ use crate::{
     play::{Actions, Forecast, Request},
 };
 pub use oracle::{Reckoned, reckon};
+pub use summary::short;
 use summary::{Goal, percent};
 
 /// The number that rolls are measured against. It is the same for the whole window.

@@ -20,7 +20,7 @@ use crate::{
     engine::{Edit, Place, Program, Refusal},
     play::{Attempt, Click, Done, Message, Progress, Request},
 };
-use asking::Asking;
+pub use asking::Asking;
 pub use menu::menu;
 use situation::SituationForm;
 
@@ -132,7 +132,7 @@ impl Held {
     }
 }
 
-fn lead_up(ui: &mut Ui, messages: &[Message]) {
+pub fn lead_up(ui: &mut Ui, messages: &[Message]) {
     /// An action may have rolled thousands of times before it asks.
     const MOST: usize = 30;
     if messages.is_empty() {

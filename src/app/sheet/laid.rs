@@ -62,6 +62,10 @@ impl Laid {
         is_new
     }
 
+    pub fn forget(&mut self) {
+        self.program = None;
+    }
+
     /// Draws in this skin from now on, or in the sheet's own again.
     pub fn try_skin(&mut self, state: &State, skin: Option<Arc<Skin>>) {
         if self.trial.as_ref().map(Arc::as_ptr) == skin.as_ref().map(Arc::as_ptr) {

@@ -173,6 +173,11 @@ impl SheetView {
         self.canvas.finish_typing(state)
     }
 
+    /// The next sheet that it shows is another, though it may have the same program.
+    pub fn forget(&mut self) {
+        self.laid.forget();
+    }
+
     /// Opens the search bar, and puts the focus in it.
     pub fn search(&mut self) {
         self.search.open();

@@ -16,6 +16,7 @@ mod party;
 mod playing;
 mod rules;
 mod serving;
+mod simulating;
 mod skins;
 mod start;
 mod trials;

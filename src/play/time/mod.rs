@@ -12,7 +12,7 @@ mod movement;
 mod rules;
 mod steps;
 
-pub use ability::{Ability, Reach, Target, Unready};
+pub use ability::{Ability, Aim, Reach, Target, Unready};
 pub(super) use ability::{AbilityRules, Check, Cooldown};
 pub use clock::until_multiple;
 pub(super) use effects::Gift;

@@ -124,7 +124,9 @@ impl Output {
     ) {
         let frame = Frame::new().inner_margin(Margin { left: 10, right: 10, top: 2, bottom: 8 });
         Panel::bottom("console").frame(frame).show_separator_line(false).show(ui, |ui| match channel {
-            Channel::Output => self.prompt(ui, requests),
+            Channel::Output => {
+                requests.extend(self.prompt(ui, "roll, odds, do, get, set, add, remove…").map(Request::Console))
+            }
             Channel::Chat => {
                 let sent = self.chat.show(ui, state, &mut self.console, std::mem::take(&mut self.wants_focus));
                 self.news.extend(sent.into_iter().map(|entry| (channel, entry)));
@@ -133,7 +135,8 @@ impl Output {
         transcript.show(ui, channel);
     }
 
-    fn prompt(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
+    /// Returns the line that was entered.
+    pub fn prompt(&mut self, ui: &mut Ui, hint: &str) -> Option<String> {
         let id = ui.make_persistent_id("line");
         if ui.memory(|memory| memory.has_focus(id)) {
             let pressed = |key| usize::from(ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
@@ -149,7 +152,7 @@ impl Output {
             .id(id)
             .font(FontId::monospace(12.0))
             .prefix(theme::icon(Icon::ChevronRight).size(13.0).color(tokens(ui).accent))
-            .hint_text("roll, odds, do, get, set, add, remove…")
+            .hint_text(hint.to_owned())
             .event_filter(EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() })
             .return_key(None)
             .desired_width(f32::INFINITY);
@@ -162,8 +165,9 @@ impl Output {
             self.history.retain(|old| *old != line);
             self.history.push(line.clone());
             self.recalled = 0;
-            requests.push(Request::Console(line));
+            return Some(line);
         }
+        None
     }
 
     fn recall(&mut self, back: usize) {
