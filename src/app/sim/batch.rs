@@ -113,7 +113,10 @@ impl Batch {
         }
         match &mut self.report {
             Some(report) => report.show(ui, table.edition, deeds),
-            None if self.job.is_some() => {}
+            None if self.job.is_some() => {
+                ui.add_space(40.0);
+                empty(ui, Icon::Hourglass, "The runs are under way", "They go on while you look at something else.");
+            }
             None => {
                 ui.add_space(40.0);
                 let advice = "Say on the left what each actor does and what to measure, and press Run.";

@@ -9,7 +9,7 @@ use egui::{
 
 use super::{
     Deed, Hand, Source,
-    standing::{Choice, Gauge, Standing},
+    standing::{Choice, Effect, Gauge, Standing},
     table::Table,
 };
 use crate::{
@@ -85,10 +85,7 @@ impl Card<'_> {
             for gauge in &standing.gauges {
                 bar(ui, &standing.name, gauge, color);
             }
-            if let Some(cast) = &standing.cast {
-                bar(ui, &format!("{} casts", standing.name), cast, tokens.keyword);
-            }
-            effects(ui, standing);
+            passing(ui, standing, is_selected);
             // What comes and goes above must not take the keyboard from what is below.
             ui.scope_builder(UiBuilder::new().scope_id(ui.make_persistent_id("controls")), |ui| {
                 if is_selected {
@@ -122,6 +119,12 @@ impl Card<'_> {
                 tokens.text_faint,
             );
             paint_focus(ui, &face);
+            let is_selected = self.hand.actor == actor;
+            let was_selected =
+                ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(face.id), is_selected));
+            if is_selected && !was_selected {
+                ui.scroll_to_rect(rect.expand(10.0).with_max_y(rect.top() + 300.0), None);
+            }
             self.deeds
                 .extend(face.on_hover_cursor(egui::CursorIcon::PointingHand).clicked().then_some(Deed::Select(actor)));
             let more = icon_button(ui, Icon::Ellipsis, &format!("More for {name}"));
@@ -221,22 +224,38 @@ impl Card<'_> {
     }
 }
 
+/// Its cast and its effects. Above buttons their room only grows, so that those stay under the pointer.
+fn passing(ui: &mut Ui, standing: &Standing, keeps_room: bool) {
+    let id = ui.make_persistent_id("room");
+    let room = ui.data(|data| data.get_temp(id)).filter(|_| keeps_room).unwrap_or(0.0);
+    let shown = ui.vertical(|ui| {
+        ui.set_min_height(room);
+        ui.spacing_mut().interact_size.y = 20.0;
+        if let Some(cast) = &standing.cast {
+            bar(ui, &format!("{} casts", standing.name), cast, tokens(ui).keyword);
+        }
+        effects(ui, standing);
+    });
+    ui.data_mut(|data| data.insert_temp(id, shown.response.rect.height()));
+}
+
 fn effects(ui: &mut Ui, standing: &Standing) {
     if standing.effects.is_empty() {
         return;
     }
     ui.horizontal_wrapped(|ui| {
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().interact_size.y) = (4.0, 20.0);
+        ui.spacing_mut().item_spacing.x = 4.0;
         let (tokens, widest) = (tokens(ui), ui.available_width() - 16.0);
-        for (name, rest) in &standing.effects {
+        for Effect { name, rest, brief } in &standing.effects {
             let mut job = LayoutJob::simple_singleline(name.clone(), strong_font(11.5), tokens.warning);
             if !rest.is_empty() {
-                job.append(rest, 5.0, egui::TextFormat::simple(FontId::proportional(11.5), tokens.text_soft));
+                job.append(brief, 5.0, egui::TextFormat::simple(FontId::proportional(11.5), tokens.text_soft));
             }
             job.wrap = TextWrapping::truncate_at_width(widest);
             let text = ui.painter().layout_job(job);
             let (rect, chip) = ui.allocate_exact_size(vec2(text.size().x + 14.0, 20.0), Sense::hover());
             chip.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{} has {name} {rest}", standing.name)));
+            chip.on_hover_text(format!("{name} {rest}"));
             ui.painter().rect_filled(rect, 10, tokens.warning_wash);
             ui.painter().galley(rect.center() - text.size() / 2.0, text, tokens.text);
         }

@@ -88,7 +88,9 @@ impl Table {
         let (name, mut start) = (name_of(&state), Encounter::new(0));
         plainly(start.seat(&name, state, actions))?;
         let scenario = Scenario { actors: vec![Newcomer::spec(&name).into()], ..Scenario::default() };
-        Self::new(Draft::new(ScenarioFile::new(scenario)), start, vec![seat])
+        let mut file = ScenarioFile::new(scenario);
+        "new scenario".clone_into(&mut file.name);
+        Self::new(Draft::new(file), start, vec![seat])
     }
 
     /// Returns its index.

@@ -22,7 +22,7 @@ use crate::{
 
 const TOKEN: f32 = 15.0;
 /// In the game's units: the least that a fitted map shows.
-const LEAST_SPAN: f32 = 16.0;
+const LEAST_SPAN: Vec2 = vec2(20.0, 9.0);
 const ARROWS: [(Key, Vec2); 4] = [
     (Key::ArrowLeft, Vec2::LEFT),
     (Key::ArrowRight, Vec2::RIGHT),
@@ -106,6 +106,7 @@ impl Map {
                 heading(ui, lens.screen(flat(from)), lens.screen(flat(to)), series(ui, standing.tint));
             }
         }
+        names(ui, lens, standings, hand.actor);
         // The selected token is the topmost.
         for actor in (0..standings.len()).filter(|&actor| actor != hand.actor).chain([hand.actor]) {
             token(ui, lens, actor, &standings[actor], hand, deeds);
@@ -142,11 +143,11 @@ impl Map {
         let shows_all = |&(centre, scale): &(Pos2, f32)| {
             places.iter().all(|place| rect.shrink(TOKEN).contains(Lens { rect, centre, scale }.screen(*place)))
         };
-        let (mut centre, mut scale) = self.view.filter(|view| self.is_held || shows_all(view)).unwrap_or_else(|| {
-            let bounds = Rect::from_points(&places);
-            let room = (rect.size() - vec2(160.0, 110.0)).max(Vec2::splat(40.0));
-            (bounds.center(), (room / (bounds.size() * 1.3).max(Vec2::splat(LEAST_SPAN))).min_elem())
-        });
+        let (bounds, room) = (Rect::from_points(&places), (rect.size() - vec2(140.0, 100.0)).max(Vec2::splat(40.0)));
+        let fitted = (bounds.center(), (room / (bounds.size() * 1.15).max(LEAST_SPAN)).min_elem());
+        // It is fitted anew only when it must be, so that the ground seldom moves.
+        let serves = |view: &(Pos2, f32)| self.is_held || (shows_all(view) && view.1 * 1.8 > fitted.1);
+        let (mut centre, mut scale) = self.view.filter(serves).unwrap_or(fitted);
         let wheel = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
         if ground.dragged_by(PointerButton::Primary) || (ground.contains_pointer() && wheel != 1.0) {
             centre -= ground.drag_delta() / vec2(scale, -scale);
@@ -202,8 +203,9 @@ fn grid(ui: &Ui, lens: Lens) {
     for line in 0..most {
         let count = (corner / size).floor() + Vec2::splat(line as f32 - 1.0);
         let at = lens.screen(count * size);
-        let stroke =
-            |count: f32| Stroke::new(1.0, tokens.border.gamma_multiply(if count % 5.0 == 0.0 { 0.95 } else { 0.35 }));
+        let stroke = |count: f32| {
+            Stroke::new(1.0, tokens.text_faint.gamma_multiply(if count % 5.0 == 0.0 { 0.26 } else { 0.11 }))
+        };
         ui.painter().vline(at.x, rect.y_range(), stroke(count.x));
         ui.painter().hline(rect.x_range(), at.y, stroke(count.y));
     }
@@ -260,6 +262,22 @@ fn heading(ui: &Ui, from: Pos2, to: Pos2, color: Color32) {
     }
 }
 
+/// Each goes beneath its token, unless another token or name is there.
+fn names(ui: &Ui, lens: Lens, standings: &[Standing], first: usize) {
+    let at = |standing: &Standing| standing.place.map(|place| lens.screen(flat(place)));
+    let mut taken: Vec<_> =
+        standings.iter().filter_map(at).map(|at| Rect::from_center_size(at, Vec2::splat(TOKEN * 2.0))).collect();
+    for standing in [&standings[first]].into_iter().chain(standings) {
+        let Some(at) = at(standing) else { continue };
+        let name = ui.painter().layout_no_wrap(in_display_order(&standing.name), strong_font(11.5), tokens(ui).text);
+        let rect = Align2::CENTER_TOP.anchor_size(at + vec2(0.0, TOKEN + 7.0), name.size());
+        if !taken.iter().any(|other| other.intersects(rect)) {
+            ui.painter().galley(rect.min, name, tokens(ui).text);
+            taken.push(rect);
+        }
+    }
+}
+
 fn token(ui: &mut Ui, lens: Lens, actor: usize, standing: &Standing, hand: &Hand, deeds: &mut Vec<Deed>) {
     let Some(place) = standing.place else { return };
     let (tokens, mut at) = (tokens(ui), lens.screen(flat(place)));
@@ -299,7 +317,10 @@ fn token(ui: &mut Ui, lens: Lens, actor: usize, standing: &Standing, hand: &Hand
         painter.rect_filled(bar, 2, tokens.border);
         painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * share), 2, color);
     }
-    let name = in_display_order(&standing.name);
-    painter.text(at + vec2(0.0, TOKEN + 7.0), Align2::CENTER_TOP, name, strong_font(11.5), tokens.text);
-    response.on_hover_text(format!("At {}, {}. Double-click to select", place.x.round(1), place.y.round(1)));
+    response.on_hover_text(format!(
+        "{} is at {}, {}. Double-click to select",
+        standing.name,
+        place.x.round(1),
+        place.y.round(1)
+    ));
 }

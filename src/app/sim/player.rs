@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Align2, Context, Label, RichText, Role, Sense, Slider, Ui, WidgetInfo, vec2};
 
-use super::{Deed, table::Table};
+use super::{Deed, card::paint_line, table::Table};
 use crate::{
     app::{
         theme::{Icon, icon_font, strong_font, tokens},
@@ -74,7 +74,7 @@ impl Player {
         }
         let Some(goal) = goal else { return Ok(false) };
         let was_over = table.timeline.now.ending().is_some();
-        let outcome = table.advance(goal, Instant::now() + BUDGET);
+        let outcome = table.advance(goal, Some(Instant::now() + BUDGET));
         if outcome.is_err() || table.timeline.now.ending().is_some() != was_over {
             self.pause();
         }
@@ -108,17 +108,18 @@ impl Player {
         let reading = table.span(table.now().time());
         let (rect, clock) = ui.allocate_exact_size(vec2(148.0, 30.0), Sense::hover());
         clock.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("Clock: {reading}")));
+        clock.on_hover_text("The time since the start");
         ui.painter().rect_filled(rect, 8, tokens.backdrop);
         let size = if reading.len() > 14 { 13.0 } else { 16.0 };
         ui.painter().text(rect.center(), Align2::CENTER_CENTER, reading, strong_font(size), tokens.text);
         ui.add_space(8.0);
         from_right(ui, |ui| {
             self.speed_buttons(ui, table);
-            ui.add_space(12.0);
+            // Its room is kept, so that the slider stays put while it is dragged.
+            let (_, rect) = ui.allocate_space(vec2(56.0, 26.0));
             if timeline.index() < timeline.last() {
-                let words = format!("of {}", timeline.latest_time().round(2));
-                ui.label(RichText::new(words).color(tokens.warning))
-                    .on_hover_text("Going on from here drops what came after");
+                let words = format!("of {}", timeline.latest_time().round(1));
+                paint_line(ui, rect.left_center(), rect.width(), &words, strong_font(12.0), tokens.warning);
             }
             ui.spacing_mut().slider_width = ui.available_width() - 8.0;
             ui.visuals_mut().widgets.inactive.bg_fill = tokens.border;
@@ -126,7 +127,7 @@ impl Player {
             let mut index = timeline.index();
             let slider = Slider::new(&mut index, 0..=timeline.last().max(1)).show_value(false).trailing_fill(true);
             let slider = ui.add_enabled(timeline.last() > 0, slider.smart_aim(false)).accessible_name("Rewind");
-            slider.on_hover_text("Drag back to an earlier moment");
+            slider.on_hover_text("Drag back to an earlier moment. Going on from there drops what came after");
             deeds.extend((index != timeline.index()).then_some(Deed::Rewind(index)));
         });
     }

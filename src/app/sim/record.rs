@@ -1,7 +1,7 @@
 //! Under the table: the log of events, and the plot of any formula over time.
 
 use egui::{Button, FontId, Label, RichText, ScrollArea, Ui, vec2};
-use egui_plot::{HoverPosition, Line, Plot, VLine};
+use egui_plot::{AxisHints, HoverPosition, Line, Plot, VLine};
 
 use super::{Deed, card::paint_line, standing::Standing, table::Table};
 use crate::{
@@ -17,7 +17,8 @@ const LINE: f32 = 18.0;
 
 pub fn log(ui: &mut Ui, table: &Table, standings: &[Standing]) {
     let (timeline, tokens) = (&table.timeline, tokens(ui));
-    let area = ScrollArea::vertical().id_salt("log").auto_shrink(false).min_scrolled_height(0.0);
+    let area =
+        ScrollArea::vertical().id_salt(("log", timeline.logged() == 0)).auto_shrink(false).min_scrolled_height(0.0);
     if timeline.logged() == 0 {
         area.show(ui, |ui| empty(ui, Icon::ScrollText, "Nothing has been said yet", "Press Play, or use an ability."));
         return;
@@ -92,5 +93,7 @@ pub fn plot(ui: &mut Ui, table: &Table, deeds: &mut Vec<Deed>) {
 /// A plot that always shows all that it has.
 pub fn still<'a>(ui: &Ui, id: &str) -> Plot<'a> {
     let plot = Plot::new(id).allow_zoom(false).allow_drag(false).allow_scroll(false).allow_boxed_zoom(false);
+    let plot = plot.custom_x_axes(vec![AxisHints::new_x().label_spacing(32.0..=44.0)]);
+    let plot = plot.custom_y_axes(vec![AxisHints::new_y().label_spacing(12.0..=16.0)]);
     plot.allow_axis_zoom_drag(false).show_background(false).grid_color(tokens(ui).border).min_size(vec2(40.0, 40.0))
 }

@@ -73,7 +73,11 @@ impl Report {
         let is_current = edition == self.edition;
         if !self.results.swept.is_empty() {
             let height = (ui.available_height() * 0.45).min(LINE * (self.order.len() + 2) as f32);
-            card(ui, |ui| drop(ScrollArea::horizontal().id_salt("sweep").show(ui, |ui| self.sweep(ui, height))));
+            card(ui, |ui| {
+                // A bar that hid itself would hide that there are more columns.
+                ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
+                ScrollArea::horizontal().id_salt("sweep").show(ui, |ui| self.sweep(ui, height));
+            });
         }
         let results = &self.results;
         let Some(variant) = results.variants.iter().find(|variant| variant.index == self.chosen) else { return };

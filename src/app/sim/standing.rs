@@ -23,8 +23,15 @@ pub struct Standing {
     pub heading: Option<Point>,
     pub gauges: Vec<Gauge>,
     pub cast: Option<Gauge>,
-    /// Each with what is left of it.
-    pub effects: Vec<(String, String)>,
+    pub effects: Vec<Effect>,
+}
+
+pub struct Effect {
+    pub name: String,
+    /// Its time and its charges.
+    pub rest: String,
+    /// The same with only the unit's first letter.
+    pub brief: String,
 }
 
 pub struct Gauge {
@@ -81,14 +88,20 @@ fn cast(actors: &Encounter, actor: usize) -> Option<Gauge> {
     Some(Gauge { label: actions.ability_label(state, ability), reading: clock.span(left.round(1)), share })
 }
 
-fn effects(actors: &Encounter, actor: usize) -> Vec<(String, String)> {
+fn effects(actors: &Encounter, actor: usize) -> Vec<Effect> {
     let (state, mut found) = (&actors.actors()[actor].state, Vec::new());
     for effects in actors.actions(actor).effects() {
         for row in state.rows(effects.list).into_iter().filter(|&row| state.is_active(state.row_place(row))) {
             let read = |column: Option<FieldId>| Some(number(state.shown(Place::in_row(column?, row)))?.round(1));
-            let left = read(effects.left).zip(actors.actions(actor).clock()).map(|(left, clock)| clock.span(left));
-            let rest: Vec<_> = left.into_iter().chain(read(effects.charges).map(|count| format!("×{count}"))).collect();
-            found.push((state.label(state.row_place(row)), rest.join(", ")));
+            let (left, charges) = (read(effects.left).zip(actors.actions(actor).clock()), read(effects.charges));
+            let with_charges = |time: Option<String>| {
+                time.into_iter().chain(charges.map(|count| format!("×{count}"))).collect::<Vec<_>>().join(" ")
+            };
+            found.push(Effect {
+                name: state.label(state.row_place(row)),
+                rest: with_charges(left.map(|(left, clock)| clock.span(left))),
+                brief: with_charges(left.map(|(left, clock)| format!("{left}{:.1}", clock.unit))),
+            });
         }
     }
     found

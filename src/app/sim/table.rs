@@ -193,6 +193,10 @@ impl Table {
         if matches!(progress, Progress::Asks(..)) {
             return Ok(progress);
         }
+        if self.has_only_waited(&after) {
+            // The scripts then have their turns in that time.
+            return Ok(self.advance(after.time(), None).map(|()| progress)?);
+        }
         let [from, to] = [self.now(), &after].map(|it| it.company(actor).position(actor).ok());
         self.has_begun |= after.time() > Num::ZERO || !matches!(attempt.request, Request::Edit(_) | Request::Place(_));
         if self.has_begun {
@@ -212,6 +216,16 @@ impl Table {
         Ok(progress)
     }
 
+    /// Whether nothing but the passing of time lies between the present and these.
+    fn has_only_waited(&self, after: &Encounter) -> bool {
+        let (mut waited, time) = (self.now().clone(), after.time() - self.now().time());
+        let mut sheets = (0..self.seats.len()).map(|actor| after.actors()[actor].state.content());
+        time > Num::ZERO
+            && waited.wait(time).is_ok()
+            && waited.log() == after.log()
+            && waited.actors().iter().all(|actor| Some(actor.state.content()) == sheets.next())
+    }
+
     /// When something next happens, if anything ever does.
     pub fn next_event(&mut self) -> Loaded<Option<Num>> {
         let (step, trial) = (self.step(), &mut self.timeline.now);
@@ -224,7 +238,7 @@ impl Table {
     }
 
     /// Lets time pass until `goal`, the run's end or the deadline. After its end, time passes with no scripts.
-    pub fn advance(&mut self, goal: Num, deadline: Instant) -> Loaded<()> {
+    pub fn advance(&mut self, goal: Num, deadline: Option<Instant>) -> Loaded<()> {
         let was_over = self.timeline.now.ending().is_some();
         self.has_begun = true;
         let outcome = loop {
@@ -234,7 +248,7 @@ impl Table {
                 _ => trial.encounter.advance(goal - trial.encounter.time()).map_err(problem_of),
             });
             let is_there = trial.encounter.time() >= goal || trial.ending().is_some() != was_over;
-            if is_there || outcome.is_err() || Instant::now() > deadline {
+            if is_there || outcome.is_err() || deadline.is_some_and(|deadline| Instant::now() > deadline) {
                 break outcome;
             }
             self.timeline.sample();

@@ -38,7 +38,8 @@ impl Window {
         self.line(&format!("get {formula}")).expect(&format!("{formula} is {value}"))
     }
 
-    fn mouse_at(&mut self, pos: Pos2, button: PointerButton, pressed: bool) -> &mut Self {
+    fn mouse_at(&mut self, pos: Pos2, pressed: bool) -> &mut Self {
+        let button = PointerButton::Primary;
         self.harness.event(Event::PointerMoved(pos));
         self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
         self.run()
@@ -77,7 +78,7 @@ fn time_passes_on_copies_until_the_result_is_kept() {
     window.click("Keep the result").expect("Kept in Ada").click("Tab Ada, unsaved");
     assert_eq!([window.value("life"), window.value("beat")], ["7", "6"]);
     window.command(Key::Z);
-    assert_eq!([window.value("life"), window.value("beat")], ["10", "0"]);
+    assert_eq!([window.value("life"), window.value("beat")], ["10", ""]);
 
     window.console("set luck 3").click("Simulation page").click("Keep the result").expect("Ada has changed since");
     window.click("Leave the sheets").click("Its sheet has changed. Start again from it").holds("luck", "3");
@@ -102,7 +103,7 @@ fn abilities_cool_down_cast_and_say_why_not() {
     window.click("Use Jab").expect("Ada 2, Life: 7 / 10").expect("Ada uses Jab on Ada 2");
     window.press(Key::N).press(Key::Num1).expect("Jab is ready in 2 beats");
     window.click("Use Great heave").expect("Ada casts, Great heave: 2 beats").line("wait 2").expect("Ada 2, Life: 3");
-    window.click("Use Jab").expect("Ada wins after");
+    window.click("Use Jab").click("Step").expect("Ada wins after 4 beats");
 }
 
 #[test]
@@ -122,14 +123,19 @@ fn tokens_move_by_pointer_and_by_keys() {
     let mut window = duel();
     let [ada, other] = ["Token of Ada", "Token of Ada 2"].map(|name| window.node(name).rect().center());
     let unit = (other.x - ada.x) / 2.0;
-    window.mouse_at(other, PointerButton::Primary, true);
+    window.mouse_at(other, true);
     window.harness.event(Event::PointerMoved(other + vec2(unit, -3.0 * unit)));
-    window.run().mouse_at(other + vec2(unit, -3.0 * unit), PointerButton::Primary, false);
+    window.run().mouse_at(other + vec2(unit, -3.0 * unit), false);
     window.holds("of('Ada 2', x) & ',' & of('Ada 2', y)", "3,3").click("Use Jab").expect("out of range");
 
     window.press(Key::ArrowUp).press(Key::ArrowLeft).holds("x & ',' & y", "-1,1");
     let goal = ada + vec2(3.0 * unit, -unit);
-    window.mouse_at(goal, PointerButton::Secondary, true).mouse_at(goal, PointerButton::Secondary, false);
+    window.harness.event(Event::PointerMoved(goal));
+    for pressed in [true, false] {
+        let (button, modifiers) = (PointerButton::Secondary, Modifiers::NONE);
+        window.harness.event(Event::PointerButton { pos: goal, button, pressed, modifiers });
+    }
+    window.run();
     window.click("Step").holds("x", "1").click("Stand still").click("Step").holds("x", "1");
 
     window.click("Use Leap").press(Key::ArrowDown).press(Key::ArrowDown).press(Key::Enter).holds("y", "-1");
@@ -151,7 +157,7 @@ fn actors_are_named_given_sides_and_removed() {
     let mut window = duel();
     window.menu("More for Ada 2", "Name and side…").enter("Name of the actor", "Ada").expect("is named Ada already");
     window.menu("More for Ada 2", "Name and side…").fill("Name of the actor", "Bo").enter("Side of the actor", "red");
-    window.holds("of('Bo', name & team & x)", "Bored2");
+    window.holds("of('Bo', name) & of('Bo', team) & of('Bo', x)", "Bored2");
     window.click("Step").menu("Add an actor", "Add a blank sheet").expect("Select Actor").expect("Clock: 1 beat");
     window.menu("More for Ada", "Remove").click("Reset").holds("count(actors())", "2");
     assert!(!window.has("Select Ada"));
@@ -188,6 +194,14 @@ fn a_script_taken_up_midway_leaves_out_what_is_past() {
     window.click("Simulate").line("wait 5").click("Many runs").click("Add a cue").fill("Time of cue 1", "1");
     window.fill("Period of cue 1", "3").fill("Lines of cue 1", "use nothing\nfly").expect("no command named fly");
     window.fill("Lines of cue 1", "send blow amount=1").click("Table").line("wait 5").expect("Ada, Life: 8 / 10");
+}
+
+#[test]
+fn an_action_that_only_waits_gives_the_scripts_their_turns() {
+    let mut window = duel();
+    window.click("By script").click("Add an ability").click("Table").click("Select Ada 2");
+    window.click("Idle").expect("Clock: 3 beats").expect("Ada 2, Life: 4 / 10");
+    window.click("Nap").expect("Woke at 7.").expect("Ada 2, Life: 4 / 10");
 }
 
 #[test]
