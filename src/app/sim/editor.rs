@@ -196,7 +196,7 @@ fn sweeps<'a>(ui: &mut Ui, own: &Form, scenario: &mut Scenario, measures: impl I
                 }
             }
         };
-        roomy(ui, 240.0, |ui| drop(ScrollArea::vertical().max_height(320.0).show(ui, menu)));
+        roomy(ui, 240.0, |ui| _ = ScrollArea::vertical().max_height(320.0).show(ui, menu));
     });
     if scenario.sweep.is_empty() && scenario.rank_by.is_none() {
         return;
