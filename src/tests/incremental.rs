@@ -15,32 +15,8 @@ use crate::{
     engine::{Edit, State},
 };
 
-/// `N` is a small number, `B` true or false, and `{list}` the id of one of that list's rows.
-#[rustfmt::skip]
-const LINES: &[&str] = &[
-    "set level N", "set level N", "set might N", "set wits null", "set zone B", "set knot B", "set guard N", "set guard null",
-    "set life N", "set hp.max N", "set ring_weight N", "set might.edge B", "set wits.active B", "set magic.active B",
-    "set race elf", "set race orc", "set race null", "set race.pick might", "set race.pick wits, might",
-    "set key might", "set key wits", "set key null", "set held {gear}", "set moods wild, fey", "set moods calm",
-    "set #ward.active B", "set #gear_guard.value N", "set #dead.active null", "set #curse.active B",
-    r#"add classes {"values": {"class": "brute", "rank": N}}"#, r#"add classes {"values": {"class": "sage"}}"#,
-    "set classes[{classes}].rank N", "set classes[{classes}].class sage", "set classes[{classes}].class.style wall",
-    "set classes[{classes}].active B", "remove classes[{classes}]",
-    "add gear ring", "add gear axe", "add gear bow", "add gear mail", "add gear idol", "add gear pack", "add gear[{gear}] mail",
-    r#"add gear {"name": "Axe", "modifiers": [{"target": "@stat", "value": N, "type": "morale"}]}"#,
-    "remove gear[{gear}]", "remove gear[{gear}]", "set gear[{gear}].active B", "set gear[{gear}].worn B", "set gear[{gear}].plus N",
-    "set gear[{gear}].weight N", "set gear[{gear}].sort armour", "set gear[{gear}].grip two", "set gear[{gear}].total N",
-    "set gear[{gear}].name Thing N", "set attacks[{attacks}].extra N", "set attacks[{attacks}].weight N",
-    "set attacks[{attacks}].active B", r#"add attacks {"id": "bow", "values": {"weight": N}}"#, "remove attacks[{attacks}]",
-    "add powers rage", "remove powers[{powers}]", "set powers[{powers}].uses N", "set powers[{powers}].active B",
-    "sort gear weight", "sort gear name down", "sort attacks hit down", "sort powers name down", "sort heavy weight",
-    "move gear[{gear}] last", "move gear[{gear}] before axe", "move powers[{powers}] last", "move attacks[{attacks}] last",
-    "configuration save gear A", "configuration save gear A", "configuration apply gear A", "set kit A",
-    "configuration delete gear A", "configuration save powers A", "configuration apply powers A",
-    "note gear[{gear}] N", "note attacks[{attacks}].weight N", "note powers[{powers}].uses N", "note race N", "note race null",
-    "search save N @magic", "paste", "paste", "library", "library remove extra", "add gear wand",
-    "move", "move", "undo", "undo", "redo",
-];
+/// A line for each edit. `N` is a small number, `B` true or false, and `{list}` the id of one of that list's rows.
+const LINES: &str = include_str!("../../tests/fixtures/everything-edits.txt");
 
 /// Says whether the step could be carried out.
 fn step(document: &mut Document, line: &str, number: usize, which: usize) -> bool {
@@ -63,7 +39,7 @@ fn step(document: &mut Document, line: &str, number: usize, which: usize) -> boo
         return paste.filter(|paste| paste.problems.is_empty()).is_some_and(|paste| document.apply(paste.edit).is_ok());
     }
     if line == "library" {
-        let wand = format!(r#"{{"id": "wand", "modifiers": [{{"target": "mana", "value": {number}}}]}}"#);
+        let wand = format!(r#"{{"id": "wand", "modifiers": [{{"target": "guard", "value": {number}}}]}}"#);
         let library = LibraryFile::new("extra.json", format!(r#"{{"rows": {{"gear": [{wand}]}}}}"#).into_bytes());
         return document.apply(Edit::AddLibrary(library.unwrap())).is_ok();
     }
@@ -89,7 +65,8 @@ fn edits_equal_a_fresh_load_and_undo_restores_the_start() {
     assert_eq!(open().file_problems().map(ToString::to_string).collect::<Vec<_>>(), [""; 0]);
     let cases = std::env::var("PROPTEST_CASES").map_or(40, |cases| cases.parse().unwrap());
     let config = Config { cases, failure_persistence: None, ..Config::default() };
-    let steps = prop::collection::vec((prop::sample::select(LINES), 0..6usize, 0..1000usize), 0..60);
+    let steps =
+        prop::collection::vec((prop::sample::select(Vec::from_iter(LINES.lines())), 0..6usize, 0..1000usize), 0..60);
     let (tried, made) = (Cell::new(0), Cell::new(0));
     let outcome =
         TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha)).run(&steps, |steps| {

@@ -55,3 +55,12 @@ fn arrows_point_down_only() {
         }
     }
 }
+
+#[test]
+fn no_source_has_a_word_of_the_games_that_prove_time_general() {
+    let words: Vec<_> = include_str!("../../tests/fixtures/game-words.txt").lines().collect();
+    for (file, source) in sources(&repository("src")) {
+        let source = source.to_lowercase();
+        assert_eq!(source.split(|c: char| !c.is_alphabetic()).find(|word| words.contains(word)), None, "{file}");
+    }
+}

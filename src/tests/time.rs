@@ -56,7 +56,7 @@ fn a_saved_sheet_goes_on_as_it_would_have() {
     }
 }
 
-fn duel(seed: u64) -> Encounter {
+fn bout(seed: u64) -> Encounter {
     let mut encounter = Encounter::new(seed);
     encounter.join("Ada", &with(&BUSY)).unwrap();
     encounter.join("Bo", &with(&["add powers jab", "set restless true", "place 6 0"])).unwrap();
@@ -69,7 +69,7 @@ fn contents(encounter: &Encounter) -> Vec<String> {
 
 #[test]
 fn how_a_wait_is_cut_up_or_logged_changes_nothing_but_the_seed_does() {
-    let (mut whole, mut other_dice) = (duel(3), duel(4));
+    let (mut whole, mut other_dice) = (bout(3), bout(4));
     let mut in_parts = whole.clone();
     in_parts.keep_log(true);
     whole.wait(40.into()).unwrap();
@@ -84,7 +84,7 @@ fn how_a_wait_is_cut_up_or_logged_changes_nothing_but_the_seed_does() {
 #[test]
 fn a_refusal_is_typed_and_can_be_put_in_words() {
     fn can_be_moved<T: Send>(_: &T) {}
-    let mut encounter = duel(1);
+    let mut encounter = bout(1);
     can_be_moved(&encounter);
     let jab = encounter.actions(1).find_ability(&encounter.actors()[1].state, "Jab").unwrap();
     let too_far = Unready::OutOfRange { distance: 6.into(), range: 2.into() };

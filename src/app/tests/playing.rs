@@ -24,7 +24,7 @@ const BEHAVIOUR: &str = r#"{
       {"change": "vigour", "by": -1},
       {"roll": "2d1", "as": "armour", "label": "Armour"},
       {"ask": "How much?", "as": "harm", "type": "integer", "min": 1, "max": 9, "default": 3},
-      {"ask": "Of what kind?", "as": "kind", "options": ["fire", "frost", "acid"]},
+      {"ask": "Of what kind?", "as": "kind", "options": ["fire", "fumes", "acid"]},
       {"ask": "Resisted?", "as": "resisted", "type": "bool", "default": false},
       {"change": "vigour", "by": "-harm", "when": "not resisted"},
       {"say": "Took {harm} {kind}."}
@@ -80,7 +80,7 @@ fn an_action_asks_in_turn_and_is_one_step() {
     assert!(!window.has("Acid"));
     window.press(Key::ArrowDown).press(Key::Enter).expect("Resisted?");
     assert_eq!(window.value("vigour"), "10");
-    assert_eq!(window.press(Key::Enter).expect("Took 4 frost.").value("vigour"), "5");
+    assert_eq!(window.press(Key::Enter).expect("Took 4 fumes.").value("vigour"), "5");
     assert_eq!(window.command(Key::Z).value("vigour"), "10");
 
     window.menu("Actions", "Take harm").click("OK").click("Acid").click("Yes");

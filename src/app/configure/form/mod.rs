@@ -42,6 +42,17 @@ use crate::{
     model::{Json, JsonKind, JsonPath},
 };
 
+/// The words that layouts and skins share, with their labels.
+pub const ALIGNS: &[(&str, &str)] = &[("start", "Start"), ("center", "Centre"), ("end", "End")];
+pub const SHAPES: &[(&str, &str)] = &[
+    ("rectangle", "Rectangle"),
+    ("bevel", "Cut corners"),
+    ("oval", "Oval"),
+    ("hexagon", "Hexagon"),
+    ("diamond", "Diamond"),
+    ("shield", "Shield"),
+];
+
 /// The width of the column of labels.
 const LABELS: f32 = 92.0;
 /// A drop-down list with more lines than this can be searched.

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     app::{
-        configure::form::{SpecForm, line},
+        configure::form::{ALIGNS, SHAPES, SpecForm, line},
         formula_box::{Remark, Tone},
         theme::Icon,
         widgets::{button, is_unfolded, note, unfold},
@@ -45,15 +45,6 @@ const COLUMN_LOOKS: &Choices = &[
 ];
 const LABEL_PLACES: &Choices =
     &[("above", "Above"), ("below", "Below"), ("left", "On the left"), ("right", "On the right"), ("hidden", "Hidden")];
-const SHAPES: &Choices = &[
-    ("rectangle", "Rectangle"),
-    ("bevel", "Cut corners"),
-    ("oval", "Oval"),
-    ("hexagon", "Hexagon"),
-    ("diamond", "Diamond"),
-    ("shield", "Shield"),
-];
-const ALIGNS: &Choices = &[("start", "Start"), ("center", "Centre"), ("end", "End")];
 const MEDIA: &Choices = &[("screen", "On screen only"), ("paper", "On paper only")];
 const PAGES: &Choices =
     &[("letter", "Letter"), ("legal", "Legal"), ("a4", "A4"), ("a5", "A5"), ("boundless", "Boundless canvas")];

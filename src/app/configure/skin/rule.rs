@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     app::{
-        configure::form::{combo, form_line, written},
+        configure::form::{ALIGNS, SHAPES, combo, form_line, written},
         theme::{Icon, ROW},
         widgets::{button, icon_button, section},
     },
@@ -37,28 +37,18 @@ enum Control {
 
 type Key = (&'static str, &'static str, Control);
 
-const ALIGNS: [(&str, &str); 3] = [("start", "Start"), ("center", "Centre"), ("end", "End")];
-const SHAPES: [(&str, &str); 6] = [
-    ("rectangle", "Rectangle"),
-    ("bevel", "Cut corners"),
-    ("oval", "Oval"),
-    ("hexagon", "Hexagon"),
-    ("diamond", "Diamond"),
-    ("shield", "Shield"),
-];
-
 const TEXT: [Key; 5] = [
     ("font", "Font", Control::Font),
     ("size", "Size", Control::Number(limits::SIZE, 9.0)),
     ("color", "Colour", Control::Color(false)),
     ("leading", "Line height", Control::Number(limits::LEADING, 1.25)),
-    ("align", "Alignment", Control::Word(&ALIGNS)),
+    ("align", "Alignment", Control::Word(ALIGNS)),
 ];
 const BACKGROUND: [Key; 2] = [("fill", "Fill", Control::Color(true)), ("image", "Picture", Control::Picture)];
 const OUTLINE: [Key; 7] = [
     ("border", "Border", Control::Color(true)),
     ("border_width", "Thickness", Control::Number(limits::BORDER_WIDTH, 0.5)),
-    ("shape", "Shape", Control::Word(&SHAPES)),
+    ("shape", "Shape", Control::Word(SHAPES)),
     ("radius", "Corner size", Control::Number(limits::RADIUS, 0.0)),
     ("inner_border", "Inner border", Control::Color(true)),
     ("underline", "Underline", Control::Color(true)),
