@@ -138,11 +138,18 @@ pub fn install(layers: &[Layer], namesakes: Namesakes) -> Loaded<PathBuf> {
     let mut top = None;
     for (layer, folder) in place(layers, namesakes)? {
         let old = Layer::from_folder(&folder).map(|old| old.files).unwrap_or_default();
+        // The user may have changed or added files in the version that gives way.
+        for (name, bytes) in old.iter().filter(|(name, bytes)| layer.files.get(*name) != Some(bytes)) {
+            super::disk::write_with_folders(&folder.join(REPLACED).join(name), bytes)?;
+        }
         layer.write_to(&folder, &old)?;
         top = Some(folder);
     }
     top.ok_or_else(|| Diagnostic::error(&Location::default(), "this template comes with Sheetwright"))
 }
+
+/// The folder, inside a template's, for files that an installation replaced.
+const REPLACED: &str = "replaced";
 
 fn holds(folder: &Path, layer: &Layer) -> bool {
     Layer::from_folder(folder).is_ok_and(|found| found.files == layer.files)

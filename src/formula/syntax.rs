@@ -38,16 +38,23 @@ pub enum Node {
 impl Syntax {
     /// Whether this name stands anywhere in it.
     pub fn names(&self, word: &str) -> bool {
-        let names = |inner: &Self| inner.names(word);
+        self.any(&mut |node| matches!(node, Node::Name(name) if name.eq_ignore_ascii_case(word)))
+    }
+
+    /// Whether this holds for any node of it.
+    pub fn any(&self, holds: &mut impl FnMut(&Node) -> bool) -> bool {
+        if holds(&self.node) {
+            return true;
+        }
+        let mut any = |inner: &Self| inner.any(holds);
         match &self.node {
-            Node::Name(name) => name.eq_ignore_ascii_case(word),
-            Node::Literal(_) | Node::Modifier(_) | Node::Tag(_) => false,
+            Node::Name(_) | Node::Literal(_) | Node::Modifier(_) | Node::Tag(_) => false,
             Node::Member(inner, _) | Node::Select(inner, _) | Node::Unary(_, inner) | Node::Label(inner, _) => {
-                names(inner)
+                any(inner)
             }
-            Node::Call(_, args) => args.iter().any(names),
-            Node::Chain(first, rest) => names(first) || rest.iter().any(|(_, next)| names(next)),
-            Node::Dice(term) => term.numbers().any(names),
+            Node::Call(_, args) => args.iter().any(any),
+            Node::Chain(first, rest) => any(first) || rest.iter().any(|(_, next)| any(next)),
+            Node::Dice(term) => term.numbers().any(any),
         }
     }
 

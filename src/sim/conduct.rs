@@ -89,8 +89,8 @@ impl Priority {
             (None, Some(line)) => Deed::Line(Line::new(line)?),
             _ => return Err(Diagnostic::error(&spec.at, "a priority has either an ability's `id` or a `line`")),
         };
-        let formula = |text: &Option<_>| Formula::maybe(encounter, actor, text.as_ref());
-        Ok(Self { deed, when: formula(&spec.when)?, on: formula(&spec.on)?, spec: spec.clone() })
+        let on = spec.on.as_ref().map(|on| Formula::of_aim(encounter, actor, on)).transpose()?;
+        Ok(Self { deed, when: Formula::maybe(encounter, actor, spec.when.as_ref())?, on, spec: spec.clone() })
     }
 }
 

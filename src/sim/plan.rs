@@ -8,7 +8,7 @@ use crate::{
     console::setting,
     document::Document,
     engine::{Bindings, Edit, Refusal, StepFormula, not_among},
-    formula::{Num, Outcome, Value, same_text},
+    formula::{Node, Num, Outcome, Syntax, Value, parse, same_text},
     model::{ActorSpec, Diagnostic, Json, Location, Sourced, TurnOrder, ValueType},
     play::name_of,
 };
@@ -62,7 +62,27 @@ pub(super) struct Formula {
 
 impl Formula {
     pub fn new(encounter: &Encounter, actor: usize, text: &Sourced<String>) -> Loaded<Self> {
-        Ok(Self { compiled: blame(&text.at, encounter.compile(actor, text))?, actor, at: text.at.clone() })
+        let compiled = blame(&text.at, encounter.compile(actor, text))?;
+        // An actor who is not there reads as blank, but in a scenario all are there.
+        let mut named = Ok(0);
+        blame(&text.at, parse(text))?.any(&mut |node| {
+            if let Node::Call(function, args) = node
+                && ["of", "distance", "toward"].iter().any(|name| same_text(name, &function.text))
+                && let Some(Syntax { node: Node::Literal(Value::Text(name)), .. }) = args.first()
+            {
+                named = encounter.find(name);
+            }
+            named.is_err()
+        });
+        blame(&text.at, named).map(|_| Self { compiled, actor, at: text.at.clone() })
+    }
+
+    /// One that gives an actor or a point.
+    pub fn of_aim(encounter: &Encounter, actor: usize, text: &Sourced<String>) -> Loaded<Self> {
+        if let Ok(Syntax { node: Node::Literal(Value::Text(name)), .. }) = parse(text) {
+            blame(&text.at, encounter.find(&name))?;
+        }
+        Self::new(encounter, actor, text)
     }
 
     pub fn maybe(encounter: &Encounter, actor: usize, text: Option<&Sourced<String>>) -> Loaded<Option<Self>> {
@@ -149,7 +169,7 @@ impl Plan {
             seed: scenario.seed,
             rank: Rank { by: RankBy::Wins, lowest_first: scenario.lowest_first },
             warnings,
-            sweep: Axis::all(&encounter, &scenario.sweep)?,
+            sweep: Axis::all(&encounter, scenario)?,
             rules: rules.into(),
             encounter,
             at,

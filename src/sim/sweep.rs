@@ -9,7 +9,7 @@ use crate::{
     console::setting,
     engine::{Address, Edit, Prop},
     formula::{Value, same_text},
-    model::{Diagnostic, Json, Location, Sourced, SweepSpec, ValueType},
+    model::{Diagnostic, Json, Location, Scenario, Sourced, SweepSpec, ValueType},
 };
 
 const MOST_VARIANTS: usize = 10_000;
@@ -30,10 +30,10 @@ struct Choice {
 }
 
 impl Axis {
-    pub fn all(encounter: &Encounter, specs: &[Sourced<SweepSpec>]) -> Loaded<Vec<Self>> {
+    pub fn all(encounter: &Encounter, scenario: &Scenario) -> Loaded<Vec<Self>> {
         let (mut all, mut variants) = (Vec::<Self>::new(), 1);
-        for spec in specs {
-            let axis = Self::new(encounter, spec)?;
+        for spec in &scenario.sweep {
+            let axis = Self::new(encounter, scenario, spec)?;
             if all.iter().any(|known| same_text(&known.name, &axis.name)) {
                 return Err(Diagnostic::error(&spec.at, format!("`{}` is swept twice", axis.name)));
             }
@@ -47,11 +47,17 @@ impl Axis {
         Ok(all)
     }
 
-    fn new(encounter: &Encounter, spec: &Sourced<SweepSpec>) -> Loaded<Self> {
+    fn new(encounter: &Encounter, scenario: &Scenario, spec: &Sourced<SweepSpec>) -> Loaded<Self> {
         let actor = spec.actor.as_ref().map_or(Ok(0), |name| blame(&name.at, encounter.find(name)))?;
         let (path, state) = (spec.field.trim(), &encounter.actors()[actor].state);
         let address = blame(&spec.at, state.address(path))?;
         let place = if let Address::Cell(place, Prop::Value) = address { Some(place) } else { None };
+        let stance = &encounter.actors()[actor].stance;
+        let is_coordinate = |field| [stance.x, stance.y].contains(&Some(field));
+        if !scenario.actors[actor].place.is_empty() && place.is_some_and(|place| is_coordinate(place.field)) {
+            let error = Diagnostic::error(&spec.at, format!("the actor's `place` would undo the sweep of `{path}`"));
+            return Err(error.hint("take its `place` away"));
+        }
         let offers = place.map(|place| state.offers(place)).unwrap_or_default();
         let values = match &spec.values[..] {
             [] if place.is_some_and(|place| state.program()[place.field].value_type == Some(ValueType::Bool)) => {

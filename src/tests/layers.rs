@@ -103,7 +103,8 @@ fn house_rules_become_a_template_that_reaches_another_computer() {
     assert_eq!(installed::namesakes(layers).unwrap().len(), 1);
     assert!(installed::install(layers, Namesakes::KeepBoth).unwrap().ends_with("hard-times-2"));
     assert_eq!(get(&player.open("c.json"), "guard"), "13");
-    installed::install(layers, Namesakes::Replace).unwrap();
+    let folder = installed::install(layers, Namesakes::Replace).unwrap();
+    assert!(folder.join("replaced/rules.json").is_file());
     assert_eq!(get(&player.open("c.json"), "guard"), "23");
 }
 

@@ -5,8 +5,11 @@ use std::fs;
 use super::{Folder, assert_same_sheet, content_text, get, repository, run};
 use crate::{
     console::{Console, split_lines},
-    document::Document,
-    engine::Point,
+    document::{
+        Document,
+        restructure::{Age, rename},
+    },
+    engine::{Edit, Point},
     formula::Num,
     play::{Request, Target, Unready},
     sim::Encounter,
@@ -121,4 +124,31 @@ fn a_result_is_kept_as_one_step() {
     assert_eq!(get(&document, "beat & ' ' & x & ' ' & count(effects) & ' ' & count(rivals)"), "20 24 0 0");
     document.undo();
     assert_eq!(content_text(document.state()), before);
+}
+
+#[test]
+fn delayed_actions_that_breed_are_stopped_with_nothing_changed() {
+    let behaviour = r#"{"clock": {"field": "now"}, "actions": [
+        {"id": "breed", "steps": [{"repeat": 30, "steps": [{"do": "breed", "after": 1}]}]}]}"#;
+    let folder = Folder::with(&[
+        ("template.json", "{}"),
+        ("structure.json", r#"{"fields": ["now"]}"#),
+        ("behaviour.json", behaviour),
+    ]);
+    let mut document = folder.open("");
+    run(&mut document, "do breed");
+    let before = content_text(document.state());
+    let refusal = Console::new(Some(0)).line(&mut document, "wait 50").unwrap_err().to_string();
+    assert!(refusal.contains("10000 delayed actions"), "{refusal}");
+    assert_eq!(content_text(document.state()), before);
+}
+
+#[test]
+fn what_is_remembered_follows_a_rename() {
+    let mut document = with(&["set life 7", "do mark", "set life 2"]);
+    let program = document.state().program();
+    let amendments = rename(program, &[(program.find("life").unwrap(), "vim".into())], Age::Established).unwrap();
+    document.apply(Edit::Amend(amendments)).unwrap();
+    run(&mut document, "do go_back");
+    assert_eq!(get(&document, "vim"), "7");
 }

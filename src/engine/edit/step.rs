@@ -10,7 +10,7 @@ use crate::{
         sheet::{Configurations, Nesting, Own, RowImage, Stored},
     },
     formula::{RowId, Value},
-    model::{Agenda, SavedSearch},
+    model::{Agenda, Errand, SavedSearch},
 };
 
 /// The steps that take an edit back. They fit only the state that the edit left.
@@ -59,7 +59,10 @@ impl Undo {
 pub(super) enum Step {
     Store(Place, Box<Stored>),
     Value(Place, Option<Value>),
+    /// All of it but the delayed actions.
     Agenda(Box<Agenda>),
+    Delay(usize, Box<Errand>),
+    Undelay(usize),
     Switch(Name, ModProp, Option<Value>),
     Insert(Box<RowImage>, Option<RowId>, usize),
     Remove(RowId),
@@ -91,8 +94,14 @@ impl State {
             Step::Value(place, value) => Step::Value(place, sheet.store_value(place, value)),
             Step::Agenda(mut agenda) => {
                 std::mem::swap(&mut sheet.rest.agenda, &mut *agenda);
+                sheet.rest.agenda.later = std::mem::take(&mut agenda.later);
                 Step::Agenda(agenda)
             }
+            Step::Delay(at, errand) => {
+                sheet.rest.agenda.later.insert(at, *errand);
+                Step::Undelay(at)
+            }
+            Step::Undelay(at) => Step::Delay(at, sheet.rest.agenda.later.remove(at).into()),
             Step::Switch(id, prop, value) => Step::Switch(id.clone(), prop, sheet.switch_modifier(id, prop, value)),
             Step::Insert(image, parent, index) => {
                 let row = image.row;

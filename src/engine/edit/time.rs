@@ -4,9 +4,11 @@ use super::{Edit, Refusal, Step, Undo};
 use crate::{
     bundle::read,
     engine::{FieldId, Place, State, sheet::Arrival},
-    formula::{Num, Value},
-    model::{Agenda, FieldKind, Json, Member, RowSpec, Sourced, ValueType},
+    formula::{Fault, Num, Outcome, Value},
+    model::{Agenda, Errand, FieldKind, Json, Member, RowSpec, Sourced, ValueType},
 };
+
+const MOST_DELAYED: usize = 10_000;
 
 impl State {
     /// Does what [`Edit::Set`] would, if that is only to keep a number, and says whether it was.
@@ -39,12 +41,32 @@ impl State {
         &self.sheet.rest.agenda
     }
 
+    /// The delayed actions may be many, and are not among what `change` sees.
     pub fn change_agenda(&mut self, undo: &mut Undo, change: impl FnOnce(&mut Agenda)) {
+        let later = std::mem::take(&mut self.sheet.rest.agenda.later);
         let mut agenda = self.agenda().clone();
         change(&mut agenda);
-        if agenda != *self.agenda() {
-            self.take_step(Step::Agenda(agenda.into()), undo);
+        let is_changed = agenda != *self.agenda();
+        self.sheet.rest.agenda.later = later;
+        self.take_step(is_changed.then(|| Step::Agenda(agenda.into())), undo);
+    }
+
+    pub fn delay(&mut self, errand: Errand, undo: &mut Undo) -> Outcome<()> {
+        let count = self.agenda().later.len();
+        if count >= MOST_DELAYED {
+            let fault = Fault::new(format!("more than {MOST_DELAYED} delayed actions are waiting"));
+            return Err(fault.hint("does an action put itself off more than once?"));
         }
+        self.take_step(Step::Delay(count, errand.into()), undo);
+        Ok(())
+    }
+
+    /// Takes delayed actions off the agenda, oldest first.
+    pub fn take_delayed(&mut self, is_due: impl Fn(&Errand) -> bool, undo: &mut Undo) -> Vec<Errand> {
+        let due = self.agenda().later.iter().enumerate().filter(|(_, errand)| is_due(errand));
+        let (places, due): (Vec<_>, _) = due.map(|(at, errand)| (at, errand.clone())).unzip();
+        places.into_iter().rev().for_each(|at| self.take_step(Step::Undelay(at), undo));
+        due
     }
 
     /// What these fields store, and the player's rows of these lists, for [`Self::recall`].

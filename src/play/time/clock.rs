@@ -235,9 +235,9 @@ impl<'a> Run<'a> {
         if self.state().agenda().later.is_empty() {
             return Ok(());
         }
-        let (now, mut due) = (self.now(clock)?, Vec::new());
-        let is_due = |errand: &mut Errand| due_time(errand).is_ok_and(|due| due <= now);
-        self.change_agenda(|agenda| due.extend(agenda.later.extract_if(.., is_due)));
+        let now = self.now(clock)?;
+        let is_due = |errand: &Errand| due_time(errand).is_ok_and(|due| due <= now);
+        let due = self.actors[self.me].state.take_delayed(is_due, &mut self.undo[self.me]);
         due.iter().try_for_each(|errand| self.by_itself(|run| run.run_errand(errand)))
     }
 

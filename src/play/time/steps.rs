@@ -235,8 +235,7 @@ impl<'a> Run<'a> {
             due: Json::from(&Value::from(due)),
             with: if with.is_empty() { Json::default() } else { Json::object(with) },
         };
-        self.change_agenda(|agenda| agenda.later.push(errand));
-        Ok(())
+        Ok(self.actors[self.me].state.delay(errand, &mut self.undo[self.me])?)
     }
 
     /// The action and row that an errand names, if the sheet still has them.

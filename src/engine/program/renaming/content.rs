@@ -48,6 +48,7 @@ pub(super) fn as_json<T: Serialize + DeserializeOwned>(value: &mut T, change: im
 impl Renaming<'_> {
     pub fn content(&mut self, content: &mut Content) {
         self.values(&mut content.values, None);
+        content.agenda.remembered.values_mut().for_each(|memory| self.values(memory, None));
         as_json(&mut content.row_changes, |lists| self.values(lists, None));
         for switch in members(&mut content.switches) {
             let cell = self.old.cell_path(&switch.key, None, None).ok();
