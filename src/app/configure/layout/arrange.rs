@@ -224,7 +224,7 @@ impl Item {
     }
 
     /// Makes a node fit to be added: it is new, and has no id that is in use.
-    pub fn as_copy_for(mut self, layout: &Self) -> Self {
+    pub fn into_copy_for(mut self, layout: &Self) -> Self {
         self.each(&mut |item| {
             (item.origin, item.is_picked) = (None, false);
             item.keep();

@@ -127,7 +127,8 @@ impl LayoutEditor {
                 rects.iter().for_each(|rect| hand.marks.lifted(*rect));
                 let is_home = map.area_around(&subjects).is_none() && rects.iter().any(|rect| rect.contains(hand.at));
                 if is_home {
-                    return moved.into_iter().map(|rect| hand.marks.ghost(rect)).last();
+                    moved.into_iter().for_each(|rect| hand.marks.ghost(rect));
+                    return Some(());
                 }
                 let target = self.aim(map, &subjects, moved, hand);
                 let mut tree = changed()?;

@@ -81,7 +81,7 @@ impl LayoutEditor {
             return;
         };
         let (program, mut lacking) = (state.program(), Vec::new());
-        let items = nodes.as_list().iter().map(|json| Item::new(json.clone(), program).as_copy_for(&self.tree));
+        let items = nodes.as_list().iter().map(|json| Item::new(json.clone(), program).into_copy_for(&self.tree));
         let mut pasted = Item::group(json!({}), items.collect());
         pasted.each(&mut |group| {
             let unknown = |item: &mut Item| item.field.as_ref().is_some_and(|id| program.find(id).is_none());
@@ -108,7 +108,7 @@ fn change(tree: &mut Item, state: &State, map: Map, subjects: &[JsonPath], tool:
         Tool::Cut | Tool::Remove => tree.remove(subjects),
         Tool::Duplicate => {
             let copies =
-                subjects.iter().filter_map(|path| Some(tree.get(path)?.clone().as_copy_for(map.tree))).collect();
+                subjects.iter().filter_map(|path| Some(tree.get(path)?.clone().into_copy_for(map.tree))).collect();
             put_after(tree, map, subjects.last()?, copies)
         }
         Tool::Reorder(after) => {

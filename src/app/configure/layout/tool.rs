@@ -147,7 +147,7 @@ impl LayoutEditor {
             Tool::AddText | Tool::AddSpace | Tool::AddChoices | Tool::AddPage => true,
             Tool::Group(_) | Tool::Panel => count > 0 && !has_page,
             Tool::Ungroup => is_one_group && !has_page,
-            Tool::Reflow(Flow::Free) => count > 0 && !has_page && !is_free_group && !(are_pinned && !is_one_group),
+            Tool::Reflow(Flow::Free) => count > 0 && !has_page && !is_free_group && (!are_pinned || is_one_group),
             Tool::Reflow(_) => is_one_group,
             Tool::Nudge(..) | Tool::Align(..) => are_pinned,
             Tool::SameSize(_) => are_pinned && count > 1,
