@@ -88,7 +88,7 @@ impl Map {
         let rect = ui.available_rect_before_wrap();
         ui.shrink_clip_rect(rect);
         let ground = ui.interact(rect, Self::id(), Sense::click_and_drag());
-        ground.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Arena map"));
+        ground.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Map of the encounter"));
         let lens = self.lens(ui, &ground, standings);
         grid(ui, lens);
 

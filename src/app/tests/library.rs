@@ -227,3 +227,12 @@ fn a_random_character_starts_from_a_template() {
     window.click("New random Fifth Edition (SRD 5.1) character").click("Apply");
     assert_ne!(window.value("class"), "");
 }
+
+#[test]
+fn of_two_namesakes_that_of_the_list_last_added_to_is_taken() {
+    let mut window = window(json!({}));
+    fs::write(window.path("twins.json"), r#"{"rows": {"gear": [{"name": "Eye"}], "charms": [{"name": "Eye"}]}}"#)
+        .unwrap();
+    window.drop_file("twins.json").browse("charm 7").press(Key::Enter).write("eye").press(Key::Enter);
+    assert_eq!([window.value("count(charms)"), window.value("count(gear)")], ["2", "0"]);
+}

@@ -38,6 +38,8 @@ pub struct Library {
     /// How many matches have a prerequisite that is not met, shown or not.
     unmet: usize,
     current: usize,
+    /// The shelf that was last taken from. Of equal matches, its entry comes first.
+    last_shelf: Option<usize>,
     wants_scroll: bool,
     pub shows_files: bool,
     pub wants_focus: bool,
@@ -119,6 +121,9 @@ impl Library {
             _ => None,
         };
         self.found = shelf::search(state, &self.shelves, self.only(state), &self.query.words);
+        if !self.query.words.trim().is_empty() {
+            self.found.sort_by_key(|found| (found.listing.rank, !found.is_met(), Some(found.shelf) != self.last_shelf));
+        }
         self.unmet = self.found.iter().filter(|found| !found.is_met()).count();
         self.found.retain(|found| !self.query.hides_unmet || found.is_met());
         // An edit may bring or hide lines; the same entry stays current.
@@ -283,6 +288,7 @@ impl Library {
         let (shelf, id) = (&self.shelves[found.shelf], &found.listing.id);
         // What was typed is left selected, so that typing goes straight on to the next thing.
         self.wants_focus = true;
+        self.last_shelf = Some(found.shelf);
         let list = shelf.place.field;
         let way = match taking {
             Taking::By(index) => document.actions().ways_to_take(list).get(index).copied(),
