@@ -184,6 +184,11 @@ impl OutsideEdit {
 impl Layer {
     /// Makes a folder that holds `old` hold this layer.
     pub(super) fn write_to(&self, folder: &Path, old: &Files) -> Loaded<()> {
+        // A character's house rules may come from anyone, and name their own files.
+        if let Some(name) = self.files.keys().find(|name| !disk::stays_inside(name)) {
+            let error = Diagnostic::error(&Location::file(self.name()), format!("`{name}` leads out of the template"));
+            return Err(error.hint("take it out of the character's `house_rules`"));
+        }
         for name in differing(&self.files, old) {
             let path = folder.join(name);
             match self.files.get(name) {

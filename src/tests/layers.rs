@@ -190,3 +190,14 @@ fn a_character_keeps_its_house_rules_on_another_template() {
     run(&mut document, "save");
     assert_eq!(get(&folder.open("h.json"), "guard & ' ' & luck"), "21 9");
 }
+
+#[test]
+fn house_rules_cannot_write_outside_their_folder() {
+    for rules in [r#"{"files": {"../../stray.txt": "aGk="}}"#, r#"{"layouts": {"../../../stray": {}}}"#] {
+        let folder = game();
+        folder.write("odd.json", format!(r#"{{"template": "./game", "house_rules": {rules}}}"#));
+        let refusal = folder.open("odd.json").save_house_rules("Mine").unwrap_err().to_string();
+        assert!(refusal.contains("leads out of the template"), "{refusal}");
+        assert!(!folder.path("data/stray.txt").exists() && !folder.path("data/stray.json").exists());
+    }
+}
