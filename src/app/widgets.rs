@@ -1,8 +1,10 @@
 //! The small parts that bars, panes and prompts share.
 
 use egui::{
-    Align, Align2, Button, Color32, Frame, Label, Layout, Margin, Response, RichText, Role, Sense, Stroke, StrokeKind,
-    Ui, WidgetInfo, text::LayoutJob, vec2,
+    Align, Align2, Button, Color32, Event, Frame, Id, Key, Label, Layout, Margin, Modifiers, Response, RichText, Role,
+    Sense, Stroke, StrokeKind, TextEdit, Ui, WidgetInfo,
+    text::{CCursor, CCursorRange, LayoutJob},
+    vec2,
 };
 
 use super::theme::{self, Icon, RADIUS, ROW, strong_font, tokens};
@@ -252,4 +254,22 @@ pub fn unfold(ui: &Ui, title: &str) {
 pub fn combo_arrow(ui: &Ui, rect: egui::Rect, _: &egui::style::WidgetVisuals, _: bool) {
     let (arrow, font) = (Icon::ChevronDown.unicode(), theme::icon_font(15.0));
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, arrow, font, tokens(ui).text_faint);
+}
+
+/// Those of the click or key itself, which may have been let go by the end of the frame.
+pub fn held_keys(ui: &Ui) -> Modifiers {
+    let of_event = |event: &Event| match event {
+        Event::PointerButton { modifiers, .. } | Event::Key { key: Key::Enter | Key::Space, modifiers, .. } => {
+            Some(*modifiers)
+        }
+        _ => None,
+    };
+    ui.input(|input| input.events.iter().find_map(of_event).unwrap_or(input.modifiers))
+}
+
+/// Selects a box's text, so that what is typed next replaces it.
+pub fn select_all(ui: &Ui, id: Id, text: &str) {
+    let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(ui.ctx(), id);
 }

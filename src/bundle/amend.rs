@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Layer, Loaded, Origin, Part, Template, disk::stays_inside, layer::Files};
+use super::{
+    Layer, Loaded, Origin, Part, Template,
+    layer::{Files, is_plain},
+};
 use crate::{
     formula::same_text,
     model::{Diagnostic, Json, JsonPath, Location, ModifierSpec, Sourced},
@@ -179,8 +182,7 @@ impl Template {
 
 /// A name that a user chose becomes a file's name, on any system.
 fn check_name(file: &str, fits: bool) -> Loaded<()> {
-    let is_hidden = file.split('/').any(|step| step.starts_with('.'));
-    if fits && stays_inside(file) && !is_hidden && !file.contains([':', '*', '?', '"', '<', '>', '|']) {
+    if fits && is_plain(file) && !file.contains(['*', '?', '"', '<', '>', '|']) {
         return Ok(());
     }
     Err(Diagnostic::error(&Location::default(), format!("`{file}` cannot be a file of a template"))

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     formula::slug,
-    model::{Diagnostic, FORMAT, Json, Location, Member, TemplateHead},
+    model::{Diagnostic, FORMAT, Json, Location, Member, TemplateHead, numbered},
 };
 
 const FIRST_STRUCTURE: &str = "{\n  \"fields\": [\n    {\"id\": \"name\", \"type\": \"text\"}\n  ]\n}\n";
@@ -178,7 +178,7 @@ fn place(layers: &[Layer], namesakes: Namesakes) -> Loaded<Vec<(Layer, PathBuf)>
                     let is_free = !shipped::has_template(name) && placed.iter().all(|(_, taken)| *taken != folder);
                     is_free && (namesakes == Namesakes::Replace || !folder.exists() || holds(&folder, &layer))
                 };
-                let mut names = std::iter::once(id.clone()).chain((2..).map(|number| format!("{id}-{number}")));
+                let mut names = numbered(&id, '-');
                 let name = names.find(fits).unwrap_or_default();
                 placed.push((layer, home.join(&name)));
                 format!("../{name}")

@@ -228,6 +228,6 @@ fn is_wanted(inner: &str, name: &str) -> bool {
 }
 
 /// Whether a name stays in its folder and in plain sight, on any system.
-fn is_plain(file: &str) -> bool {
+pub(super) fn is_plain(file: &str) -> bool {
     disk::stays_inside(file) && !file.contains(':') && file.split('/').all(|step| !step.starts_with('.'))
 }

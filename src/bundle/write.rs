@@ -25,8 +25,8 @@ impl Layer {
         let untouched = self.clone();
         self.write_patch(part, &patch, !base.is_null())?;
         // Some changes cannot be put as a difference. The layer then holds all of the part.
-        if !is_same(&part.merge(&[below, std::slice::from_ref(self)].concat(), &mut Vec::new())?, wanted, part)
-            && part.is_merged()
+        if part.is_merged()
+            && !is_same(&part.merge(&[below, std::slice::from_ref(self)].concat(), &mut Vec::new())?, wanted, part)
         {
             *self = untouched;
             self.write_patch(part, &whole(wanted), true)?;

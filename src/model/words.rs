@@ -14,3 +14,8 @@ pub fn first_words(text: &str, longest: usize) -> String {
         _ => line,
     }
 }
+
+/// The names to try until one is free: "Map", "Map 2", "Map 3".
+pub fn numbered(stem: &str, joint: char) -> impl Iterator<Item = String> {
+    [stem.to_owned()].into_iter().chain((2..).map(move |number| format!("{stem}{joint}{number}")))
+}

@@ -6,7 +6,7 @@ use crate::{
     console::show,
     engine::{Address, Edit, ModProp, Name, State, Status, Subject},
     formula::{FaultKind, Value, same_text, slug},
-    model::{ModifierSpec, RuleLine},
+    model::{ModifierSpec, RuleLine, numbered},
 };
 
 pub fn try_out(state: &State, slot: &Slot, spec: &ModifierSpec) -> Option<Remark> {
@@ -46,6 +46,5 @@ pub fn free_id(state: &State, spec: &ModifierSpec, taken: &[String]) -> String {
         rules.iter().filter_map(|rule| rule.id.as_ref()).chain(taken).all(|known| !same_text(known, id))
             && state.modifier_subject(&Name::new(id), ModProp::Active).is_err()
     };
-    let numbered = (2..).map(|number| format!("{stem}_{number}"));
-    [stem.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+    numbered(&stem, '_').find(is_free).unwrap_or_default()
 }

@@ -2,7 +2,6 @@
 
 use egui::{
     Align, Button, EventFilter, Key, Label, Modifiers, Response, RichText, Role, ScrollArea, TextEdit, Ui, WidgetInfo,
-    text::{CCursor, CCursorRange},
     vec2,
 };
 
@@ -10,7 +9,7 @@ use crate::{
     app::{
         prompt::{Verdict, buttons, focus_first},
         theme::{self, Icon, ROW, strong_font, tokens},
-        widgets::{note, sentence, with_code},
+        widgets::{note, select_all, sentence, with_code},
     },
     engine::matching,
     formula::Num,
@@ -98,10 +97,7 @@ impl Asking {
         if !self.was_focused && ui.memory(|memory| memory.has_focus(id)) {
             self.was_focused = true;
             // What is typed replaces the default.
-            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-            let all = CCursorRange::two(CCursor::new(0), CCursor::new(self.answer.chars().count()));
-            state.cursor.set_char_range(Some(all));
-            state.store(ui.ctx(), id);
+            select_all(ui, id, &self.answer);
         }
         let edit = TextEdit::singleline(&mut self.answer).id(id).return_key(None).desired_width(f32::INFINITY);
         let input = ui.add(edit).accessible_name("Answer");

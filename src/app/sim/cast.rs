@@ -13,7 +13,7 @@ use crate::{
     document::Document,
     engine::{Edit, Point, State},
     formula::{Fault, Num},
-    model::{ActorSpec, Scenario, ValueType},
+    model::{ActorSpec, Scenario, ValueType, numbered},
     play::{Actions, Attempt, Request, name_of},
     sim::{Encounter, ScenarioFile},
 };
@@ -97,7 +97,7 @@ impl Table {
     pub fn join(&mut self, Newcomer { mut state, actions, seat }: Newcomer) -> Loaded<usize> {
         let own = name_of(&state);
         let stem = if own == name_of(&state.blank_copy()) { "Actor" } else { &own };
-        let mut names = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
+        let mut names = numbered(stem, ' ');
         let name = names.find(|name| self.start.find(name).is_err()).unwrap_or_default();
         // An open sheet keeps its own name, as the result may go back to it.
         if seat.origin.is_none() {

@@ -4,7 +4,7 @@ use crate::{
     bundle::{Amendment, Part, field_path},
     engine::{FieldId, Program, Prop},
     formula::{check_id, same_text, slug},
-    model::{FieldKind, Json, JsonPath, Member},
+    model::{FieldKind, Json, JsonPath, Member, numbered},
 };
 
 /// Where the structure describes a field. A list's `name` column need not be described.
@@ -18,8 +18,7 @@ pub fn free_id(program: &Program, list: Option<FieldId>, label: &str) -> String 
     let wanted = slug(label);
     let wanted = if check_id(&wanted).is_ok() { wanted } else { slug(&format!("field {wanted}")) };
     let is_free = |id: &String| list.map_or_else(|| program.find(id), |list| program.column(list, id)).is_none();
-    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
-    [wanted.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+    numbered(&wanted, '_').find(is_free).unwrap_or_default()
 }
 
 /// A gap between the fields of the sheet, a container or a list.

@@ -1,16 +1,16 @@
 //! The boxes that name an object: its title, and the id that follows from it.
 
-use egui::{
-    Id, TextEdit, Ui,
-    text::{CCursor, CCursorRange},
-};
+use egui::{Id, TextEdit, Ui};
 
 use super::{
     Line, SpecForm, form_line,
     offers::{free_id, has_id},
 };
 use crate::{
-    app::configure::drafts::{Checked, Input},
+    app::{
+        configure::drafts::{Checked, Input},
+        widgets,
+    },
     bundle::Amendment,
     formula::slug,
     model::{Json, JsonKind, JsonPath, JsonStep},
@@ -46,8 +46,8 @@ pub(super) fn take_focus(ui: &Ui, id: Id, input: Input) {
 
 /// What is typed next replaces the text, and undoing does not reach back before it.
 pub(super) fn select_all(ui: &Ui, id: Id, text: &str) {
+    widgets::select_all(ui, id, text);
     let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
     state.clear_undoer();
     state.store(ui.ctx(), id);
 }

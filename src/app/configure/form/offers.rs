@@ -7,7 +7,7 @@ use crate::{
     bundle::Part,
     engine::{Field, FieldId, Prop, label_from},
     formula::{check_id, same_text},
-    model::{FieldKind, Json, JsonPath, JsonStep, ValueType},
+    model::{FieldKind, Json, JsonPath, JsonStep, ValueType, numbered},
 };
 
 /// Words, each with its label.
@@ -95,8 +95,7 @@ pub fn named(id: &str, label: Option<&str>) -> (String, String) {
 
 /// `wanted`, or the first of `wanted_2`, `wanted_3`… that is an id and is not taken.
 pub fn free_id(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
-    let mut ids = check_id(wanted).is_ok().then(|| wanted.to_owned()).into_iter().chain(numbered);
+    let mut ids = numbered(wanted, '_').skip(usize::from(check_id(wanted).is_err()));
     ids.find(|id| !is_taken(id)).unwrap_or_default()
 }
 

@@ -15,7 +15,7 @@ use crate::{
     engine::{Edit, State},
     formula::same_text,
     layout::{Draft, Presentation},
-    model::{Json, JsonPath, first_words},
+    model::{Json, JsonPath, first_words, numbered},
 };
 
 /// A layout that waits for its name.
@@ -207,7 +207,7 @@ fn is_taken(state: &State, name: &str) -> bool {
 }
 
 pub fn free_name(state: &State, stem: &str) -> String {
-    let mut names = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
+    let mut names = numbered(stem, ' ');
     names.find(|name| !is_taken(state, name)).unwrap_or_default()
 }
 

@@ -1,7 +1,7 @@
 //! The editor's pass over the sheet: what the pointer does there, and what is marked.
 
 use egui::{
-    CursorIcon, DragAndDrop, Event, Key, Modifiers, PointerButton, Popup, Pos2, Response, Role, Sense, Ui, WidgetInfo,
+    CursorIcon, DragAndDrop, Key, Modifiers, PointerButton, Popup, Pos2, Response, Role, Sense, Ui, WidgetInfo,
 };
 
 use super::{
@@ -13,7 +13,7 @@ use super::{
     tree::parent,
 };
 use crate::{
-    app::{configure::palette::FieldDrag, sheet::Stage},
+    app::{configure::palette::FieldDrag, sheet::Stage, widgets::held_keys},
     engine::State,
 };
 
@@ -163,13 +163,6 @@ impl LayoutEditor {
             }
         }
     }
-}
-
-/// Those of the click itself, which may have been let go by the end of the frame.
-fn held_keys(ui: &Ui) -> Modifiers {
-    let of_click =
-        |event: &Event| if let Event::PointerButton { modifiers, .. } = event { Some(*modifiers) } else { None };
-    ui.input(|input| input.events.iter().find_map(of_click).unwrap_or(input.modifiers))
 }
 
 fn scroll_at_edge(ui: &Ui, pointer: Pos2) {

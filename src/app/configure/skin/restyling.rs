@@ -9,7 +9,7 @@ use crate::{
     engine::{Edit, State},
     formula::{same_text, slug},
     layout::{Picture, Skin, skin::SkinFiles},
-    model::{Diagnostic, Json, JsonPath, Location},
+    model::{Diagnostic, Json, JsonPath, Location, numbered},
 };
 
 /// Each is about the skin that the sheet has chosen.
@@ -171,10 +171,6 @@ fn free_name(state: &State) -> String {
     let stem = format!("My {}", plain.trim_start_matches("My ").to_lowercase());
     let stem = stem.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == ' ');
     numbered(stem, ' ').find(|name| name_fault(state, name).is_none()).unwrap_or_default()
-}
-
-fn numbered(stem: &str, joint: char) -> impl Iterator<Item = String> {
-    [stem.to_owned()].into_iter().chain((2..).map(move |number| format!("{stem}{joint}{number}")))
 }
 
 fn is_fit(letter: char) -> bool {

@@ -16,7 +16,7 @@ use crate::{
         selection::Bookmark,
         tab::Request,
         theme::{self, Icon, ROW, tokens},
-        widgets::{banner, combo_arrow, empty, from_right, glyph_button, note, primary_button, switch},
+        widgets::{banner, combo_arrow, empty, from_right, glyph_button, note, primary_button, select_all, switch},
     },
     document::Document,
     engine::State,
@@ -120,10 +120,8 @@ impl Library {
             Some((query, _)) if *query == self.query => self.found.get(self.current).map(|was| was.listing.id.clone()),
             _ => None,
         };
-        self.found = shelf::search(state, &self.shelves, self.only(state), &self.query.words);
-        if !self.query.words.trim().is_empty() {
-            self.found.sort_by_key(|found| (found.listing.rank, !found.is_met(), Some(found.shelf) != self.last_shelf));
-        }
+        let favoured = self.last_shelf.filter(|_| !self.query.words.trim().is_empty());
+        self.found = shelf::search(state, &self.shelves, self.only(state), &self.query.words, favoured);
         self.unmet = self.found.iter().filter(|found| !found.is_met()).count();
         self.found.retain(|found| !self.query.hides_unmet || found.is_met());
         // An edit may bring or hide lines; the same entry stays current.
@@ -299,11 +297,4 @@ impl Library {
             None => Request::Edit(shelf.take(id)),
         })
     }
-}
-
-fn select_all(ui: &Ui, id: Id, text: &str) {
-    use egui::text::{CCursor, CCursorRange};
-    let mut editor = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-    editor.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
-    editor.store(ui.ctx(), id);
 }

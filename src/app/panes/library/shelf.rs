@@ -46,8 +46,15 @@ pub fn shelf_of<'a>(state: &State, shelves: &'a [Shelf], selected: Place) -> Opt
     at(behind).or_else(|| at(list?.into()))
 }
 
-/// What matches on one shelf or on all, the best first. Among equals, what the sheet qualifies for leads.
-pub fn search(state: &State, shelves: &[Shelf], only: Option<usize>, words: &str) -> Vec<Found> {
+/// What matches on one shelf or on all, the best first. Among equals, what the sheet qualifies for leads,
+/// and then what is on the `favoured` shelf.
+pub fn search(
+    state: &State,
+    shelves: &[Shelf],
+    only: Option<usize>,
+    words: &str,
+    favoured: Option<usize>,
+) -> Vec<Found> {
     let mut found = Vec::new();
     for (index, shelf) in shelves.iter().enumerate().filter(|(index, _)| only.is_none_or(|only| only == *index)) {
         let held = shelf.held(state);
@@ -57,7 +64,7 @@ pub fn search(state: &State, shelves: &[Shelf], only: Option<usize>, words: &str
             listing,
         }));
     }
-    found.sort_by_key(|found| (found.listing.rank, !found.is_met()));
+    found.sort_by_key(|found| (found.listing.rank, !found.is_met(), Some(found.shelf) != favoured));
     found
 }
 

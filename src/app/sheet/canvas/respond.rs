@@ -15,6 +15,7 @@ use crate::{
         rows::Move,
         typing::Exit,
     },
+    app::widgets::held_keys,
     engine::{Edit, Place, Prop, State},
     formula::Value,
     layout,
@@ -206,17 +207,6 @@ impl Canvas {
         let action = control.press.clone().or(overrides.then_some(Action::Type));
         pass.actions.extend(action.map(|action| (control.clone(), action)));
     }
-}
-
-/// Those of the click or key itself, which may have been let go by the end of the frame.
-fn held_keys(ui: &Ui) -> Modifiers {
-    let of_event = |event: &Event| match event {
-        Event::PointerButton { modifiers, .. } | Event::Key { key: Key::Enter | Key::Space, modifiers, .. } => {
-            Some(*modifiers)
-        }
-        _ => None,
-    };
-    ui.input(|input| input.events.iter().find_map(of_event).unwrap_or(input.modifiers))
 }
 
 /// True if the keys held with a click make it something else, which is then asked for.
