@@ -15,6 +15,8 @@ mod serve;
 
 mod export;
 
+mod import;
+
 mod layout;
 
 mod console;

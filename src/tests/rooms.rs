@@ -4,9 +4,9 @@ use std::{fs, path::Path};
 
 use super::repository;
 
-const ROOMS: [&str; 13] = [
-    "app", "cli", "serve", "export", "layout", "sim", "console", "document", "play", "engine", "bundle", "model",
-    "formula",
+const ROOMS: [&str; 14] = [
+    "app", "cli", "serve", "export", "import", "layout", "sim", "console", "document", "play", "engine", "bundle",
+    "model", "formula",
 ];
 
 fn sources(path: &Path) -> Vec<(String, String)> {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use printpdf::{DictItem, LineJoinStyle, Op, Pt, Rgb};
+use lopdf::content::Operation;
+use lopdf::{Object, StringFormat, dictionary};
 
 use super::font::{EM, Subset};
 use crate::layout::{Color, Frame, Glyph, GlyphRun, Item, Path, Picture, Point, Segment, Stroke, rounded_rectangle};
@@ -23,9 +24,9 @@ pub(super) fn picture_name(index: usize) -> String {
     format!("P{index}")
 }
 
-pub(super) fn page(frame: &Frame, resources: &mut Resources) -> Vec<Op> {
-    let ops = vec![Op::SetLineJoinStyle { join: LineJoinStyle::Round }];
-    let mut page = Page { ops, height: frame.height, fill: None, stroke: None };
+pub(super) fn page(frame: &Frame, resources: &mut Resources) -> Vec<Operation> {
+    let round_joins = Operation::new("j", vec![1.into()]);
+    let mut page = Page { ops: vec![round_joins], height: frame.height, fill: None, stroke: None };
     for item in &frame.items {
         match item {
             Item::Text { origin, run, color } => {
@@ -40,10 +41,10 @@ pub(super) fn page(frame: &Frame, resources: &mut Resources) -> Vec<Op> {
             Item::Path { path, fill, stroke } => page.path(path, Point::default(), *fill, *stroke),
             Item::Image { rect, picture } => {
                 let (index, _) = resources.pictures.insert_full(picture.id(), picture.clone());
-                page.ops.push(Op::SaveGraphicsState);
+                page.numbers("q", &[]);
                 page.numbers("cm", &[rect.width, 0.0, 0.0, rect.height, rect.x, page.height - rect.bottom()]);
-                page.raw("Do", vec![DictItem::Name(picture_name(index).into())]);
-                page.ops.push(Op::RestoreGraphicsState);
+                page.raw("Do", vec![picture_name(index).into()]);
+                page.numbers("Q", &[]);
             }
         }
     }
@@ -52,7 +53,7 @@ pub(super) fn page(frame: &Frame, resources: &mut Resources) -> Vec<Op> {
 
 /// A page being written. PDF's y grows upward, so every y is taken from the height.
 struct Page {
-    ops: Vec<Op>,
+    ops: Vec<Operation>,
     height: f32,
     fill: Option<Color>,
     stroke: Option<Stroke>,
@@ -61,7 +62,7 @@ struct Page {
 /// Glyphs waiting to be shown by one operator, and where they leave the pen.
 #[derive(Default)]
 struct Pending {
-    parts: Vec<DictItem>,
+    parts: Vec<Object>,
     pen: Option<Point>,
 }
 
@@ -79,8 +80,8 @@ impl Page {
         }
         if let Some(stroke) = stroke.filter(|stroke| self.stroke != Some(*stroke)) {
             self.stroke = Some(stroke);
-            self.ops.push(Op::SetOutlineColor { col: rgb(stroke.color) });
-            self.ops.push(Op::SetOutlineThickness { pt: Pt(stroke.width) });
+            self.numbers("RG", &rgb(stroke.color));
+            self.numbers("w", &[stroke.width]);
         }
         let height = self.height;
         let place = |point: Point| [origin.x + point.x, height - origin.y - point.y];
@@ -102,8 +103,8 @@ impl Page {
     /// baseline for the start of a new word; their letters are in the cluster's text all the same.
     fn text(&mut self, origin: Point, run: &GlyphRun, color: Color, font: String, subset: &mut Subset) {
         self.set_fill(color);
-        self.ops.push(Op::StartTextSection);
-        self.raw("Tf", vec![DictItem::Name(font.into()), number(run.size)]);
+        self.numbers("BT", &[]);
+        self.raw("Tf", vec![font.into(), number(run.size)]);
         let (mut pending, mut accents) = (Pending::default(), Vec::new());
         for cluster in run.glyphs.chunk_by(|a, b| a.source == b.source) {
             let (mut letters, mut marks): (Vec<&Glyph>, _) = cluster.iter().partition(|glyph| glyph.advance != 0.0);
@@ -118,11 +119,7 @@ impl Page {
             let is_mapped = matches!(letters[..], [only] if subset.stands_for(only.id, &text));
             if !is_mapped {
                 self.flush(&mut pending);
-                let map = [("ActualText".into(), utf16(&text))].into();
-                self.ops.push(Op::BeginMarkedContentWithProperties {
-                    tag: "Span".into(),
-                    properties: DictItem::Dict { map },
-                });
+                self.raw("BDC", vec!["Span".into(), dictionary! { "ActualText" => utf16(&text) }.into()]);
             }
             for glyph in letters {
                 let at = Point::new(origin.x + glyph.x, origin.y + glyph.y);
@@ -130,11 +127,11 @@ impl Page {
             }
             if !is_mapped {
                 self.flush(&mut pending);
-                self.ops.push(Op::EndMarkedContent);
+                self.numbers("EMC", &[]);
             }
         }
         self.flush(&mut pending);
-        self.ops.push(Op::EndTextSection);
+        self.numbers("ET", &[]);
         for accent in accents {
             let at = Point::new(origin.x + accent.x, origin.y + accent.y);
             self.path(&run.face.outline(accent.id, run.size), at, Some(color), None);
@@ -157,21 +154,21 @@ impl Page {
             }
         };
         match pending.parts.last_mut() {
-            Some(DictItem::Bytes(codes)) => codes.extend(code.to_be_bytes()),
-            _ => pending.parts.push(DictItem::Bytes(code.to_be_bytes().into())),
+            Some(Object::String(codes, _)) => codes.extend(code.to_be_bytes()),
+            _ => pending.parts.push(Object::String(code.to_be_bytes().into(), StringFormat::Hexadecimal)),
         }
         pending.pen = Some(Point::new(x + width * size / EM, at.y));
     }
 
     fn flush(&mut self, pending: &mut Pending) {
         if !pending.parts.is_empty() {
-            self.raw("TJ", vec![DictItem::Array(std::mem::take(&mut pending.parts))]);
+            self.raw("TJ", vec![Object::Array(std::mem::take(&mut pending.parts))]);
         }
     }
 
     fn set_fill(&mut self, color: Color) {
         if self.fill.replace(color) != Some(color) {
-            self.ops.push(Op::SetFillColor { col: rgb(color) });
+            self.numbers("rg", &rgb(color));
         }
     }
 
@@ -179,22 +176,22 @@ impl Page {
         self.raw(operator, operands.iter().copied().map(number).collect());
     }
 
-    fn raw(&mut self, operator: &str, operands: Vec<DictItem>) {
-        self.ops.push(Op::Unknown { key: operator.into(), value: operands });
+    fn raw(&mut self, operator: &str, operands: Vec<Object>) {
+        self.ops.push(Operation::new(operator, operands));
     }
 }
 
 /// Rounded to a thousandth of a point, which keeps files small.
-fn number(value: f32) -> DictItem {
-    DictItem::Real((value * 1000.0).round() / 1000.0)
+fn number(value: f32) -> Object {
+    Object::Real((value * 1000.0).round() / 1000.0)
 }
 
-fn utf16(text: &str) -> DictItem {
+pub(super) fn utf16(text: &str) -> Object {
     let byte_order_mark = std::iter::once(0xFEFF);
-    DictItem::Bytes(byte_order_mark.chain(text.encode_utf16()).flat_map(u16::to_be_bytes).collect())
+    let bytes = byte_order_mark.chain(text.encode_utf16()).flat_map(u16::to_be_bytes).collect();
+    Object::String(bytes, StringFormat::Hexadecimal)
 }
 
-fn rgb(color: Color) -> printpdf::Color {
-    let [r, g, b] = [color.r, color.g, color.b].map(|channel| f32::from(channel) / 255.0);
-    printpdf::Color::Rgb(Rgb::new(r, g, b, None))
+fn rgb(color: Color) -> [f32; 3] {
+    [color.r, color.g, color.b].map(|channel| f32::from(channel) / 255.0)
 }

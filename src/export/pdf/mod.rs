@@ -1,15 +1,14 @@
-//! Pages as a PDF. printpdf writes the document and its graphics; fonts and pictures are added
-//! through lopdf, because printpdf would embed whole fonts.
+//! Pages as a PDF, with fonts cut down to the letters in use.
 
 mod content;
 mod font;
 mod image;
 
-use lopdf::{Dictionary, Document, Object};
-use printpdf::{PdfDocument, PdfPage, PdfSaveOptions, Pt, Rect};
+use lopdf::content::Content;
+use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary};
 
 use crate::layout::Pages;
-use content::Resources;
+use content::{Resources, utf16};
 
 /// Why a PDF could not be made.
 #[derive(Debug, thiserror::Error)]
@@ -26,27 +25,47 @@ pub enum PdfError {
 
 /// The bytes of one PDF with the pages of every sheet, and a bookmark for each if there are several.
 pub fn pdf(sheets: &[Pages]) -> Result<Vec<u8>, PdfError> {
-    let mut document = PdfDocument::new(&title(sheets));
-    let info = &mut document.metadata.info;
-    info.creator = "Sheetwright".into();
-    info.producer = concat!("Sheetwright ", env!("CARGO_PKG_VERSION")).into();
-
-    let mut resources = Resources::default();
+    let mut document = Document::with_version("1.7");
+    let (tree, shared) = (document.new_object_id(), document.new_object_id());
+    let (mut resources, mut pages, mut bookmarks) = (Resources::default(), Vec::new(), Vec::new());
     for sheet in sheets {
-        if sheets.len() > 1 {
-            document.add_bookmark(&sheet.title, document.pages.len() + 1);
-        }
-        for frame in &sheet.frames {
-            let (paper, ops) = (Rect::from_wh(Pt(frame.width), Pt(frame.height)), content::page(frame, &mut resources));
-            document.pages.push(PdfPage { media_box: paper.clone(), trim_box: paper.clone(), crop_box: paper, ops });
+        for (index, frame) in sheet.frames.iter().enumerate() {
+            let content = Content { operations: content::page(frame, &mut resources) }.encode()?;
+            let content = document.add_object(Stream::new(Dictionary::new(), content));
+            let page = document.add_object(dictionary! {
+                "Type" => "Page",
+                "Parent" => tree,
+                "MediaBox" => [0.0, 0.0, frame.width, frame.height].map(Object::Real).to_vec(),
+                "Resources" => shared,
+                "Contents" => content,
+            });
+            pages.push(Object::Reference(page));
+            if index == 0 && sheets.len() > 1 {
+                bookmarks.push((sheet.title.as_str(), page));
+            }
         }
     }
+    let resources = embed(&mut document, resources)?;
+    document.set_object(shared, resources);
+    document.set_object(tree, dictionary! { "Type" => "Pages", "Count" => pages.len() as i64, "Kids" => pages });
 
-    // `secure` would drop the operators that name our own fonts and pictures.
-    let options = PdfSaveOptions { secure: false, optimize: false, ..Default::default() };
-    let mut document = document.to_lopdf_document(&options, &mut Vec::new());
-    attach(&mut document, resources)?;
-    tidy(&mut document)?;
+    let mut catalog = dictionary! {
+        "Type" => "Catalog",
+        "Pages" => tree,
+        "ViewerPreferences" => dictionary! { "DisplayDocTitle" => true },
+    };
+    if let Some(outline) = outline(&mut document, &bookmarks) {
+        catalog.set("Outlines", outline);
+        catalog.set("PageMode", "UseOutlines");
+    }
+    let catalog = document.add_object(catalog);
+    let info = document.add_object(dictionary! {
+        "Title" => utf16(&title(sheets)),
+        "Creator" => utf16("Sheetwright"),
+        "Producer" => utf16(concat!("Sheetwright ", env!("CARGO_PKG_VERSION"))),
+    });
+    document.trailer.set("Root", catalog);
+    document.trailer.set("Info", info);
     document.compress();
     let mut bytes = Vec::new();
     document.save_to(&mut bytes)?;
@@ -61,8 +80,8 @@ fn title(sheets: &[Pages]) -> String {
     }
 }
 
-/// Embeds the fonts and pictures, and makes them known to every page.
-fn attach(document: &mut Document, resources: Resources) -> Result<(), PdfError> {
+/// Embeds the fonts and pictures, and gives the dictionary by which every page knows them.
+fn embed(document: &mut Document, resources: Resources) -> Result<Dictionary, PdfError> {
     let (mut fonts, mut images) = (Dictionary::new(), Dictionary::new());
     for (index, font) in resources.fonts.values().enumerate() {
         fonts.set(content::font_name(index), font.embed(document)?);
@@ -70,28 +89,25 @@ fn attach(document: &mut Document, resources: Resources) -> Result<(), PdfError>
     for (index, picture) in resources.pictures.values().enumerate() {
         images.set(content::picture_name(index), image::embed(picture, document)?);
     }
-    let (fonts, images) = (document.add_object(fonts), document.add_object(images));
-    for page in document.get_pages().into_values() {
-        let resources = document.get_dictionary(page)?.get(b"Resources")?.as_reference()?;
-        let resources = document.get_dictionary_mut(resources)?;
-        resources.set("Font", fonts);
-        resources.set("XObject", images);
-    }
-    Ok(())
+    Ok(dictionary! { "Font" => fonts, "XObject" => images })
 }
 
-/// Corrects what printpdf writes unasked: an old version, dates in 1970 and a claim to be PDF/X.
-fn tidy(document: &mut Document) -> Result<(), PdfError> {
-    document.version = "1.7".into();
-    let info = document.trailer.get(b"Info")?.as_reference()?;
-    let info = document.get_dictionary_mut(info)?;
-    for key in ["CreationDate", "ModDate", "GTS_PDFXVersion", "Identifier", "Trapped"] {
-        info.remove(key.as_bytes());
+/// A flat list of bookmarks, each a title and its page.
+fn outline(document: &mut Document, bookmarks: &[(&str, ObjectId)]) -> Option<ObjectId> {
+    let ids: Vec<_> = bookmarks.iter().map(|_| document.new_object_id()).collect();
+    let (first, last) = (*ids.first()?, *ids.last()?);
+    let root = dictionary! { "Type" => "Outlines", "First" => first, "Last" => last, "Count" => ids.len() as i64 };
+    let root = document.add_object(root);
+    for (index, (title, page)) in bookmarks.iter().enumerate() {
+        let target = vec![Object::Reference(*page), "Fit".into()];
+        let mut item = dictionary! { "Title" => utf16(title), "Parent" => root, "Dest" => target };
+        if index > 0 {
+            item.set("Prev", ids[index - 1]);
+        }
+        if let Some(next) = ids.get(index + 1) {
+            item.set("Next", *next);
+        }
+        document.set_object(ids[index], item);
     }
-    let catalog = document.catalog_mut()?;
-    let mode = if catalog.has(b"Outlines") { "UseOutlines" } else { "UseNone" };
-    catalog.set("PageMode", mode);
-    catalog.set("ViewerPreferences", Dictionary::from_iter([("DisplayDocTitle", Object::Boolean(true))]));
-    document.prune_objects();
-    Ok(())
+    Some(root)
 }

@@ -1,0 +1,1 @@
+//! Other programs' data coming in: conversion files, tables and fillable PDFs.
