@@ -6,6 +6,9 @@
 // Much of the engine is there for the window.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "measure")]
+mod measure;
+
 #[cfg(feature = "gui")]
 mod app;
 
@@ -42,6 +45,9 @@ use std::process::ExitCode;
 
 #[cfg(feature = "gui")]
 use app::open_window;
+#[cfg(feature = "measure")]
+#[doc(hidden)]
+pub use measure::measure;
 
 /// Runs the command line that the process was given: a subcommand, or the window.
 pub fn run() -> ExitCode {

@@ -2,29 +2,23 @@
 
 use std::path::PathBuf;
 
-use egui::{IconData, ViewportBuilder, pos2};
+use eframe::{Error, Renderer};
+use egui::{IconData, Vec2, ViewportBuilder, pos2, vec2};
 
 use super::{App, dialogs::NativeDialogs, settings::Settings, theme::LIGHT};
 
+pub(super) const FIRST_SIZE: Vec2 = vec2(1400.0, 880.0);
+
 pub fn open_window(files: Vec<PathBuf>) -> Result<(), String> {
-    let viewport = ViewportBuilder::default()
-        .with_title("Sheetwright")
-        .with_app_id("sheetwright")
-        .with_inner_size([1400.0, 880.0])
-        .with_min_inner_size([900.0, 600.0])
-        .with_icon(app_icon());
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
-    let create = |creation: &eframe::CreationContext| {
-        let mut app = App::new(&creation.egui_ctx, Settings::load(creation.storage), Box::new(NativeDialogs));
-        app.watch = Some(Default::default());
-        files.iter().for_each(|file| app.open(file));
-        Ok(Box::new(app) as Box<dyn eframe::App>)
-    };
     // winit panics, rather than fails, when one of the libraries that it loads is missing.
-    let run = std::panic::AssertUnwindSafe(|| eframe::run_native("Sheetwright", options, Box::new(create)));
-    match std::panic::catch_unwind(run) {
+    let outcome = std::panic::catch_unwind(|| match run(Renderer::Wgpu, &files) {
+        // Old drivers and virtual machines often have OpenGL and nothing newer.
+        Err(Error::Wgpu(_)) => run(Renderer::Glow, &files),
+        outcome => outcome,
+    });
+    match outcome {
         Ok(Ok(())) => Ok(()),
-        Ok(Err(eframe::Error::Wgpu(cause))) => Err(format!(
+        Ok(Err(cause @ (Error::Glutin(_) | Error::NoGlutinConfigs(..) | Error::OpenGL(_)))) => Err(format!(
             "the window needs a graphics driver, and none works here: {cause}\n\
              Update the driver; on Debian or Ubuntu, `apt install mesa-vulkan-drivers` gives one for any computer.\n{WITHOUT}"
         )),
@@ -38,6 +32,23 @@ pub fn open_window(files: Vec<PathBuf>) -> Result<(), String> {
         }
         Err(panic) => std::panic::resume_unwind(panic),
     }
+}
+
+fn run(renderer: Renderer, files: &[PathBuf]) -> eframe::Result {
+    let viewport = ViewportBuilder::default()
+        .with_title("Sheetwright")
+        .with_app_id("sheetwright")
+        .with_inner_size(FIRST_SIZE)
+        .with_min_inner_size([900.0, 600.0])
+        .with_icon(app_icon());
+    let options = eframe::NativeOptions { viewport, renderer, ..Default::default() };
+    let create = |creation: &eframe::CreationContext| {
+        let mut app = App::new(&creation.egui_ctx, Settings::load(creation.storage), Box::new(NativeDialogs));
+        app.watch = Some(Default::default());
+        files.iter().for_each(|file| app.open(file));
+        Ok(Box::new(app) as Box<dyn eframe::App>)
+    };
+    eframe::run_native("Sheetwright", options, Box::new(create))
 }
 
 const LIBRARIES: &str = "On Debian or Ubuntu: `apt install libxkbcommon-x11-0 libxcursor1 libxi6`.";

@@ -16,6 +16,8 @@ mod launch;
 mod libraries;
 mod modifier_form;
 mod odds;
+#[cfg(feature = "measure")]
+mod offscreen;
 mod pacing;
 mod palette;
 mod panes;
@@ -43,6 +45,8 @@ use std::collections::VecDeque;
 
 use egui::{Align2, Context, Event, Id, Key, LayerId, Order, Stroke, StrokeKind, Ui, ViewportCommand};
 pub(crate) use launch::open_window;
+#[cfg(feature = "measure")]
+pub(crate) use offscreen::{Offscreen, open_empty_window};
 
 use command::Command;
 use dialogs::Dialogs;

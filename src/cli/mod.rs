@@ -5,6 +5,7 @@ mod dice;
 mod explain;
 mod export;
 mod output;
+mod reference;
 mod script;
 mod serve;
 mod simulate;
@@ -124,6 +125,10 @@ enum Command {
     Serve(serve::ServeArguments),
     /// Print the JSON Schema of a kind of file
     Schema { name: crate::bundle::FileKind },
+    /// Print the script with which a shell completes these commands
+    Completions { shell: clap_complete::Shell },
+    /// Write the man pages into a folder
+    Manual { folder: PathBuf },
 }
 
 /// Exits with 0 when done, 1 when the input is at fault, and 2 on a wrong call.
@@ -144,6 +149,8 @@ pub(crate) fn run(open_window: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCo
         Some(Command::Simulate(arguments)) => simulate::simulate(&arguments, options),
         Some(Command::Serve(arguments)) => serve::serve(&arguments, options),
         Some(Command::Schema { name }) => output::say(format_args!("{:#}", name.schema())),
+        Some(Command::Completions { shell }) => reference::completions(shell),
+        Some(Command::Manual { folder }) => reference::manual(&folder),
         Some(Command::Odds(formula)) => dice::odds(&formula, options),
     };
     match result {
