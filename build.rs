@@ -11,7 +11,7 @@ fn main() -> io::Result<()> {
         fs::write(out.join(format!("serif-{name}.otf")), bytes)?;
     }
     // `include_dir!` cannot tell Cargo what it read, so a changed template would not be compiled in.
-    for folder in ["templates", "skins", "sample_characters"] {
+    for folder in ["templates", "skins", "sample_characters", "conversions"] {
         println!("cargo::rerun-if-changed={folder}");
     }
     Ok(())

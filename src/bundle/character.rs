@@ -116,6 +116,11 @@ impl Character {
         Ok(Self { content, template, media, extras: files, warnings })
     }
 
+    /// The files that a character's JSON holds.
+    pub fn media_of(content: &Content) -> Loaded<Media> {
+        decoded(content.media.clone())
+    }
+
     /// A file that a hand-written character names, from its own folder or one inside it.
     pub fn file_beside(character: &Path, name: &str) -> Option<Arc<[u8]>> {
         let name = name.trim_start_matches("./");

@@ -213,7 +213,7 @@ impl Layer {
         self.files.get(file).map(|bytes| parse_json(&self.file_name(file), bytes, warnings)).transpose()
     }
 
-    pub(super) fn head(&self, warnings: &mut Vec<Diagnostic>) -> Loaded<TemplateHead> {
+    pub fn head(&self, warnings: &mut Vec<Diagnostic>) -> Loaded<TemplateHead> {
         self.json(HEAD, warnings)?.map_or(Ok(TemplateHead::default()), |json| read(&json, warnings))
     }
 }

@@ -6,8 +6,8 @@ use serde_json::{Map, Value, json};
 
 use super::merge::{BY_ID, PUT_BEFORE, PUT_IN, REMOVE, REPLACE};
 use crate::model::{
-    Behaviour, Content, Library, Rules, Scenario, Structure, TemplateHead, UNKNOWN_KEYS, layout::LayoutFile,
-    skin::SkinFile,
+    Behaviour, Content, Conversion, Library, Rules, Scenario, Structure, TemplateHead, UNKNOWN_KEYS,
+    layout::LayoutFile, skin::SkinFile,
 };
 
 type Keywords = Map<String, Value>;
@@ -27,6 +27,7 @@ pub enum FileKind {
     Skin,
     Character,
     Scenario,
+    Conversion,
 }
 
 impl FileKind {
@@ -67,6 +68,7 @@ impl FileKind {
             Self::Skin => schema_for!(SkinFile),
             Self::Character => schema_for!(Content),
             Self::Scenario => schema_for!(Scenario),
+            Self::Conversion => schema_for!(Conversion),
         }
     }
 }

@@ -4,6 +4,7 @@ mod check;
 mod dice;
 mod explain;
 mod export;
+mod import;
 mod output;
 mod reference;
 mod script;
@@ -110,6 +111,8 @@ enum Command {
     },
     /// Print sheets to PDF or PNG, or write their values as CSV
     Export(export::ExportArguments),
+    /// Bring another program's file in, as characters or a library
+    Import(import::ImportArguments),
     /// Roll a formula
     Roll {
         #[command(flatten)]
@@ -146,6 +149,7 @@ pub(crate) fn run(open_window: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCo
         Some(Command::Explain { file, path }) => explain::explain(&file, &path, options),
         Some(Command::Roll { formula, times }) => dice::roll(&formula, times, options),
         Some(Command::Export(arguments)) => export::export(&arguments),
+        Some(Command::Import(arguments)) => import::import(&arguments, options),
         Some(Command::Simulate(arguments)) => simulate::simulate(&arguments, options),
         Some(Command::Serve(arguments)) => serve::serve(&arguments, options),
         Some(Command::Schema { name }) => output::say(format_args!("{:#}", name.schema())),

@@ -1,5 +1,6 @@
 //! An open sheet: its state, its history, and the file it is saved in.
 
+mod adapt;
 mod company;
 mod describe;
 mod history;
@@ -13,6 +14,7 @@ use std::{
     sync::Arc,
 };
 
+pub(crate) use adapt::adapted;
 pub(crate) use company::Seat;
 pub(crate) use history::Change;
 use history::History;

@@ -69,7 +69,9 @@ impl Document {
             match piece {
                 Piece::Template(new, reference) => {
                     self.check_may_leave()?;
-                    (template, content.template) = (template.moved_onto(new)?.into(), reference.clone().into());
+                    template = template.moved_onto(new)?.into();
+                    content = super::adapt::relabelled(&self.state, &Program::new(template.clone())?, &mut Vec::new());
+                    content.template = reference.clone().into();
                 }
                 Piece::Part(Part::Layout(name), _) => content.layout = Some(name.clone()),
                 Piece::Part(..) => {}

@@ -72,6 +72,11 @@ impl State {
         self.sheet.content()
     }
 
+    /// With their entries written into the rows for which `is_lost` says that those are going.
+    pub fn content_without_entries(&self, is_lost: impl Fn(FieldId, &Entry) -> bool) -> Content {
+        self.sheet.without_entries(is_lost).content()
+    }
+
     pub fn content_relinked(&self, rename: impl Fn(&str) -> String) -> Content {
         self.sheet.content_relinked(rename)
     }

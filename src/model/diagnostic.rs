@@ -43,6 +43,11 @@ impl Location {
         self.start as usize..self.end as usize
     }
 
+    /// The whole of the file that it is in.
+    pub fn whole_file(&self) -> Self {
+        self.source.as_ref().map_or_else(Self::default, |source| Self::file(&source.name))
+    }
+
     pub fn is_somewhere(&self) -> bool {
         self.source.is_some()
     }

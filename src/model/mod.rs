@@ -4,6 +4,7 @@ mod agenda;
 mod autofill;
 mod behaviour;
 mod content;
+mod conversion;
 mod diagnostic;
 mod json;
 mod json_path;
@@ -23,6 +24,7 @@ pub(crate) use behaviour::{ActionSpec, Behaviour, Channel, EventSpec, SituationS
 pub(crate) use content::{
     CarriedSkin, Clipping, ConfiguredRow, Content, HouseRules, PackageChoice, SavedSearch, SavedView,
 };
+pub(crate) use conversion::{Conversion, Link, Makes, ModifierLink, Taking};
 pub use diagnostic::Diagnostic;
 pub(crate) use diagnostic::{Location, Severity, Source};
 pub(crate) use json::{Json, JsonKind, Member, Sourced, UNKNOWN_KEYS, side_channel};

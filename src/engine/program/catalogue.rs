@@ -67,13 +67,18 @@ impl Catalogue {
     }
 
     /// An entry's index, by its id or else its name.
-    pub fn entry(&self, list: FieldId, word: &str) -> Outcome<usize> {
+    pub fn find_entry(&self, list: FieldId, word: &str) -> Option<usize> {
         let entries = self.entries(list);
         let by_id = |id: &str| self.shelves.get(&list)?.by_id.get(&*fold(id)).copied();
         let by_name =
             || entries.iter().position(|(_, row)| row.name.as_ref().is_some_and(|name| same_text(name, word)));
         let by_former_id = || entries.iter().position(|(_, row)| row.formerly.iter().any(|id| same_text(id, word)));
-        by_id(word).or_else(by_name).or_else(by_former_id).or_else(|| by_id(&slug(word))).ok_or_else(|| {
+        by_id(word).or_else(by_name).or_else(by_former_id).or_else(|| by_id(&slug(word)))
+    }
+
+    pub fn entry(&self, list: FieldId, word: &str) -> Outcome<usize> {
+        self.find_entry(list, word).ok_or_else(|| {
+            let entries = self.entries(list);
             let known = entries.iter().flat_map(|(id, row)| [Some(&**id), row.name.as_deref()]).flatten();
             Fault::new(format!("the library has no entry `{word}` for this list")).maybe_hint(did_you_mean(word, known))
         })

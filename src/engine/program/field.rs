@@ -48,6 +48,10 @@ pub struct Field {
 }
 
 impl Field {
+    pub fn former_ids(&self) -> impl Iterator<Item = &str> {
+        self.formerly.iter().map(|former| &*former.id)
+    }
+
     /// An option that holds several choices.
     pub fn is_multiple(&self) -> bool {
         self.chooser.as_ref().is_some_and(|chooser| chooser.multiple)

@@ -131,6 +131,11 @@ impl Program {
         Ok(&self.entries(list)[self.catalogue.entry(list, word)?])
     }
 
+    /// The same where there may well be none, and no hint is wanted.
+    pub fn find_entry(&self, list: FieldId, word: &str) -> Option<&Arc<Entry>> {
+        Some(&self.entries(list)[self.catalogue.find_entry(list, word.trim())?])
+    }
+
     /// The id and name of each package that is meant for a field.
     pub fn packages_for(&self, field: FieldId) -> impl Iterator<Item = (&str, &str)> {
         let offered = self.logic(field).packages.iter().filter(|package| package.offered);

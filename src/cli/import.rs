@@ -1,0 +1,155 @@
+//! `import`: another program's file into characters or a library.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use rustc_hash::FxHashSet;
+use serde_json::json;
+
+use super::{
+    Options, check_free, open,
+    output::{Failure, report, say},
+};
+use crate::{
+    bundle::{Character, folder_of, write_atomically},
+    document::{Document, adapted},
+    engine::State,
+    formula::{did_you_mean, slug},
+    import::{self, Imported, Made, find_conversion, read_source},
+    model::{Diagnostic, Json, Location, counted, numbered},
+};
+
+#[derive(clap::Args)]
+pub struct ImportArguments {
+    /// Another program's file, or a character of another template
+    source: PathBuf,
+    /// A .json or a .sheet; for several characters, a folder
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The id, folder or .sheetpack of the template to import into, or a character to add to
+    #[arg(long, value_name = "T")]
+    template: Option<PathBuf>,
+    /// A conversion's file or id, in place of the one that recognises the source
+    #[arg(long, value_name = "C")]
+    conversion: Option<PathBuf>,
+    /// Of several characters, only the one with this name; it can be repeated
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
+    /// Replace files that exist
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn import(arguments: &ImportArguments, options: Options) -> Result<(), Failure> {
+    let template = arguments.template.as_deref().map(open).transpose()?;
+    let mut warnings = Vec::new();
+    let imported = imported(arguments, template.as_ref().map(Document::state), &mut warnings);
+    warnings.iter().for_each(report);
+    let Imported { by, made, log } = imported?;
+    log.iter().for_each(report);
+    let (what, files) = match &made {
+        Made::Library(library) => write_library(library, arguments)?,
+        Made::Characters(states) => write_characters(states, arguments)?,
+    };
+    if options.json {
+        let log: Vec<_> = log.iter().map(Diagnostic::to_string).collect();
+        return say(json!({ "conversion": by, "files": files, "log": log }));
+    }
+    let by = by.map(|name| format!(" ({name})")).unwrap_or_default();
+    say(format_args!("Wrote {what} to {}{by}", arguments.output.display()))
+}
+
+fn imported(
+    arguments: &ImportArguments,
+    onto: Option<&State>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Imported, Failure> {
+    let path = &arguments.source;
+    let conversion = arguments.conversion.as_deref().map(|name| find_conversion(name, warnings)).transpose()?;
+    let is_sheet = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("sheet"));
+    let mut source = if is_sheet { Json::default() } else { read_source(path, warnings)? };
+    let is_ours = is_sheet || ["template", "values"].iter().all(|key| source.get(key).is_some());
+    if !is_ours || (conversion.is_some() && !is_sheet) {
+        return Ok(import::import(&source, conversion, onto)?);
+    }
+    let old = match (Document::open(path), onto) {
+        (Ok(old), _) => old,
+        // Without its own template it has no labels, and its ids have to do.
+        (Err(_), Some(onto)) if !is_sheet => {
+            source.take(&crate::model::JsonPath::of("house_rules"));
+            let content = crate::bundle::read(&source, warnings)?;
+            let media = Character::media_of(&content)?;
+            let state = State::new(onto.program().clone(), content, media, &mut Vec::new());
+            let mut log = Vec::new();
+            return Ok(Imported { by: None, made: Made::Characters(vec![adapted(&state, onto, &mut log)]), log });
+        }
+        (Err(problem), _) => return Err(problem.into()),
+    };
+    if conversion.is_some() {
+        return Ok(import::import(&Json::of(&old.state().content()), conversion, onto)?);
+    }
+    let mut log = Vec::new();
+    let state = adapted(old.state(), onto.unwrap_or(old.state()), &mut log);
+    Ok(Imported { by: None, made: Made::Characters(vec![state]), log })
+}
+
+fn write_library(library: &Json, arguments: &ImportArguments) -> Result<(String, Vec<PathBuf>), Failure> {
+    let mut file = arguments.output.clone();
+    if is_folder(&file) {
+        file = file.join(arguments.source.file_name().unwrap_or_default()).with_extension("json");
+    }
+    if file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("sheet")) {
+        let error =
+            Diagnostic::error(&Location::file(file.display()), "this source becomes a library, not a character");
+        return Err(error.hint("write it to a .json").into());
+    }
+    make_room(&file, arguments.force)?;
+    write_atomically(&file, library.to_text().as_bytes())?;
+    let shelves = library.get("rows").map_or(&[][..], Json::members);
+    let shelves: Vec<_> =
+        shelves.iter().map(|it| format!("{} for `{}`", counted(it.value.items().len(), "row"), *it.key)).collect();
+    Ok((format!("a library of {}", shelves.join(" and ")), vec![file]))
+}
+
+fn write_characters(states: &[State], arguments: &ImportArguments) -> Result<(String, Vec<PathBuf>), Failure> {
+    let (output, at) = (&arguments.output, Location::file(arguments.source.display()));
+    let mut named: Vec<_> = states.iter().map(|state| (Imported::name(state), state)).collect();
+    if let Some(missing) = arguments.only.iter().find(|only| named.iter().all(|(name, _)| slug(name) != slug(only))) {
+        let hint = did_you_mean(missing, named.iter().map(|(name, _)| name));
+        return Err(Diagnostic::error(&at, format!("no character in it is named `{missing}`")).maybe_hint(hint).into());
+    }
+    named.retain(|(name, _)| arguments.only.is_empty() || arguments.only.iter().any(|only| slug(only) == slug(name)));
+    let mut taken = FxHashSet::default();
+    let mut file_for = |name: &str| {
+        let stem = Some(slug(name).replace('_', "-")).filter(|stem| !stem.is_empty());
+        let stem: String = stem.as_deref().unwrap_or("character").chars().take(60).collect();
+        output.join(numbered(&stem, '-').find(|stem| taken.insert(stem.clone())).unwrap_or_default() + ".json")
+    };
+    let files: Vec<_> = match named.len() {
+        _ if is_folder(output) => named.iter().map(|(name, _)| file_for(name)).collect(),
+        1 => vec![output.clone()],
+        count => {
+            let error = Diagnostic::error(&at, format!("it holds {count} characters, and a file holds one"));
+            return Err(error.hint("give -o a folder, or pick one with --only NAME").into());
+        }
+    };
+    files.iter().try_for_each(|file| make_room(file, arguments.force))?;
+    for ((_, state), file) in named.iter().zip(&files) {
+        Imported::character(state).save(file)?;
+    }
+    Ok((counted(files.len(), "character"), files))
+}
+
+fn is_folder(output: &Path) -> bool {
+    output.is_dir() || output.extension().is_none()
+}
+
+fn make_room(file: &Path, force: bool) -> Result<(), Failure> {
+    check_free(file, force)?;
+    let cannot = |error| {
+        Diagnostic::error(&Location::file(folder_of(file).display()), format!("cannot make the folder: {error}"))
+    };
+    Ok(fs::create_dir_all(folder_of(file)).map_err(cannot)?)
+}

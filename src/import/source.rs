@@ -1,0 +1,88 @@
+//! From a file to what it becomes: reading it, and choosing the conversion and the template.
+
+use std::{path::Path, sync::Arc};
+
+use super::{Converted, Made, convert, guess, recognise};
+use crate::{
+    bundle::{Character, Loaded, decode, parse_source, read_file},
+    document::{Document, adapted},
+    engine::State,
+    model::{Conversion, Diagnostic, Json, JsonKind, Location, Source},
+};
+
+/// A file as one tree.
+pub fn read_source(path: &Path, warnings: &mut Vec<Diagnostic>) -> Loaded<Json> {
+    let source = Arc::new(Source::new(path.display().to_string(), decode(&read_file(path)?)));
+    let json = parse_source(&source, warnings)?;
+    match json.kind {
+        JsonKind::Object(_) | JsonKind::Array(_) => Ok(json),
+        _ => Err(Diagnostic::error(&json.at, "expected an object or a list").hint("the file starts with `{` or `[`")),
+    }
+}
+
+pub struct Imported {
+    /// The name of the conversion, unless the links were guessed.
+    pub by: Option<String>,
+    pub made: Made,
+    pub log: Vec<Diagnostic>,
+}
+
+impl Imported {
+    /// One of the characters that were made, ready to be opened or saved.
+    pub fn character(state: &State) -> Character {
+        let (content, template, media) = (state.content(), state.program().template.clone(), state.used_media());
+        Character { content, template, media, extras: Default::default(), warnings: Vec::new() }
+    }
+
+    /// What one of them is called; it may be empty.
+    pub fn name(state: &State) -> String {
+        state.program().find("name").map(|name| state.text(name)).unwrap_or_default()
+    }
+}
+
+/// Without a conversion, one that recognises the source is used; failing that, links are guessed for the template.
+pub fn import(source: &Json, conversion: Option<Conversion>, template: Option<&State>) -> Loaded<Imported> {
+    let is_named = conversion.is_some();
+    let Some(conversion) = conversion.or_else(|| recognise(source)) else {
+        let unknown = |cause: &str, hint: &str| Diagnostic::error(&source.at.whole_file(), cause).hint(hint);
+        let onto = template.ok_or_else(|| {
+            unknown("no conversion recognises this file", "name one with --conversion, or match names with --template")
+        })?;
+        let guessed = guess(source, onto.program());
+        if guessed.links.is_empty() {
+            let cause =
+                format!("nothing in this file has the name of a field of {}", onto.program().template.head.name);
+            return Err(unknown(&cause, "link them in a conversion file, and name it with --conversion"));
+        }
+        let Converted { made, log } = convert(&guessed, source, onto)?;
+        return Ok(Imported { by: None, made, log });
+    };
+    let own = || {
+        let hint = "give it a `template`, or name one with --template";
+        let missing = || Diagnostic::error(&Location::default(), "the conversion names no template").hint(hint);
+        Document::open(Path::new(conversion.template.as_deref().ok_or_else(missing)?))
+    };
+    let Converted { made, log } = match template {
+        Some(onto) if is_named || is_meant_for(&conversion, onto) => convert(&conversion, source, onto)?,
+        // Its links name the fields of its own template, from which the data goes on by id and label.
+        Some(onto) => match convert(&conversion, source, own()?.state())? {
+            Converted { made: Made::Characters(states), mut log } => {
+                let states = states.iter().map(|state| adapted(state, onto, &mut log)).collect();
+                let mut told = rustc_hash::FxHashSet::default();
+                log.retain(|line| told.insert(line.message.clone()));
+                Converted { made: Made::Characters(states), log }
+            }
+            _ => convert(&conversion, source, onto)?,
+        },
+        None => convert(&conversion, source, own()?.state())?,
+    };
+    let name = if conversion.name.is_empty() { conversion.id } else { conversion.name };
+    Ok(Imported { by: Some(name), made, log })
+}
+
+/// Whether the sheet's template is the conversion's own, or extends it.
+fn is_meant_for(conversion: &Conversion, sheet: &State) -> bool {
+    let Some(own) = &conversion.template else { return true };
+    let mut heads = sheet.program().template.layers.iter().filter_map(|layer| layer.head(&mut Vec::new()).ok());
+    heads.any(|head| Path::new(&own.value).ends_with(&head.id) && !head.id.is_empty())
+}
