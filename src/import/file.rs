@@ -46,7 +46,7 @@ fn check_links(links: &[Link], written: &[Json], conversion: &Conversion) -> Loa
         match &link.map.kind {
             JsonKind::Null => {}
             JsonKind::Text(name) => {
-                drop(table(conversion, name).map_err(|it| Diagnostic::from_fault(&link.map.at, &it))?)
+                _ = table(conversion, name).map_err(|it| Diagnostic::from_fault(&link.map.at, &it))?
             }
             _ => check_pairs(&link.map)?,
         }
