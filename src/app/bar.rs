@@ -59,7 +59,7 @@ impl Bar<'_> {
                 submenu(ui, "Open recent", |ui| self.recent(ui))
             });
             ui.separator();
-            self.items(ui, &[Save, SaveAs]);
+            self.items(ui, &[Save, SaveAs, Versions, Recover]);
             ui.separator();
             self.items(ui, &[SaveHouseRules, ApplyTemplate, SendTemplate, SwapLayers]);
             ui.separator();

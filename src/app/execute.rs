@@ -43,6 +43,7 @@ pub enum Wish {
     /// A change to the skins, as one step of the history under this title.
     Restyle(String, super::configure::Restyling),
     Play(play::Request),
+    Saving(super::saving::Errand),
 }
 
 impl App {
@@ -59,6 +60,7 @@ impl App {
             Wish::NewCharacter(template) => self.new_character(&template),
             Wish::RandomCharacter(template) => self.new_random_character(&template),
             Wish::Template(errand) => self.run_errand(errand),
+            Wish::Saving(errand) => self.run_saving_errand(errand),
             Wish::RemoveLibrary(name) => self.remove_library(name),
             Wish::Ask(purpose) => self.ask(purpose),
             Wish::Play(request) => {
@@ -107,6 +109,12 @@ impl App {
         match command {
             StartPage | Open | OpenTemplate | Paper(_) | Quit | Theme(_) | Shortcuts | About => true,
             Palette | Simulate | ShowParty | NewGame => true,
+            Recover => true,
+            Mode(super::tab::Mode::Configure) | Desk(_) | LoadLibrary | ApplyTemplate | SendTemplate
+                if tab.is_some_and(|tab| tab.document.template_problem().is_some()) =>
+            {
+                false
+            }
             SaveHouseRules => tab.is_some_and(|tab| tab.document.template().has_own()),
             ApplyTemplate | SendTemplate => tab.is_some_and(|tab| !tab.document.template().is_shipped()),
             NextTurn | PreviousTurn => self.party.has_order(),
@@ -151,6 +159,8 @@ impl App {
             (Command::Save, Some(tab)) => self.save(tab, AfterSave::Stay),
             (Command::SaveAs, Some(tab)) => self.ask(Purpose::Save(tab, AfterSave::Stay)),
             (Command::ExportPdf, Some(tab)) => self.ask(Purpose::Export(tab, Format::PDF)),
+            (Command::Versions, Some(tab)) => self.show_versions(tab),
+            (Command::Recover, _) => self.offer_recovery(true),
             (Command::ExportPng, Some(tab)) => self.ask(Purpose::Export(tab, Format::PNG)),
             (Command::ExportCsv, Some(tab)) => self.ask(Purpose::Export(tab, Format::Csv)),
             (Command::LinkCharacter, Some(tab)) => {
@@ -291,7 +301,7 @@ impl App {
         }
     }
 
-    fn drop_tab(&mut self, id: TabId) {
+    pub(super) fn drop_tab(&mut self, id: TabId) {
         let Some(index) = self.tabs.iter().position(|tab| tab.id == id) else { return };
         self.tabs.remove(index);
         if self.active == Some(id) {

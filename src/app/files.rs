@@ -15,8 +15,8 @@ use super::{
     tab::{Tab, TabId},
 };
 use crate::{
-    bundle::{Loaded, pack, read_file, write_atomically},
-    document::Document,
+    bundle::{Loaded, pack, read_file, versions, write_atomically},
+    document::{Document, SaveFault},
     engine::Edit,
     export::{self, Format},
     layout::{Layouter, Paper, Presentation},
@@ -79,7 +79,12 @@ impl App {
         if let Some(tab) = self.tab_of(&path) {
             return self.activate(Some(tab));
         }
-        if self.add_tab(Document::open(&path), &file_name(&path)).is_some() && path.exists() {
+        let document = match Document::open_anyway(&path) {
+            Ok(document) => document,
+            Err(problem) => return self.open_failed(&path, problem),
+        };
+        self.add_tab(Ok(document), &file_name(&path));
+        if path.exists() {
             self.settings.remember(&path);
         }
     }
@@ -246,7 +251,7 @@ impl App {
             Purpose::Save(id, then) => match self.write(id, path) {
                 Ok(true) => self.go_on(id, then),
                 Ok(false) => {}
-                Err(problem) => self.fail(format!("{name} could not be saved"), problem),
+                Err(fault) => self.save_failed(id, then, path, fault),
             },
             Purpose::Export(id, format) => {
                 let paper = self.settings.paper();
@@ -279,16 +284,19 @@ impl App {
     }
 
     /// True if the file now holds all that the tab does.
-    fn write(&mut self, id: TabId, path: &Path) -> Loaded<bool> {
+    fn write(&mut self, id: TabId, path: &Path) -> Result<bool, SaveFault> {
         if self.tab_of(path).is_some_and(|other| other != id) {
             let problem = Diagnostic::error(&Location::file(path.display()), "this file is open in another tab");
-            return Err(problem.hint("close that tab first, or choose another name"));
+            return Err(SaveFault::Character(problem.hint("close that tab first, or choose another name")));
         }
         let Some(tab) = self.tab_mut(id) else { return Ok(false) };
         let settled = tab.settle();
         tab.reload();
         let has_amendments = tab.document.has_unsaved_template();
-        tab.document.save(&full(path))?;
+        tab.document.try_save(&full(path))?;
+        tab.care.is_changed_elsewhere = false;
+        // Should something else empty the file, this save is still to be had.
+        let _ = versions::keep_file(path);
         tab.report(format!("Saved {}", file_name(path)));
         let refused = tab.view.refused();
         if has_amendments {

@@ -46,6 +46,7 @@ fn run(renderer: Renderer, files: &[PathBuf]) -> eframe::Result {
         let mut app = App::new(&creation.egui_ctx, Settings::load(creation.storage), Box::new(NativeDialogs));
         app.watch = Some(Default::default());
         files.iter().for_each(|file| app.open(file));
+        app.start_keeping(creation.storage);
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
     eframe::run_native("Sheetwright", options, Box::new(create))

@@ -27,6 +27,7 @@ mod prompt;
 mod raw;
 mod reading;
 mod reload;
+mod saving;
 mod selection;
 mod serving;
 mod settings;
@@ -89,6 +90,8 @@ struct App {
     title: String,
     /// Without one, files are reloaded only when a sheet is saved.
     watch: Option<reload::Watch>,
+    /// Without one, nothing is autosaved.
+    keeper: Option<saving::Keeper>,
 }
 
 impl App {
@@ -122,6 +125,7 @@ impl App {
             linked_at: Vec::new(),
             title: String::new(),
             watch: None,
+            keeper: None,
         }
     }
 
@@ -213,6 +217,7 @@ impl eframe::App for App {
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
         self.take_answer();
         self.tend_servers();
+        self.autosave();
         if ctx.input(|input| input.viewport().close_requested()) && !self.may_quit() {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
@@ -232,6 +237,9 @@ impl eframe::App for App {
         let mut wishes = Vec::from_iter(self.shortcut().map(execute::Wish::Command));
         bar::show(ui, self, &mut wishes);
         self.current().into_iter().for_each(|tab| reload::banner(ui, tab));
+        if let Some(tab) = self.tabs.iter_mut().find(|tab| Some(tab.id) == self.active) {
+            saving::banner(ui, tab, &self.settings, &mut wishes);
+        }
         match self.tabs.iter_mut().find(|tab| Some(tab.id) == self.active) {
             Some(tab) => workspace::show(ui, tab, &mut self.transcripts, &mut self.settings, &mut wishes),
             None if self.simulation.is_shown => self.show_simulation(ui),
@@ -251,9 +259,10 @@ impl eframe::App for App {
         self.tend_servers();
         self.gather_news();
         self.name_window();
+        self.autosave();
     }
 
-    fn save(&mut self, storage: &mut dyn eframe::Storage) {
-        self.settings.store(storage);
+    fn save(&mut self, _: &mut dyn eframe::Storage) {
+        self.settings.store();
     }
 }

@@ -29,6 +29,7 @@ pub enum Prompt {
     TypePath(Purpose, &'static str, String),
     Template(Box<super::configure::Dialog>),
     Simulation(Box<super::sim::Query>),
+    Saving(Box<super::saving::Dialog>),
     About,
 }
 
@@ -47,6 +48,7 @@ impl App {
         let Some(mut prompt) = self.prompts.pop_front() else { return self.give_focus_back() };
         let (name, size) = match &prompt {
             Prompt::Template(dialog) => dialog.name_and_size(),
+            Prompt::Saving(dialog) => dialog.name_and_size(),
             Prompt::AutoFill(_) => ("auto-fill", vec2(560.0, 600.0)),
             Prompt::About => ("about", vec2(560.0, 580.0)),
             Prompt::Held(..) | Prompt::Simulation(_) => ("held", vec2(440.0, 380.0)),
@@ -93,6 +95,7 @@ impl App {
             Prompt::AutoFill(preview) => preview.show(ui),
             Prompt::Attachment(file) => file.ask(ui),
             Prompt::Template(dialog) => dialog.show(ui, self),
+            Prompt::Saving(dialog) => dialog.show(ui, self),
             Prompt::Replace(_, path) => {
                 heading(ui, &format!("Replace {}?", file_name(path)));
                 body(ui, &format!("There is a file at {} already.", path.display()));
@@ -126,6 +129,7 @@ impl App {
                 }
             }
             (Prompt::Template(dialog), _) => self.follow_dialog(*dialog, verdict),
+            (Prompt::Saving(dialog), _) => self.follow_saving(*dialog, verdict),
             (Prompt::Simulation(query), _) => self.follow_query(*query, verdict),
             (Prompt::AutoFill(preview), _) => self.follow_preview(*preview, verdict),
             (Prompt::Attachment(file), _) => self.follow_attachment(file, verdict),
@@ -164,13 +168,18 @@ pub fn body(ui: &mut Ui, text: &str) {
 
 /// The main button, which Enter presses and which never destroys anything, then the others to its left.
 pub fn buttons(ui: &mut Ui, main: &str, others: &[(&str, Verdict)]) -> Option<Verdict> {
+    choices(ui, (main, Verdict::Yes), others)
+}
+
+/// The same for a question with more answers than a [`Verdict`] has.
+pub fn choices<T: Copy>(ui: &mut Ui, (main, answer): (&str, T), others: &[(&str, T)]) -> Option<T> {
     ui.add_space(16.0);
     let row = |ui: &mut Ui| {
         ui.spacing_mut().button_padding.x = 14.0;
         let main = primary_button(ui, main);
         focus_first(ui, &main);
         let clicked = others.iter().filter(|(name, _)| ui.button(*name).clicked()).last();
-        clicked.map(|(_, verdict)| *verdict).or(main.clicked().then_some(Verdict::Yes))
+        clicked.map(|(_, verdict)| *verdict).or(main.clicked().then_some(answer))
     };
     ui.horizontal(|ui| from_right(ui, row)).inner
 }

@@ -121,6 +121,7 @@ impl App {
 
 impl Tab {
     pub fn reload(&mut self) {
+        self.care.update = None;
         if self.document.is_behind_files() && !self.settle() {
             return;
         }

@@ -93,6 +93,7 @@ pub struct Tab {
     /// For the window to ask about.
     pub held: Vec<Held>,
     pub server: Option<crate::serve::Server>,
+    pub care: super::saving::Care,
 }
 
 impl Tab {
@@ -120,6 +121,7 @@ impl Tab {
             status: None,
             held: Vec::new(),
             server: None,
+            care: Default::default(),
         }
     }
 

@@ -140,6 +140,7 @@ pub fn field_path(structure: &Json, list: Option<&str>, id: &str) -> Option<Json
 impl Template {
     /// The template with these changes: in its own folder if it has one, else in the character's house rules.
     pub fn amended(&self, amendments: &[Amendment]) -> Loaded<Self> {
+        self.check_real()?;
         let mut layers = self.layers.clone();
         let index = self.amendable().unwrap_or_else(|| {
             layers.push(Layer::new(Origin::Character, Files::new()));

@@ -2,25 +2,20 @@
 
 use std::{fs, path::Path, sync::Arc};
 
-use base64::{Engine, prelude::BASE64_STANDARD};
-
 use super::{
-    Layer, Loaded, Origin, Template, archive, decode,
-    disk::{self, folder_of, reference_from},
+    Layer, Loaded, Origin, Template, decode,
+    disk::{self, Staged, Stamp, folder_of, reference_from},
     layer::{Files, HEAD},
     pack,
     parse::check_format,
-    parse_json, parse_source, read, read_file, skins, write_atomically,
+    parse_source, read, read_file, skins,
+    unpacked::{self, Unpacked},
+    versions,
 };
 use crate::model::{CarriedSkin, Content, Diagnostic, Json, Location, Source, Sourced};
 
 /// Attached files by name.
 pub type Media = Files;
-
-const CONTENT: &str = "content.json";
-const MEDIA: &str = "media/";
-const SKIN: &str = "skin/";
-pub(super) const LAYERS: &str = "layers/";
 
 /// All that a character's file stands for.
 pub struct Character {
@@ -59,66 +54,37 @@ impl Character {
             && (path.exists() || path.extension().is_some())
     }
 
-    pub fn open(path: &Path) -> Loaded<Self> {
-        Self::from_bytes(&path.display().to_string(), &read_file(path)?, Some(folder_of(path)))
-    }
-
     /// Reads either kind of file, whatever its name says. Paths in it start from `folder`.
     pub fn from_bytes(name: &str, bytes: &[u8], folder: Option<&Path>) -> Loaded<Self> {
         let mut warnings = Vec::new();
-        let mut files = if archive::is_zip(bytes) { unwrapped(archive::unpack(name, bytes)?) } else { Files::new() };
-        let json = match files.remove(CONTENT) {
-            Some(content) => parse_json(&format!("{name}/{CONTENT}"), &content, &mut warnings)?,
-            None if archive::is_zip(bytes) => {
-                return Err(Diagnostic::error(
-                    &Location::file(name),
-                    format!("this zip has no {CONTENT}, so it is no sheet"),
-                ));
-            }
-            None => parse_json(name, bytes, &mut warnings)?,
-        };
-        Self::from_parts(name, &json, files, folder, warnings)
+        Self::on_template(Unpacked::read(name, bytes, &mut warnings)?, folder, warnings)
     }
 
     /// A character that stands inside another file.
     pub fn from_json(name: &str, json: &Json, folder: Option<&Path>) -> Loaded<Self> {
-        Self::from_parts(name, json, Files::new(), folder, Vec::new())
+        let mut warnings = Vec::new();
+        Self::on_template(Unpacked::from_json(name, json, Files::new(), &mut warnings)?, folder, warnings)
     }
 
-    fn from_parts(
-        name: &str,
-        json: &Json,
-        mut files: Files,
-        folder: Option<&Path>,
-        mut warnings: Vec<Diagnostic>,
-    ) -> Loaded<Self> {
-        if json.get("template").is_none() {
-            return Err(Diagnostic::error(
-                &Location::file(name),
-                "this is not a Sheetwright character: it names no template",
-            )
-            .hint(r#"a character starts like {"format": 1, "template": "my-game", "values": {}}"#));
-        }
-        let mut content: Content = read(json, &mut warnings)?;
-
-        let mut media = take_folder(&mut files, MEDIA);
-        media.extend(decoded(std::mem::take(&mut content.media))?);
-        let mut skin = take_folder(&mut files, SKIN);
-        skin.extend(decoded(std::mem::take(&mut content.skin_files))?);
-        let mut layers = take_layers(name, &mut files);
+    fn on_template(file: Unpacked, folder: Option<&Path>, warnings: Vec<Diagnostic>) -> Loaded<Self> {
+        let Unpacked { mut content, media, skin, mut layers, extras } = file;
         if layers.is_empty() {
             layers = Layer::chain(&content.template, folder)?;
         }
         layers.extend(Layer::of_character(&content.house_rules)?);
         let template = Arc::new(Template::new(layers)?);
-        let reference = content.skin.clone().or_else(|| template.head.skin.clone()).filter(|_| !skin.is_empty());
-        content.carried_skin = reference.map(|reference| CarriedSkin { reference, files: skin }.into());
-        Ok(Self { content, template, media, extras: files, warnings })
+        content.carried_skin = CarriedSkin::of(&content, &template.head, skin);
+        Ok(Self { content, template, media, extras, warnings })
+    }
+
+    /// The files of a `.sheet` that this program does not know.
+    pub fn extras_in(name: &str, bytes: &[u8]) -> Loaded<Files> {
+        Ok(Unpacked::read(name, bytes, &mut Vec::new())?.extras)
     }
 
     /// The files that a character's JSON holds.
     pub fn media_of(content: &Content) -> Loaded<Media> {
-        decoded(content.media.clone())
+        unpacked::decoded(content.media.clone())
     }
 
     /// A file that a hand-written character names, from its own folder or one inside it.
@@ -127,53 +93,65 @@ impl Character {
         disk::stays_inside(name).then(|| fs::read(folder_of(character).join(name)).ok())?.map(Arc::from)
     }
 
-    /// Saves as a `.sheet` if the name ends so, else as JSON.
-    pub fn save(mut self, path: &Path) -> Loaded<()> {
-        check_replaceable(path)?;
+    /// Saves as a `.sheet` if the name ends so, else as JSON. The file that gives way is kept as a version.
+    pub fn save(self, path: &Path) -> Loaded<Stamp> {
+        let is_damaged = check_replaceable(path)?;
         let is_sheet = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sheet"));
-        let layers = self.template.split_own().1;
-        self.template.write_own(&mut self.content.house_rules)?;
-        let skin = match (self.content.skin.as_ref().or(self.template.head.skin.as_ref()), &self.content.carried_skin) {
-            (Some(reference), _) if self.template.skin_named(reference).is_some() => Files::new(),
+        let reference = match &self.template.stand_in {
+            Some(stand_in) => stand_in.reference(path, is_sheet)?,
+            None => reference(&self.content.template, self.template.split_own().1, path, is_sheet)?,
+        };
+        let mut file = self.unpacked(is_sheet)?;
+        file.content.template = reference.into();
+        let bytes = if is_sheet { file.into_sheet(&path.display().to_string())? } else { file.into_json() };
+        disk::sweep(folder_of(path));
+        // On a disk that is nearly full, the new work comes before a copy of the old.
+        let staged = Staged::new(path, &bytes)?;
+        match is_damaged {
+            true => drop(disk::copy_aside(path)?),
+            false => drop(versions::keep_file(path)),
+        }
+        staged.commit().map(|()| Stamp::of(&bytes))
+    }
+
+    /// The bytes of a `.sheet` that stays on this computer: it names its template and its skin as it does now.
+    pub fn into_sheet(self, name: &str) -> Loaded<Vec<u8>> {
+        self.unpacked(false)?.into_sheet(name)
+    }
+
+    fn unpacked(self, copies_skin: bool) -> Loaded<Unpacked> {
+        if let Some(stand_in) = self.template.stand_in.clone() {
+            return Ok(stand_in.unpacked(self));
+        }
+        let Self { mut content, template, media, extras, .. } = self;
+        template.write_own(&mut content.house_rules)?;
+        let skin = match (content.skin.as_ref().or(template.head.skin.as_ref()), &content.carried_skin) {
+            (Some(reference), _) if template.skin_named(reference).is_some() => Files::new(),
             (Some(reference), Some(carried)) if carried.reference == *reference => carried.files.clone(),
-            (Some(reference), _) if is_sheet => skins::copy(reference, &self.template)?,
+            (Some(reference), _) if copies_skin => skins::copy(reference, &template)?,
             _ => Files::new(),
         };
-        self.content.template = reference(&self.content.template, layers, path, is_sheet)?.into();
-
-        let bytes = if is_sheet {
-            let mut files = self.extras;
-            files.insert(CONTENT.to_owned(), Json::of(&self.content).to_text().into_bytes().into());
-            files.extend(self.media.into_iter().map(|(name, bytes)| (format!("{MEDIA}{name}"), bytes)));
-            files.extend(skin.into_iter().map(|(name, bytes)| (format!("{SKIN}{name}"), bytes)));
-            for (number, layer) in (1..).zip(layers) {
-                files.extend(
-                    layer.files.iter().map(|(name, bytes)| (format!("{LAYERS}{number}/{name}"), bytes.clone())),
-                );
-            }
-            archive::pack(&path.display().to_string(), &files)?
-        } else {
-            let encoded = |(name, bytes)| (name, BASE64_STANDARD.encode(bytes).into());
-            self.content.media = self.media.into_iter().map(encoded).collect();
-            self.content.skin_files = skin.into_iter().map(encoded).collect();
-            Json::of(&self.content).to_text().into_bytes()
-        };
-        write_atomically(path, &bytes)
+        Ok(Unpacked { content, media, skin, layers: template.split_own().1.to_vec(), extras })
     }
 }
 
-/// A character may replace any file but one of a newer program, or a part of a template.
-fn check_replaceable(path: &Path) -> Loaded<()> {
-    let Some(bytes) = path.is_file().then(|| fs::read(path).ok()).flatten() else { return Ok(()) };
-    let name = path.display().to_string();
+/// A character may replace any file but one of a newer program, or a part of a template. True if the file is damaged.
+fn check_replaceable(path: &Path) -> Loaded<bool> {
+    if !path.is_file() {
+        return Ok(false);
+    }
+    let (name, bytes) = (path.display().to_string(), read_file(path)?);
     if Layer::holding(path).is_some() || pack::is_named(path) {
         return Err(
             Diagnostic::error(&Location::file(name), "this file is a part of a template").hint("choose another name")
         );
     }
-    let content = archive::unpack(&name, &bytes).ok().and_then(|files| unwrapped(files).remove(CONTENT));
-    let source = Arc::new(Source::new(name, decode(content.as_deref().unwrap_or(&bytes))));
-    parse_source(&source, &mut Vec::new()).map_or(Ok(()), |json| check_format(&json))
+    let json = unpacked::split(&name, &bytes)
+        .and_then(|(name, content, _)| parse_source(&Arc::new(Source::new(name, decode(&content))), &mut Vec::new()));
+    match json {
+        Ok(json) => check_format(&json).map(|()| read::<Content>(&json, &mut Vec::new()).is_err()),
+        Err(_) => Ok(!bytes.is_empty()),
+    }
 }
 
 /// How a file at `path` names its template.
@@ -214,36 +192,4 @@ fn unbundle(layers: &[Layer], path: &Path) -> Loaded<String> {
         base = Some(name);
     }
     Ok(format!("./{}", base.unwrap_or_default()))
-}
-
-pub(super) fn decoded(files: impl IntoIterator<Item = (String, Sourced<String>)>) -> Loaded<Files> {
-    let decode = |(name, text): (String, Sourced<String>)| {
-        let damaged = |_| Diagnostic::error(&text.at, format!("the attached file `{name}` is not valid base 64"));
-        let bytes = BASE64_STANDARD.decode(text.split_whitespace().collect::<String>()).map_err(damaged)?;
-        Ok((name, bytes.into()))
-    };
-    files.into_iter().map(decode).collect()
-}
-
-/// The copies of templates in a zip of this name, the most basic first.
-pub(super) fn take_layers(name: &str, files: &mut Files) -> Vec<Layer> {
-    let layer = |number: usize| {
-        let files = take_folder(files, &format!("{LAYERS}{number}/"));
-        (!files.is_empty()).then(|| Layer::new(Origin::Bundled(format!("{name}/{LAYERS}{number}")), files))
-    };
-    (1..).map_while(layer).collect()
-}
-
-fn take_folder(files: &mut Files, folder: &str) -> Files {
-    let inside = files.extract_if(.., |name, _| name.starts_with(folder));
-    inside.map(|(name, bytes)| (name[folder.len()..].to_owned(), bytes)).collect()
-}
-
-/// A sheet that was unpacked and zipped again by hand often has its folder around it.
-fn unwrapped(mut files: Files) -> Files {
-    let wrapper = files.keys().find_map(|name| name.strip_suffix(CONTENT).filter(|folder| folder.ends_with('/')));
-    match wrapper.map(str::to_owned) {
-        Some(folder) if !files.contains_key(CONTENT) => take_folder(&mut files, &folder),
-        _ => files,
-    }
 }

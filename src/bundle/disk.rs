@@ -1,63 +1,166 @@
 //! Reading and writing whole files, with errors that say what to do.
 
 use std::{
-    fs,
+    fmt, fs,
     io::{self, ErrorKind, Write},
     path::{Component, Path, PathBuf},
+    time::Duration,
 };
 
+use serde::{Deserialize, Serialize};
+use tempfile::TempPath;
+
 use super::Loaded;
-use crate::model::{Diagnostic, Location};
+use crate::model::{Diagnostic, Location, numbered};
 
 pub fn read_file(path: &Path) -> Loaded<Vec<u8>> {
     fs::read(path).map_err(|error| io_error(path, "read", &error))
 }
 
+/// Tells one content of a file from another. It is the same in every run and version (FNV-1a).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub struct Stamp(u64);
+
+impl Stamp {
+    pub fn of<'a>(bytes: impl IntoIterator<Item = &'a u8>) -> Self {
+        let mix = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
+        Self(bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, mix))
+    }
+}
+
+impl fmt::Display for Stamp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
 /// Writes beside the file, syncs, then renames: whatever happens, the file is whole, old or new.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Loaded<()> {
-    let write = || {
-        // Through a link, the file it leads to is replaced, and the link stays.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let old = fs::metadata(&path).ok();
-        match &old {
-            Some(old) if old.is_dir() => return Err(ErrorKind::IsADirectory.into()),
-            Some(old) if old.permissions().readonly() => return Err(ErrorKind::PermissionDenied.into()),
-            // A device or a pipe must not be replaced by a file.
-            Some(old) if !old.is_file() => return fs::write(&path, bytes),
-            _ => {}
-        }
-        let folder = folder_of(&path);
-        let mut file = tempfile::Builder::new()
-            .prefix(".saving-")
-            .make_in(folder, |path| fs::File::options().write(true).create_new(true).open(path))?;
-        if let Some(old) = old {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(&path)?;
-        // Not every system can sync a folder, and the file is in place either way.
-        let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
-        Ok(())
-    };
-    write().map_err(|error| io_error(path, "write", &error))
+    Staged::new(path, bytes)?.commit()
 }
 
 /// The same, after making the folders that it lies in.
-pub(super) fn write_with_folders(path: &Path, bytes: &[u8]) -> Loaded<()> {
-    fs::create_dir_all(folder_of(path)).map_err(|error| io_error(path, "write", &error))?;
+pub fn write_with_folders(path: &Path, bytes: &[u8]) -> Loaded<()> {
+    make_folders_for(path)?;
     write_atomically(path, bytes)
+}
+
+pub(super) fn make_folders_for(path: &Path) -> Loaded<()> {
+    let new: Vec<_> = path.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
+    fs::create_dir_all(folder_of(path)).map_err(|error| io_error(path, "write", &error))?;
+    new.into_iter().for_each(sync_folder_of);
+    Ok(())
+}
+
+const TEMPORARY: &str = ".saving-";
+
+/// New contents that are safely on the disk, beside the file that they are for. Dropping it takes them away.
+pub(super) struct Staged<'a> {
+    named: PathBuf,
+    /// Through a link, the file it leads to is replaced, and the link stays.
+    target: PathBuf,
+    contents: Contents<'a>,
+}
+
+enum Contents<'a> {
+    Beside(TempPath),
+    /// A device or a pipe must not be replaced by a file.
+    ForDevice(&'a [u8]),
+}
+
+impl<'a> Staged<'a> {
+    pub fn new(path: &Path, bytes: &'a [u8]) -> Loaded<Self> {
+        let target = real_path(path);
+        let write = || {
+            let old = fs::metadata(path).ok();
+            match &old {
+                Some(old) if old.is_dir() => return Err(ErrorKind::IsADirectory.into()),
+                Some(old) if old.permissions().readonly() => return Err(ErrorKind::PermissionDenied.into()),
+                Some(old) if !old.is_file() => return Ok(Contents::ForDevice(bytes)),
+                _ => {}
+            }
+            let create = |path: &Path| fs::File::options().write(true).create_new(true).open(path);
+            let made = tempfile::Builder::new().prefix(TEMPORARY).make_in(folder_of(&target), create);
+            let (mut file, temporary) = made?.into_parts();
+            old.iter().for_each(|old| take_after(&file, old));
+            file.write_all(bytes)?;
+            file.sync_all()?;
+            Ok(Contents::Beside(temporary))
+        };
+        let contents = write().map_err(|error: io::Error| io_error(path, "write", &error))?;
+        Ok(Self { named: path.to_owned(), target, contents })
+    }
+
+    pub fn commit(self) -> Loaded<()> {
+        let done = match self.contents {
+            Contents::Beside(temporary) => temporary.persist(&self.target).map_err(|failure| failure.error),
+            Contents::ForDevice(bytes) => fs::write(&self.named, bytes),
+        };
+        done.map(|()| sync_folder_of(&self.target)).map_err(|error| io_error(&self.named, "write", &error))
+    }
+}
+
+/// Gives a file the owner, group and permissions of another, as far as the user and the file system can.
+fn take_after(file: &fs::File, old: &fs::Metadata) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let _ = fchown(file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(file, None, Some(old.gid())));
+    }
+    let _ = file.set_permissions(old.permissions());
+}
+
+/// Not every system can sync a folder, and the file is in place either way.
+fn sync_folder_of(path: &Path) {
+    let _ = fs::File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+}
+
+/// Removes the temporary files that killed saves left in a folder. A young one may be another program's, still at work.
+pub(super) fn sweep(folder: &Path) {
+    const LONGEST_SAVE: Duration = Duration::from_secs(600);
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_ours = entry.file_name().to_str().is_some_and(|name| name.starts_with(TEMPORARY));
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if is_ours && age().is_some_and(|age| age > LONGEST_SAVE) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// Keeps a damaged file for good, as `NAME.damaged` beside it, and returns that path.
+pub fn copy_aside(path: &Path) -> Loaded<PathBuf> {
+    let bytes = read_file(path)?;
+    let is_free = |copy: &PathBuf| !copy.exists() || fs::read(copy).is_ok_and(|kept| kept == bytes);
+    let copy = numbered("damaged", '-').map(|ending| path.with_added_extension(ending)).find(is_free);
+    let copy = copy.unwrap_or_default();
+    write_atomically(&copy, &bytes).map(|()| copy)
+}
+
+/// The one spelling of a file's path, past every link, whether or not the file is there.
+pub fn real_path(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    fs::canonicalize(path).unwrap_or_else(|_| {
+        let step = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
+        let end = std::iter::successors(Some(path.to_owned()), step).take(MOST_LINKS).last().unwrap_or_default();
+        match fs::canonicalize(folder_of(&end)).ok().zip(end.file_name()) {
+            Some((folder, name)) => folder.join(name),
+            None => std::path::absolute(&end).unwrap_or_else(|_| end.clone()),
+        }
+    })
 }
 
 pub(super) fn io_error(path: &Path, verb: &str, error: &io::Error) -> Diagnostic {
     let (cause, hint) = match (error.kind(), verb) {
         (ErrorKind::NotFound, "write") => ("its folder does not exist", "make the folder, or choose another"),
         (ErrorKind::NotFound, _) => ("there is no such file", "check the name and the folder"),
-        (ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem, _) => {
+        (ErrorKind::ReadOnlyFilesystem, _) => ("the disk is read-only", "choose another disk"),
+        (ErrorKind::PermissionDenied, _) => {
             ("permission is denied", "check the permissions of the file and its folder, or choose another")
         }
         (ErrorKind::IsADirectory, _) => ("it is a folder", "name a file"),
         (ErrorKind::StorageFull, _) => ("the disk is full", "free some space, or choose another disk"),
+        (ErrorKind::QuotaExceeded, _) => ("your share of the disk is full", "free some space, or choose another disk"),
+        (ErrorKind::FileTooLarge, "write") => ("the disk takes no file this large", "choose another disk"),
         _ => return Diagnostic::error(&Location::file(path.display()), format!("cannot {verb} it: {error}")),
     };
     Diagnostic::error(&Location::file(path.display()), format!("cannot {verb} it: {cause}")).hint(hint)

@@ -8,8 +8,13 @@ use std::{
 };
 
 use super::{
-    Layer, Loaded, Origin, Part, Template, decode, disk, layer::Files, parse_json, read, reconcile::Versions,
-    retype::retype, skins,
+    FileKind, Layer, Loaded, Origin, Part, Template, decode,
+    disk::{self, Staged},
+    layer::Files,
+    parse_json, read,
+    reconcile::Versions,
+    retype::retype,
+    skins, versions,
 };
 use crate::model::{Diagnostic, Location, layout::LayoutFile, skin::SkinFile};
 
@@ -89,9 +94,24 @@ impl Folders {
                     .hint("mend any fault in it, so that the window can reload it, and save again"));
             }
         }
-        top.write_to(folder, known)?;
-        known.clone_from(&top.files);
+        if top.files != *known {
+            // No version is worth failing a save for.
+            let _ = versions::keep_template(folder, known);
+            top.write_to(folder, known)?;
+            known.clone_from(&top.files);
+            let _ = versions::keep_template(folder, known);
+        }
         Ok(())
+    }
+
+    /// What the folder that takes the template's amendments held when it was last read or written.
+    pub fn saved_files(&self, template: &Template) -> Option<&Files> {
+        self.top(template).map(|(_, known)| &self.known[known].files)
+    }
+
+    /// For a template that comes back with amendments: says which files they were made on.
+    pub fn assume_saved(&mut self, template: &Template, files: Files) {
+        self.top(template).into_iter().for_each(|(_, known)| self.known[known].files.clone_from(&files));
     }
 
     /// Reads the template's folders and the skin again. `None` if they hold what they did.
@@ -118,7 +138,7 @@ impl Folders {
             let now = outside_skin(skin, template)?;
             if let Some(style) = now.get(skins::STYLE_FILE).filter(|_| now != *known) {
                 let name = skins::without_style_file(Path::new(skin)).join(skins::STYLE_FILE).display().to_string();
-                read::<SkinFile>(&parse_json(&name, style, &mut Vec::new())?, &mut Vec::new())?;
+                read::<SkinFile>(&FileKind::Skin.parse(&name, style, &mut Vec::new())?, &mut Vec::new())?;
                 news.files.push(name);
                 *known = now;
             }
@@ -189,15 +209,21 @@ impl Layer {
             let error = Diagnostic::error(&Location::file(self.name()), format!("`{name}` leads out of the template"));
             return Err(error.hint("take it out of the character's `house_rules`"));
         }
+        // All are on the disk before the first is replaced, so that a full one leaves the template as it was.
+        let (mut staged, mut gone) = (Vec::new(), Vec::new());
         for name in differing(&self.files, old) {
             let path = folder.join(name);
             match self.files.get(name) {
-                Some(bytes) => disk::write_with_folders(&path, bytes)?,
-                None if !path.exists() => {}
-                None => fs::remove_file(&path).map_err(|error| disk::io_error(&path, "remove", &error))?,
+                Some(bytes) => {
+                    disk::make_folders_for(&path)?;
+                    disk::sweep(disk::folder_of(&path));
+                    staged.push(Staged::new(&path, bytes)?);
+                }
+                None => gone.extend(path.exists().then_some(path)),
             }
         }
-        Ok(())
+        staged.into_iter().try_for_each(Staged::commit)?;
+        gone.iter().try_for_each(|path| fs::remove_file(path).map_err(|error| disk::io_error(path, "remove", &error)))
     }
 }
 

@@ -6,10 +6,10 @@ use std::{
 };
 
 use super::{
-    Layer, Loaded, Origin, Template,
+    FileKind, Layer, Loaded, Origin, Template,
     disk::reference_from,
     layer::{Files, HEAD, STRUCTURE},
-    parse_json, read, read_file, shipped,
+    read, read_file, shipped,
 };
 use crate::{
     formula::slug,
@@ -50,7 +50,8 @@ pub fn templates() -> Vec<(PathBuf, TemplateHead)> {
     let entries = home().and_then(|home| fs::read_dir(home).ok()).into_iter().flatten().flatten();
     let describe = |folder: PathBuf| {
         let mut head = TemplateHead::default();
-        let json = read_file(&folder.join(HEAD)).and_then(|bytes| parse_json(HEAD, &bytes, &mut Vec::new()));
+        let json =
+            read_file(&folder.join(HEAD)).and_then(|bytes| FileKind::Template.parse(HEAD, &bytes, &mut Vec::new()));
         match json.and_then(|json| read(&json, &mut Vec::new())) {
             Ok(found) => head = found,
             Err(problem) => head.description = problem.to_string(),

@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{
-    Loaded,
+    FileKind, Loaded, Part,
     disk::{self, follow},
     installed, pack, parse_json, read, read_file, shipped,
 };
@@ -210,7 +210,11 @@ impl Layer {
     }
 
     pub(super) fn json(&self, file: &str, warnings: &mut Vec<Diagnostic>) -> Loaded<Option<Json>> {
-        self.files.get(file).map(|bytes| parse_json(&self.file_name(file), bytes, warnings)).transpose()
+        let Some(bytes) = self.files.get(file) else { return Ok(None) };
+        match Part::of_file(file).filter(|_| !matches!(self.origin, Origin::Shipped(_))) {
+            Some(part) => FileKind::of(&part).parse(&self.file_name(file), bytes, warnings).map(Some),
+            None => parse_json(&self.file_name(file), bytes, warnings).map(Some),
+        }
     }
 
     pub fn head(&self, warnings: &mut Vec<Diagnostic>) -> Loaded<TemplateHead> {

@@ -2,6 +2,7 @@
 
 mod amend;
 mod archive;
+pub(crate) mod autosaves;
 mod character;
 mod difference;
 mod disk;
@@ -21,14 +22,21 @@ mod retype;
 mod schema;
 pub(crate) mod shipped;
 pub(crate) mod skins;
+mod spelling;
+mod stand_in;
 mod template;
+mod unpacked;
+mod update;
+pub(crate) mod versions;
 mod write;
 
 pub(crate) use amend::{Amendment, field_path};
 pub(crate) use character::{Character, Media};
 #[cfg(test)]
 pub(crate) use difference::is_same;
-pub(crate) use disk::{folder_of, read_file, reference_from, write_atomically};
+pub(crate) use disk::{
+    Stamp, copy_aside, folder_of, read_file, real_path, reference_from, write_atomically, write_with_folders,
+};
 pub(crate) use folders::Folders;
 pub(crate) use house::HouseRule;
 pub(crate) use layer::{Layer, Origin};
@@ -39,6 +47,7 @@ pub(crate) use piece::Piece;
 pub(crate) use read::read;
 pub(crate) use schema::FileKind;
 pub(crate) use template::Template;
+pub(crate) use update::Update;
 
 use crate::model::Diagnostic;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 
-use super::{Layer, Loaded, Origin, Part, Template, character::decoded, layer::Files, parse_json};
+use super::{FileKind, Layer, Loaded, Origin, Part, Template, layer::Files, unpacked::decoded};
 use crate::{
     formula::{same_text, slug},
     model::{Diagnostic, HouseRules, Json, Location},
@@ -25,7 +25,7 @@ impl LibraryFile {
     /// `file` is what messages call it.
     pub fn new(file: &str, bytes: impl Into<Arc<[u8]>>) -> Loaded<Self> {
         let bytes = bytes.into();
-        let json = parse_json(file, &bytes, &mut Vec::new())?;
+        let json = FileKind::Library.parse(file, &bytes, &mut Vec::new())?;
         if json.get("packages").is_none() && json.get("rows").is_none() {
             let error = Diagnostic::error(&Location::file(file), "this is no library: it has no `rows` or `packages`");
             return Err(error.hint(r#"a library starts like {"rows": {"gear": [{"name": "Rope"}]}}"#));
@@ -87,6 +87,11 @@ impl Template {
         split_own(&self.layers)
     }
 
+    /// Its layers without the character's own, the most basic first.
+    pub fn saved_layers(&self) -> &[Layer] {
+        self.split_own().1
+    }
+
     /// The index of the layer that takes amendments, if there is one yet. Loading a library does not change which.
     pub fn amendable(&self) -> Option<usize> {
         amendable(&self.layers)
@@ -103,6 +108,7 @@ impl Template {
     }
 
     pub fn without_own(&self) -> Loaded<Self> {
+        self.check_real()?;
         if self.has_own() { Self::new(self.split_own().1.to_vec()) } else { Ok(self.clone()) }
     }
 
@@ -159,6 +165,7 @@ impl Template {
 
     /// The template without the character's library of this name, and with `new` if that is given.
     pub fn with_library(&self, name: &str, new: Option<&LibraryFile>) -> Loaded<Self> {
+        self.check_real()?;
         let (own, layers) = self.split_own();
         let mut own = own.cloned().unwrap_or_else(|| Layer::new(Origin::Character, Files::new()));
         own.files.retain(|file, _| !same_text(file, &library_file(name)));

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::{
     Layer, Loaded, Origin, Template, archive,
-    character::{LAYERS, take_layers},
     installed::folder_name,
     layer::{Files, HEAD},
-    read_file, shipped, skins, write_atomically,
+    read_file, shipped, skins,
+    unpacked::{LAYERS, take_layers},
+    write_atomically,
 };
 use crate::model::{Diagnostic, Location};
 

@@ -67,6 +67,9 @@ pub fn parse_source(source: &Arc<Source>, warnings: &mut Vec<Diagnostic>) -> Loa
         let at = Location::new(source, error.range().start..error.range().end);
         let hint = match source.text.get(error.range().start..).and_then(|rest| rest.chars().next()) {
             Some('“' | '”' | '‘' | '’') => "use straight quotes (\"); a word processor has curled these",
+            _ if follows_decimal_comma(source.text.get(..error.range().start).unwrap_or_default()) => {
+                "a bare number has a decimal point and no commas: write 1.5, or \"1,5\" in quotes"
+            }
             Some('`') => "take away the ``` lines around it",
             Some('N' | 'I') => "a number is written in digits, and text in quotes",
             _ => "look for a missing comma, quote or bracket here or just before",
@@ -76,6 +79,14 @@ pub fn parse_source(source: &Arc<Source>, warnings: &mut Vec<Diagnostic>) -> Loa
     })?;
     let empty = || Diagnostic::error(&Location::file(&source.name), "the file is empty").hint("it needs at least `{}`");
     Converter { source, warnings }.convert(parsed.value.ok_or_else(empty)?, 0)
+}
+
+/// Whether the text ends like `"weight": 1,5`, where the parser has taken the `5` for the next key.
+fn follows_decimal_comma(before: &str) -> bool {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let before = before.trim_end();
+    let rest = before.trim_end_matches(|letter| is_digit(letter) || letter == '.');
+    rest.len() < before.len() && rest.strip_suffix(',').is_some_and(|whole| whole.ends_with(is_digit))
 }
 
 struct Converter<'a> {

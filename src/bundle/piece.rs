@@ -7,11 +7,11 @@ use indexmap::IndexMap;
 
 use super::{
     Amendment, Layer, Loaded, Media, Part, Template,
-    character::decoded,
     layer::Files,
     pack::own_skin_name,
     parse_json, read, read_file,
     skins::{self, STYLE_FILE},
+    unpacked::decoded,
     write_atomically,
 };
 use crate::model::{Content, Diagnostic, HouseRules, Json, JsonPath, Location, Member, Sourced};

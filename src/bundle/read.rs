@@ -12,7 +12,7 @@ use serde::de::{
 
 use super::Loaded;
 use crate::{
-    formula::{Num, did_you_mean},
+    formula::{Num, did_you_mean, loose::written_number},
     model::{Diagnostic, Json, JsonKind, Location, Member, UNKNOWN_KEYS, side_channel},
 };
 
@@ -87,7 +87,7 @@ impl<'w> Reader<'_, 'w> {
     fn number(self) -> Option<Num> {
         match &self.json.kind {
             JsonKind::Number(number) => Some(*number),
-            JsonKind::Text(text) => Num::parse(text),
+            JsonKind::Text(text) => written_number(text, None).ok(),
             _ => None,
         }
     }

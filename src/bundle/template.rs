@@ -1,10 +1,10 @@
 //! A template with all that it extends, merged into one model.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Layer, Loaded, Origin, Part, layer::STRUCTURE, own::amendable, read};
+use super::{Layer, Loaded, Origin, Part, layer::STRUCTURE, own::amendable, read, stand_in::StandIn};
 use crate::model::{Behaviour, Diagnostic, Json, Library, Location, Rules, Structure, TemplateHead};
 
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,8 @@ pub struct Template {
     /// By file name, without `.json`.
     pub layouts: IndexMap<String, Json>,
     pub warnings: Vec<Diagnostic>,
+    /// It only stands in for a template that is missing or broken.
+    pub stand_in: Option<Arc<StandIn>>,
     /// What the model was read from.
     parts: IndexMap<Part, Json>,
 }
@@ -60,6 +62,7 @@ impl Template {
             layouts: parts.iter().filter_map(layout).collect(),
             layers,
             warnings,
+            stand_in: None,
             parts,
         })
     }

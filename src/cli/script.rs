@@ -12,6 +12,7 @@ use super::{
 use crate::{
     bundle::read_file,
     console::{Console, Reply, show, split_lines},
+    document::Document,
     formula::dice::Odds,
     model::{Diagnostic, Location},
 };
@@ -19,12 +20,14 @@ use crate::{
 const STANDARD_INPUT: &str = "standard input";
 
 pub fn run(file: &Path, script: Option<&Path>, options: Options) -> Result<(), Failure> {
-    let (mut document, mut console) = (super::open(file)?, Console::new(options.seed));
+    let (mut document, mut console) = (Document::open_anyway(file)?, Console::new(options.seed));
+    document.file_problems().for_each(report);
     let script = script.filter(|script| *script != Path::new("-"));
     let name = script.map_or(STANDARD_INPUT.to_owned(), |script| script.display().to_string());
     // A person at a terminal gets another try; a script stops at its first fault.
     let is_typed = script.is_none() && io::stdin().is_terminal();
-    let mut failed = false;
+    // Without its template a character can still be edited and saved, but no value of it is to be trusted.
+    let mut failed = document.template_problem().is_some();
     for (number, line) in (1..).zip(lines(script)?) {
         let reply = console.numbered_line(&mut document, &line?, &name, number);
         let state = document.state();

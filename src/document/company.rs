@@ -17,6 +17,7 @@ impl Document {
             actions: self.actions.clone(),
             history: super::History::having_seen(self.folders.edit_count()),
             path: None,
+            stamp: None,
             folder: self.folder.clone(),
             folders: self.folders.clone(),
             broken: None,

@@ -128,6 +128,11 @@ impl History {
         self.saved_serial = self.serial();
     }
 
+    /// No state that undo can reach has been saved.
+    pub fn mark_unsaved(&mut self) {
+        self.saved_serial = u64::MAX;
+    }
+
     pub fn is_at_save(&self) -> bool {
         self.saved_serial == self.serial()
     }

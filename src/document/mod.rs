@@ -1,12 +1,15 @@
 //! An open sheet: its state, its history, and the file it is saved in.
 
 mod adapt;
+mod autosaver;
 mod company;
 mod describe;
 mod history;
 mod problems;
+mod recovery;
 mod reload;
 pub(crate) mod restructure;
+mod saving;
 mod swap;
 
 use std::{
@@ -15,13 +18,16 @@ use std::{
 };
 
 pub(crate) use adapt::adapted;
+pub(crate) use autosaver::{Autosaver, Job};
 pub(crate) use company::Seat;
 pub(crate) use history::Change;
 use history::History;
+pub(crate) use recovery::Snapshot;
+pub(crate) use saving::SaveFault;
 pub(crate) use swap::{Difference, Swap};
 
 use crate::{
-    bundle::{Character, Folders, Loaded, Media, Template, folder_of, reference_from},
+    bundle::{Character, Folders, Loaded, Media, Stamp, Template, folder_of, read_file},
     engine::{Edit, Program, Refusal, State, Undo},
     formula::{Fault, RowId, Value},
     model::{Diagnostic, FieldKind, Location},
@@ -34,6 +40,8 @@ pub(crate) struct Document {
     actions: Arc<Actions>,
     history: History,
     path: Option<PathBuf>,
+    /// Of what that file held when it was last read or written.
+    stamp: Option<Stamp>,
     /// Where the files of linked rows are named from: the folder it was opened in.
     folder: PathBuf,
     folders: Folders,
@@ -72,7 +80,9 @@ impl Document {
         if !Character::is_file(path) {
             return Self::new(Character::blank(path)?, None);
         }
-        let mut document = Self::new(Character::open(path)?, Some(path.to_owned()))?;
+        let bytes = read_file(path)?;
+        let character = Character::from_bytes(&path.display().to_string(), &bytes, Some(folder_of(path)))?;
+        let mut document = Self { stamp: Some(Stamp::of(&bytes)), ..Self::new(character, Some(path.to_owned()))? };
         document.gather_media(path);
         Ok(document)
     }
@@ -96,6 +106,7 @@ impl Document {
             folder,
             history: History::default(),
             path,
+            stamp: None,
             folders,
             broken: None,
             clashes: Vec::new(),
@@ -292,35 +303,5 @@ impl Document {
     /// Whether closing it now would lose work.
     pub fn is_unsaved(&self) -> bool {
         !self.history.is_at_save()
-    }
-
-    /// Saves as a `.sheet` or as JSON, by the file's name, and from then on belongs to that file.
-    pub fn save(&mut self, path: &Path) -> Loaded<()> {
-        let template = self.state.program().template.clone();
-        let moved = |file: &str| match folder_of(path) == self.folder {
-            true => file.to_owned(),
-            false => reference_from(folder_of(path), &self.folder.join(file)),
-        };
-        let (content, media) = (self.state.content_relinked(moved), self.state.used_media());
-        Character { content, template, media, extras: self.extras.clone(), warnings: Vec::new() }.save(path)?;
-        self.path = Some(path.to_owned());
-        self.save_template()?;
-        self.history.mark_saved();
-        Ok(())
-    }
-
-    /// Whether it has amendments that its template's folder has not.
-    pub fn has_unsaved_template(&self) -> bool {
-        self.folders.has_unsaved(self.template())
-    }
-
-    /// Writes those alone.
-    pub fn save_template(&mut self) -> Loaded<()> {
-        self.folders.save(&self.state.program().template)?;
-        self.clashes.clear();
-        if self.designed_folder().is_some() {
-            self.history.mark_saved();
-        }
-        Ok(())
     }
 }

@@ -11,7 +11,8 @@ impl Document {
     /// What was found while reading the template and the character.
     pub fn file_problems(&self) -> impl Iterator<Item = &Diagnostic> {
         let of_template = self.state.program().problems.iter().chain(&self.actions.problems);
-        self.reload_problems().chain(of_template).chain(&self.load_problems).chain(self.misfits.iter().flatten())
+        let of_character = self.load_problems.iter().chain(self.misfits.iter().flatten());
+        self.template_problem().into_iter().chain(self.reload_problems()).chain(of_template).chain(of_character)
     }
 
     /// Finds what opening the sheet as it is now would report. What was known already keeps its place in the file.

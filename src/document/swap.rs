@@ -2,15 +2,15 @@
 
 use std::{path::Path, sync::Arc};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
 use super::Document;
 use crate::{
-    bundle::{Character, HouseRule, Loaded, Part, Piece, Template},
+    bundle::{Character, HouseRule, Loaded, Media, Part, Piece, Template},
     engine::{Program, Prop, State, Subject},
     formula::Value,
-    model::{Content, Diagnostic, FieldKind, Location, first_words},
+    model::{Content, Diagnostic, FieldKind, Json, Location, first_words},
     play::Actions,
 };
 
@@ -21,7 +21,20 @@ pub struct Swap {
     pub differences: Vec<Difference>,
     /// The problems that it would have and has not now.
     pub mismatches: Vec<Diagnostic>,
+    /// What differs besides values, in words: "the rules".
+    pub others: Vec<String>,
     revision: u64,
+}
+
+impl Swap {
+    pub(super) fn between(title: String, before: &State, state: State, mismatches: Vec<Diagnostic>) -> Self {
+        let (differences, others) = (differences(before, &state), others(before, &state));
+        Self { title, state, differences, mismatches, others, revision: before.revision() }
+    }
+
+    pub fn changes_nothing(&self) -> bool {
+        self.differences.is_empty() && self.others.is_empty()
+    }
 }
 
 /// A value before and after. `None` is a field or a row that is not there.
@@ -69,14 +82,18 @@ impl Document {
             match piece {
                 Piece::Template(new, reference) => {
                     self.check_may_leave()?;
-                    template = template.moved_onto(new)?.into();
-                    content = super::adapt::relabelled(&self.state, &Program::new(template.clone())?, &mut Vec::new());
+                    template = template.carried_onto(new, &mut content)?.into();
+                    if self.template_problem().is_none() {
+                        content =
+                            super::adapt::relabelled(&self.state, &Program::new(template.clone())?, &mut Vec::new());
+                    }
                     content.template = reference.clone().into();
                 }
                 Piece::Part(Part::Layout(name), _) => content.layout = Some(name.clone()),
                 Piece::Part(..) => {}
                 Piece::Skin(name, _) => (content.skin, content.carried_skin) = (Some(name.clone()), None),
                 Piece::Content(new, files) => {
+                    template.check_real()?;
                     let Content { template, layout, skin, house_rules, carried_skin, .. } = content;
                     content = Content { template, layout, skin, house_rules, carried_skin, ..(**new).clone() };
                     media.clone_from(files);
@@ -87,14 +104,23 @@ impl Document {
         if !amendments.is_empty() {
             template = template.amended(&amendments)?.into();
         }
+        self.preview_on(title, template, content, media)
+    }
+
+    pub(super) fn preview_on(
+        &self,
+        title: String,
+        template: Arc<Template>,
+        content: Content,
+        media: Media,
+    ) -> Loaded<Swap> {
         let (program, mut problems) = (Arc::new(Program::new(template)?), Vec::new());
         let mut state = State::new(program.clone(), content, media, &mut problems);
         Self::fill_links(self.links_of(&state), &mut state);
         problems.extend(program.problems.iter().cloned().chain(Actions::new(&program).problems));
         let known: FxHashSet<_> = self.file_problems().map(|problem| &problem.message).collect();
         problems.retain(|problem| !known.contains(&problem.message));
-        let (differences, revision) = (differences(&self.state, &state), self.state.revision());
-        Ok(Swap { title, state, differences, mismatches: problems, revision })
+        Ok(Swap::between(title, &self.state, state, problems))
     }
 
     /// Makes it so, as one step of the history.
@@ -132,13 +158,13 @@ impl Document {
         Ok(())
     }
 
-    fn become_other(&mut self, title: String, state: State) {
+    pub(super) fn become_other(&mut self, title: String, state: State) {
         let undo = self.state.become_other(state);
         self.record(super::describe::Pending::Whole(title), undo, None);
     }
 
     /// Once the sheet has left a template's folder, nothing would write its amendments there.
-    fn check_may_leave(&self) -> Loaded<()> {
+    pub(super) fn check_may_leave(&self) -> Loaded<()> {
         if !self.has_unsaved_template() {
             return Ok(());
         }
@@ -156,14 +182,44 @@ fn differences(before: &State, after: &State) -> Vec<Difference> {
     let gone = old.into_values().map(|(label, before)| Difference { label, before, after: None });
     found.extend(gone);
     found.retain(|it| it.before.as_deref().unwrap_or_default() != it.after.as_deref().unwrap_or_default());
+    found.iter_mut().for_each(Difference::shorten);
     found
 }
 
-/// Every value and maximum by its path, with its label and its text.
+impl Difference {
+    /// Cuts long texts down to where they part.
+    fn shorten(&mut self) {
+        const LONGEST: usize = 40;
+        let [before, after] = [&self.before, &self.after].map(|text| text.as_deref().unwrap_or_default());
+        let shared = before.chars().zip(after.chars()).take_while(|(a, b)| a == b).count();
+        let skipped = if shared > LONGEST / 2 { shared - LONGEST / 4 } else { 0 };
+        for text in [&mut self.before, &mut self.after].into_iter().flatten().filter(|text| !text.is_empty()) {
+            let rest = text.chars().skip(skipped).collect::<String>().replace(['\r', '\n'], " ");
+            *text = format!("{}{}", if skipped > 0 { "…" } else { "" }, first_words(&rest, LONGEST));
+        }
+    }
+}
+
+fn others(before: &State, after: &State) -> Vec<String> {
+    let [old, new] = [before, after].map(|state| &state.program().template);
+    let parts: IndexSet<_> = old.parts().chain(new.parts()).filter(|part| **part != Part::Head).collect();
+    let parts = parts.into_iter().filter(|part| old.json(part) != new.json(part)).map(|part| format!("the {part}"));
+    let [old, new] = [before, after].map(|state| Json::of(&state.content()));
+    let keys = old.members().iter().chain(new.members()).map(|member| &**member.key);
+    // These show in the values or the parts, or matter to nobody.
+    let is_told = |key: &&str| ["template", "renamed", "values", "notes", "house_rules", "view"].contains(key);
+    let keys: IndexSet<_> = keys.filter(|key| !is_told(key) && old.get(key) != new.get(key)).collect();
+    parts.chain(keys.into_iter().map(|key| format!("its {}", key.replace('_', " ")))).collect()
+}
+
+/// Every value, maximum and note by its path, with its label and its text.
 fn shown(state: &State) -> IndexMap<String, (String, Option<String>)> {
-    const LONGEST: usize = 40;
     let mut shown = IndexMap::new();
     for place in state.places() {
+        if let Some(note) = state.note(place) {
+            let label = format!("Note on {}", state.subject_label(Subject::Cell(place, Prop::Value)));
+            shown.insert(format!("{} note", state.path(place, Prop::Value)), (label, Some(note.to_owned())));
+        }
         // These would only repeat what other fields say.
         if matches!(state.program()[place.field].kind, FieldKind::List | FieldKind::Container | FieldKind::Alias) {
             continue;
@@ -173,7 +229,7 @@ fn shown(state: &State) -> IndexMap<String, (String, Option<String>)> {
                 Value::Blank if prop == Prop::Max => continue,
                 Value::Blank => String::new(),
                 Value::Error(_) => "error".to_owned(),
-                _ if prop == Prop::Value => first_words(&state.text(place), LONGEST),
+                _ if prop == Prop::Value => state.text(place),
                 value => value.to_string(),
             };
             shown.insert(state.path(place, prop), (state.subject_label(Subject::Cell(place, prop)), Some(text)));

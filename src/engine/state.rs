@@ -77,6 +77,11 @@ impl State {
         self.sheet.without_entries(is_lost).content()
     }
 
+    /// What the character calls its template.
+    pub fn template_reference(&self) -> &Sourced<String> {
+        &self.sheet.rest.template
+    }
+
     pub fn content_relinked(&self, rename: impl Fn(&str) -> String) -> Content {
         self.sheet.content_relinked(rename)
     }

@@ -1,8 +1,8 @@
 //! What a player means by the text typed into a field.
 
-use super::{Place, Prop, State, program::written_number};
+use super::{Place, Prop, State};
 use crate::{
-    formula::{BinaryOp, Outcome, Value},
+    formula::{BinaryOp, Outcome, Value, loose::written_number},
     model::{FieldKind, ValueType},
 };
 
@@ -24,7 +24,7 @@ impl State {
         let (place, prop) = self.behind(place, prop);
         let (field, trimmed) = (&self.program()[place.field], text.trim());
         let value_type = if prop == Prop::Value { field.value_type } else { self.program().property_type(prop) };
-        let number = || match written_number(trimmed) {
+        let number = || match written_number(trimmed, None) {
             Ok(number) => Ok(number.into()),
             Err(fault) if fault.advice().is_some() => Err(fault),
             Err(fault) => self.evaluate_for(trimmed, place).checked().map_err(|other| {
@@ -46,7 +46,7 @@ impl State {
                 Value::Number(_) => number().map(|value| if value.is_dice() { trimmed.into() } else { value }),
                 Value::Bool(_) => super::program::accept_as(ValueType::Bool, trimmed.into()),
                 Value::Date(_) => super::program::accept_as(ValueType::Date, trimmed.into()),
-                _ => Ok(written_number(trimmed).map_or_else(|_| text.into(), Value::from)),
+                _ => Ok(written_number(trimmed, None).map_or_else(|_| text.into(), Value::from)),
             },
             _ => Ok(trimmed.into()),
         }

@@ -8,6 +8,7 @@ pub(crate) mod dice;
 mod fault;
 mod format;
 mod function;
+pub(crate) mod loose;
 mod num;
 mod operator;
 mod parser;

@@ -4,7 +4,7 @@ use std::{borrow::Cow, fmt, sync::Arc};
 
 use jiff::civil::Date;
 
-use super::{Fault, Num, Outcome, dice::Dice};
+use super::{Fault, Num, Outcome, dice::Dice, loose};
 
 /// A row of some list. It stays valid for the life of its sheet, even while the row is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -108,12 +108,11 @@ impl Value {
     }
 
     pub(crate) fn date(&self) -> Outcome<Date> {
-        let date = match self {
-            Self::Date(date) => Some(*date),
-            Self::Text(text) => parse_date(text),
-            _ => None,
-        };
-        date.ok_or_else(|| self.is_not("a date").hint("write year, month and day: 2024-01-31"))
+        match self {
+            Self::Date(date) => Ok(*date),
+            Self::Text(text) => loose::written_date(text, None),
+            _ => Err(self.is_not("a date").hint(loose::DATE_HINT)),
+        }
     }
 
     /// A list's items; a blank has none, and any other value is its own only item.
@@ -140,17 +139,6 @@ impl Value {
         };
         Fault::new(format!("{found} is not {wanted}"))
     }
-}
-
-/// Reads a date that starts with its year, the only order that means the same in every country.
-fn parse_date(text: &str) -> Option<Date> {
-    let text = text.trim();
-    let day = text.split_once(['T', ' ']).map_or(text, |(day, _)| day);
-    let [year, month, day] = day.split(['-', '/', '.']).collect::<Vec<_>>()[..] else { return None };
-    if year.len() != 4 {
-        return None;
-    }
-    Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok()
 }
 
 impl fmt::Display for Value {

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Agenda, FORMAT, Json, ModifierSpec, RowSpec, Sourced, is_default};
+use super::{Agenda, FORMAT, Json, ModifierSpec, RowSpec, Sourced, TemplateHead, is_default};
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
@@ -96,6 +96,14 @@ pub struct CarriedSkin {
     /// What the character or its template calls it.
     pub reference: String,
     pub files: BTreeMap<String, Arc<[u8]>>,
+}
+
+impl CarriedSkin {
+    /// These files as the skin that the character asks for, if there are any.
+    pub fn of(content: &Content, head: &TemplateHead, files: BTreeMap<String, Arc<[u8]>>) -> Option<Arc<Self>> {
+        let reference = content.skin.clone().or_else(|| head.skin.clone()).filter(|_| !files.is_empty())?;
+        Some(Self { reference, files }.into())
+    }
 }
 
 /// Rows on their way from one character to another.

@@ -15,6 +15,8 @@ pub struct TemplateHead {
     pub id: String,
     pub name: String,
     pub description: String,
+    /// Such as `"1.10"`. A `.sheet` is never offered an installed version that is older than its own copy.
+    pub version: String,
     /// The credit that its game data asks for; it is shown in the window and printed.
     pub attribution: String,
     /// The id or the path of the template that this one changes.

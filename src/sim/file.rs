@@ -118,7 +118,7 @@ impl ScenarioFile {
 
     fn read(name: String, bytes: &[u8], folder: PathBuf, home: Option<Origin>) -> Loaded<Self> {
         let mut warnings = Vec::new();
-        let json = parse_json(&name, bytes, &mut warnings)?;
+        let json = crate::bundle::FileKind::Scenario.parse(&name, bytes, &mut warnings)?;
         if json.get("actors").is_none() {
             return Err(Diagnostic::error(&Location::file(name), "this is not a scenario: it has no `actors`")
                 .hint(r#"a scenario starts like {"format": 1, "actors": [{"sheet": "./hero.json"}], "limit": 100}"#));

@@ -129,6 +129,11 @@ impl Drafts {
         self.0.shift_remove(key).map(|(_, checked)| checked)
     }
 
+    pub fn valid(&self) -> Vec<Amendment> {
+        let valid = self.0.values().filter(|(_, checked)| !has_error(&checked.remarks));
+        valid.flat_map(|(_, checked)| checked.amendments.clone()).collect()
+    }
+
     pub fn take_valid(&mut self) -> Vec<Amendment> {
         let valid = self.0.extract_if(.., |_, (_, checked)| !has_error(&checked.remarks));
         valid.flat_map(|(_, (_, checked))| checked.amendments).collect()

@@ -34,7 +34,7 @@ use drafts::Drafts;
 use outline::Outline;
 pub use reveal::Whereabouts;
 pub use skin::Restyling;
-pub use template::{Dialog, Errand, FileFor};
+pub use template::{Dialog, Errand, FileFor, preview};
 
 #[derive(Default)]
 pub struct Inspector {

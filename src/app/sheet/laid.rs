@@ -46,9 +46,14 @@ pub(super) struct Scene {
 }
 
 impl Laid {
+    /// Whether the handles that were drawn are still valid.
+    pub fn is_of(&self, state: &State) -> bool {
+        self.program.as_ref().is_some_and(|known| Arc::ptr_eq(known, state.program()))
+    }
+
     /// Drops what the state has outgrown. True if it has another program, so that no handle from before is valid.
     pub fn adopt(&mut self, state: &State) -> bool {
-        let is_new = !self.program.as_ref().is_some_and(|known| Arc::ptr_eq(known, state.program()));
+        let is_new = !self.is_of(state);
         if is_new {
             self.program = Some(state.program().clone());
         }

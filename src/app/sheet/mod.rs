@@ -173,6 +173,11 @@ impl SheetView {
         self.canvas.finish_typing(state)
     }
 
+    /// The edit for what is being typed, while the editor stays open.
+    pub fn pending(&self, state: &State) -> Option<Edit> {
+        self.laid.is_of(state).then(|| self.canvas.pending(state))?
+    }
+
     /// The next sheet that it shows is another, though it may have the same program.
     pub fn forget(&mut self) {
         self.laid.forget();

@@ -45,9 +45,9 @@ impl NotePad {
     }
 
     /// `None` if nothing was changed, or its row is gone.
-    pub fn finish(self, state: &State) -> Option<Edit> {
+    pub fn finish(&self, state: &State) -> Option<Edit> {
         let is_changed = self.has_subject(state) && state.note(self.place).unwrap_or_default() != self.text;
-        is_changed.then_some(Edit::Note { place: self.place, text: self.text })
+        is_changed.then(|| Edit::Note { place: self.place, text: self.text.clone() })
     }
 
     fn has_subject(&self, state: &State) -> bool {

@@ -63,7 +63,7 @@ fn a_failed_save_keeps_the_tab_and_its_work() {
     let mut window = Window::with_hero(json!({}));
     window.drop_file("game").enter("Name", "Birch").command(Key::W).will_pick("nowhere/birch.sheet").click("Save");
     window.expect("birch.sheet could not be saved").expect("its folder does not exist");
-    window.click("OK").expect("Tab Birch, unsaved");
+    window.click("Cancel").expect("Tab Birch, unsaved");
 
     window.will_pick("hero.json").command(Key::S).expect("open in another tab");
     assert_eq!(window.saved("hero.json", "name"), "");

@@ -15,6 +15,7 @@ mod panes;
 mod party;
 mod playing;
 mod rules;
+mod saving;
 mod serving;
 mod simulating;
 mod skins;

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     engine::{FieldId, ModProp, Prop},
-    formula::{Fault, Num, Outcome, Value, did_you_mean},
+    formula::{Fault, Num, Outcome, Value, did_you_mean, loose::written_number},
     model::{FieldKind, Json, Operation, ValueType},
 };
 
@@ -130,8 +130,8 @@ pub fn accept_as(value_type: ValueType, value: Value) -> Outcome {
     Ok(match (value_type, text) {
         (ValueType::Text | ValueType::Dice, _) => value.to_string().into(),
         (_, Some("")) => Value::Blank,
-        (ValueType::Number, Some(text)) => written_number(text)?.into(),
-        (ValueType::Integer, Some(text)) => accept_as(value_type, written_number(text)?.into())?,
+        (ValueType::Number, Some(text)) => written_number(text, None)?.into(),
+        (ValueType::Integer, Some(text)) => accept_as(value_type, written_number(text, None)?.into())?,
         (ValueType::Number, None) => value.number().map_err(|_| value.is_not("a number"))?.into(),
         (ValueType::Integer, None) => value.integer().map_err(|_| value.is_not("a whole number"))?.into(),
         (ValueType::Date, _) => Value::Date(value.date()?),
@@ -141,31 +141,6 @@ pub fn accept_as(value_type: ValueType, value: Value) -> Outcome {
             _ => return Err(value.is_not("true or false")),
         },
     })
-}
-
-/// A number as people write it. A comma is a decimal mark or a thousands mark wherever only one can be meant.
-pub fn written_number(text: &str) -> Outcome<Num> {
-    let plain = text.replace('−', "-");
-    let (whole, fraction) = match (plain.rfind(','), plain.rfind('.')) {
-        (Some(comma), None) if plain.matches(',').count() == 1 => {
-            let (whole, fraction) = (&plain[..comma], &plain[comma + 1..]);
-            let digits = whole.trim_start_matches(['+', '-']);
-            let as_thousands = Num::parse(&plain.replace(',', "")).filter(|_| !digits.starts_with('0'));
-            if let Some(large) = as_thousands.filter(|_| fraction.len() == 3 && (1..=3).contains(&digits.len())) {
-                let fault = Fault::new(format!("`{text}` could mean {large} or {whole}.{fraction}"));
-                return Err(fault.hint("write the one you mean"));
-            }
-            (whole, Some(fraction))
-        }
-        (Some(comma), Some(point)) if comma > point => (&plain[..comma], Some(&plain[comma + 1..])),
-        (_, Some(point)) => (&plain[..point], Some(&plain[point + 1..])),
-        (_, None) => (&plain[..], None),
-    };
-    let mut groups = whole.split([',', '.', ' ', '\u{a0}', '\u{202f}', '\'']);
-    let first = groups.next().unwrap_or_default();
-    let grouped = groups.clone().all(|group| group.len() == 3);
-    let digits: String = [first].into_iter().chain(groups).chain(fraction.into_iter().flat_map(|f| [".", f])).collect();
-    Num::parse(&digits).filter(|_| grouped).ok_or_else(|| Value::from(text).is_not("a number"))
 }
 
 impl Chooser {

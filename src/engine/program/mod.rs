@@ -22,7 +22,7 @@ mod written;
 use std::{ops::Deref, sync::Arc};
 
 pub use accept::accept_as;
-pub(super) use accept::{operation, written_number};
+pub(super) use accept::operation;
 pub(super) use builder::Builder;
 pub(super) use catalogue::{Catalogue, Numbering, wanted_id};
 pub(super) use compile::Scope;

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     bundle::{
-        Template, parse_json, read, read_file,
+        FileKind, Template, read, read_file,
         skins::{self, SHIPPED, STYLE_FILE, without_style_file},
     },
     engine::State,
@@ -150,7 +150,7 @@ impl<'a> Folder<'a> {
 
     fn style_file(&self, problems: &mut Vec<Diagnostic>) -> Result<(Json, SkinFile), Diagnostic> {
         let name = self.path().join(STYLE_FILE).display().to_string();
-        let json = parse_json(&name, &self.read(STYLE_FILE)?, problems)?;
+        let json = FileKind::Skin.parse(&name, &self.read(STYLE_FILE)?, problems)?;
         let file = read(&json, problems)?;
         Ok((json, file))
     }

@@ -14,7 +14,7 @@ use crate::{
         App,
         command::Command,
         dialogs::{Filters, Wanted},
-        files::{ANY, CHARACTERS, Purpose, file_name, file_stem_for, full},
+        files::{ANY, AfterSave, CHARACTERS, Purpose, file_name, file_stem_for, full},
         prompt::{Prompt, Verdict, body, buttons, heading},
         tab::{Mode, TabId},
     },
@@ -202,6 +202,6 @@ impl App {
             tab.report(format!("Saved the template {name}"));
         }
         self.reload_all();
-        self.or_fail(&format!("{name} could not be saved"), saved).is_some() && settled
+        saved.map_err(|problem| self.template_failed(id, AfterSave::Stay, problem)).is_ok() && settled
     }
 }

@@ -2,7 +2,7 @@
 
 mod errands;
 mod naming;
-mod preview;
+pub mod preview;
 mod sharing;
 mod swapping;
 
@@ -100,6 +100,7 @@ fn about(ui: &mut Ui, form: &mut SpecForm, facts: &Facts) {
     section(ui, "About this template");
     form.text(ui, line("name", "Name", &head.name));
     form.text(ui, line("description", "Description", &or(&head.description, "A sentence for the start page")));
+    form.text(ui, line("version", "Version", "Such as 1.2; older sheets are offered the newer"));
     form.text(ui, line("attribution", "Credit", &or(&head.attribution, "Whose game it is; this is printed")));
     let choice = |name: &str| (name.to_owned(), sentence(&name.replace(['-', '_'], " ")));
     let layouts: Vec<_> = Presentation::layouts(&program).map(choice).collect();

@@ -49,7 +49,12 @@ impl Swapping {
 
     fn offer(&mut self, source: String, pieces: Loaded<Vec<Piece>>, app: &App) {
         let is_alone = pieces.as_ref().is_ok_and(|pieces| pieces.len() == 1);
-        self.pieces = pieces.map(|pieces| pieces.into_iter().map(|piece| (piece, is_alone)).collect());
+        let lacks_template = app.tab(self.tab).is_some_and(|tab| tab.document.template_problem().is_some());
+        let ticked = |piece: Piece| {
+            let is_on = is_alone || (lacks_template && matches!(piece, Piece::Template(..)));
+            (piece, is_on)
+        };
+        self.pieces = pieces.map(|pieces| pieces.into_iter().map(ticked).collect());
         self.source = source;
         self.work_out(app);
     }
@@ -144,7 +149,7 @@ fn pieces_of(document: &Document) -> Loaded<Vec<Piece>> {
 }
 
 impl Tab {
-    pub(super) fn swap(&mut self, swap: Swap) -> Loaded<()> {
+    pub(in crate::app) fn swap(&mut self, swap: Swap) -> Loaded<()> {
         let status = format!("Done: {}", swap.title);
         self.inspector.drafts.clear();
         self.document.swap(swap).map(|()| self.report(status))

@@ -151,6 +151,13 @@ impl Canvas {
         self.known_selection = None;
     }
 
+    pub fn pending(&self, state: &State) -> Option<Edit> {
+        match &self.note {
+            Some(note) => note.finish(state),
+            None => Some(self.drafts.get(&self.editing?.0)?.read(state, Exit::Elsewhere).ok()??.0),
+        }
+    }
+
     /// Closes the open editor and pop-up, and returns the edit for what was typed.
     pub fn finish_typing(&mut self, state: &State) -> Option<Edit> {
         self.picker = None;
