@@ -63,7 +63,7 @@ impl App {
         }
     }
 
-    fn launch_copy(&mut self, name: &Path, bytes: &[u8]) -> io::Result<()> {
+    pub(super) fn launch_copy(&mut self, name: &Path, bytes: &[u8]) -> io::Result<()> {
         let folder = private_folder()?;
         let path = folder.path().join(name);
         fs::write(&path, bytes)?;

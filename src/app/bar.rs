@@ -33,8 +33,11 @@ pub fn show(ui: &mut Ui, app: &App, wishes: &mut Vec<Wish>) {
         if let Some(tab) = app.current() {
             let middle = Rect::from_center_size(line.center(), vec2(292.0, line.height()));
             let modes = Mode::ALL.map(|mode| (Command::Mode(mode), Command::Mode(mode).label()));
-            let chosen =
-                segments(&mut ui.new_child(UiBuilder::new().max_rect(middle)), Command::Mode(tab.mode), &modes, 96.0);
+            let mut switch = ui.new_child(UiBuilder::new().max_rect(middle));
+            if tab.document.is_locked() {
+                switch.disable();
+            }
+            let chosen = segments(&mut switch, Command::Mode(tab.mode), &modes, 96.0);
             bar.wishes.extend(chosen.map(Wish::Command));
             from_right(&mut ui.new_child(UiBuilder::new().max_rect(line)), |ui| bar.tools(ui));
         }
@@ -63,7 +66,7 @@ impl Bar<'_> {
             ui.separator();
             self.items(ui, &[SaveHouseRules, ApplyTemplate, SendTemplate, SwapLayers]);
             ui.separator();
-            self.items(ui, &[ExportPdf, ExportPng, ExportCsv]);
+            self.items(ui, &[Print, ExportPdf, ExportPng, ExportCsv]);
             submenu(ui, "Paper", |ui| self.items(ui, &self::Paper::ALL.map(Command::Paper)));
             ui.separator();
             self.items(ui, &[CloseTab, Quit]);
@@ -77,6 +80,7 @@ impl Bar<'_> {
             self.items(ui, &[Palette]);
             ui.separator();
             self.items(ui, &self::Mode::ALL.map(Command::Mode));
+            self.items(ui, &[if self.app.is_enabled(Unlock) { Unlock } else { Lock }]);
             self.items(ui, &[RawView, ShowParty, Simulate]);
             ui.separator();
             self.items(ui, &[ZoomIn, ZoomOut, ZoomReset]);
@@ -84,7 +88,7 @@ impl Bar<'_> {
             self.items(ui, &[ToggleOutline, ToggleSide, ToggleBottom]);
             ui.separator();
             if let Some(tab) = self.app.current() {
-                self.looks(ui, tab);
+                ui.add_enabled_ui(!tab.document.is_locked(), |ui| self.looks(ui, tab));
             }
             let themes = [ThemePreference::System, ThemePreference::Light, ThemePreference::Dark];
             submenu(ui, "Theme", |ui| self.items(ui, &themes.map(Theme)));
@@ -250,7 +254,7 @@ pub(super) fn layout_title(state: &State, name: &str) -> String {
     own.map_or_else(|| spelled(name), str::to_owned)
 }
 
-fn spelled(name: &str) -> String {
+pub(super) fn spelled(name: &str) -> String {
     sentence(&name.replace(['-', '_'], " "))
 }
 

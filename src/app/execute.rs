@@ -106,7 +106,12 @@ impl App {
     pub(super) fn is_enabled(&self, command: Command) -> bool {
         use Command::*;
         let tab = self.current();
+        let is_locked = tab.is_some_and(|tab| tab.document.is_locked());
         match command {
+            _ if is_locked && super::print::is_barred_by_lock(command) => false,
+            Unlock => is_locked,
+            // A template that is being designed has no character's file to keep a lock in.
+            Lock => tab.is_some_and(|tab| tab.document.designed_folder().is_none()),
             StartPage | Open | OpenTemplate | Paper(_) | Quit | Theme(_) | Shortcuts | About => true,
             Palette | Simulate | ShowParty | NewGame => true,
             Recover => true,
@@ -132,7 +137,10 @@ impl App {
     /// For a command that stands for a setting, whether that is on.
     pub(super) fn is_checked(&self, command: Command) -> bool {
         match command {
-            Command::Paper(paper) => self.settings.paper() == paper,
+            Command::Paper(paper) => {
+                let own = self.current().and_then(|tab| tab.document.state().print_setup().paper);
+                own.unwrap_or(self.settings.paper()) == paper
+            }
             Command::Theme(theme) => self.settings.theme == theme,
             Command::Mode(mode) => self.current().is_some_and(|tab| tab.mode == mode),
             Command::ToggleOutline => self.settings.is_outline_open(&self.ctx),
@@ -174,7 +182,9 @@ impl App {
             (Command::CloseTab, Some(tab)) => self.close(tab),
             (Command::Serve, _) => self.toggle_serving(),
             (Command::Quit, _) => self.quit(),
-            (Command::Paper(paper), _) => self.settings.set_paper(paper),
+            (Command::Paper(paper), _) => self.choose_paper(paper),
+            (Command::Print, _) => self.print(),
+            (Command::Lock | Command::Unlock, _) => self.ask_password(),
             (Command::ToggleOutline, _) => self.settings.set_outline_open(!self.is_checked(command)),
             (Command::ToggleSide, _) => self.settings.side_open ^= true,
 

@@ -19,8 +19,7 @@ use crate::{
     document::{Document, SaveFault},
     engine::Edit,
     export::{self, Format},
-    layout::{Layouter, Paper, Presentation},
-    model::{Channel, Diagnostic, Location, RowSpec, counted},
+    model::{Channel, Diagnostic, Location, RowSpec},
 };
 
 pub const ANY: (&str, &[&str]) = ("All files", &["*"]);
@@ -254,8 +253,8 @@ impl App {
                 Err(fault) => self.save_failed(id, then, path, fault),
             },
             Purpose::Export(id, format) => {
-                let paper = self.settings.paper();
-                match self.tab_mut(id).map(|tab| export_tab(tab, format, path, paper)) {
+                let options = self.tab(id).map(|tab| tab.print_options(&self.settings)).unwrap_or_default();
+                match self.tab_mut(id).map(|tab| export_tab(tab, format, path, &options)) {
                     Some(Err(problem)) => self.fail(format!("{name} could not be exported"), problem),
                     Some(Ok(warnings)) if !warnings.is_empty() => {
                         self.prompts.push_back(Prompt::Problems(format!("{name} was exported, with flaws"), warnings));
@@ -316,7 +315,12 @@ impl App {
 }
 
 /// Returns what could not be printed as it should.
-fn export_tab(tab: &mut Tab, format: Format, path: &Path, paper: Paper) -> Loaded<Vec<Diagnostic>> {
+fn export_tab(
+    tab: &mut Tab,
+    format: Format,
+    path: &Path,
+    options: &crate::model::PrintOptions,
+) -> Loaded<Vec<Diagnostic>> {
     tab.settle();
     let state = tab.document.state();
     let Format::Pages(format) = format else {
@@ -324,13 +328,9 @@ fn export_tab(tab: &mut Tab, format: Format, path: &Path, paper: Paper) -> Loade
         tab.report(format!("Exported {}", file_name(path)));
         return Ok(flaws);
     };
-    let presentation = Presentation::of(state);
-    let pages = Layouter::default().pages(state, &presentation, paper);
-    let flaws = export::write_pages(std::slice::from_ref(&pages), format, path)?;
-    let count = counted(pages.frames.len(), &format!("{} page", paper.name()));
+    let (count, flaws) = tab.write_pages(options, format, path)?;
     tab.report(format!("Exported {}: {count}", file_name(path)));
-    let warnings = pages.warnings.iter().map(|warning| Diagnostic::warning(&Location::default(), warning));
-    Ok(presentation.problems().iter().cloned().chain(warnings).chain(flaws).collect())
+    Ok(flaws)
 }
 
 /// Keeps a file in a media field, or adds a row for it to a list of linked sheets.

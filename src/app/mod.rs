@@ -23,6 +23,7 @@ mod palette;
 mod panes;
 mod party;
 mod play;
+mod print;
 mod prompt;
 mod raw;
 mod reading;

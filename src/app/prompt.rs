@@ -30,6 +30,7 @@ pub enum Prompt {
     Template(Box<super::configure::Dialog>),
     Simulation(Box<super::sim::Query>),
     Saving(Box<super::saving::Dialog>),
+    Password(super::print::PasswordForm),
     About,
 }
 
@@ -94,6 +95,7 @@ impl App {
             Prompt::Simulation(query) => query.show(ui),
             Prompt::AutoFill(preview) => preview.show(ui),
             Prompt::Attachment(file) => file.ask(ui),
+            Prompt::Password(form) => form.show(ui),
             Prompt::Template(dialog) => dialog.show(ui, self),
             Prompt::Saving(dialog) => dialog.show(ui, self),
             Prompt::Replace(_, path) => {
@@ -133,6 +135,7 @@ impl App {
             (Prompt::Simulation(query), _) => self.follow_query(*query, verdict),
             (Prompt::AutoFill(preview), _) => self.follow_preview(*preview, verdict),
             (Prompt::Attachment(file), _) => self.follow_attachment(file, verdict),
+            (Prompt::Password(form), Verdict::Yes) => self.follow_password(form),
             (Prompt::Replace(purpose, path), Verdict::No) => self.use_path(purpose, &path),
             (Prompt::TypePath(purpose, _, text), Verdict::Yes) if !text.trim().is_empty() => {
                 let in_home = text.trim().strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));

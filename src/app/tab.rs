@@ -74,6 +74,7 @@ pub struct Tab {
     pub sample: Option<&'static str>,
     pub mode: Mode,
     pub view: SheetView,
+    pub print: super::print::PrintPanel,
     pub raw: RawView,
     pub selection: Option<Bookmark>,
     pub side_page: SidePage,
@@ -101,9 +102,10 @@ impl Tab {
         let has_errors = document.file_problems().any(|problem| problem.is_error());
         Self {
             id,
+            mode: if document.is_locked() { Mode::Print } else { Mode::Use },
             document,
             sample: None,
-            mode: Mode::Use,
+            print: Default::default(),
             view: SheetView::default(),
             raw: RawView::default(),
             selection: None,
@@ -197,7 +199,9 @@ impl Tab {
         self.settle() && std::sync::Arc::ptr_eq(&program, self.document.state().program())
     }
 
+    /// A locked sheet stays in View/Print.
     pub fn set_mode(&mut self, mode: Mode) {
+        let mode = if self.document.is_locked() { Mode::Print } else { mode };
         if mode != self.mode {
             self.side_page = if mode == Mode::Configure { SidePage::Field } else { SidePage::Modifiers };
         }

@@ -1,9 +1,8 @@
 //! An open tab: the sheet in the middle, and the panes that its mode puts around it.
 
-use egui::{CentralPanel, Frame, Label, Margin, Panel, RichText, Ui};
+use egui::{CentralPanel, Frame, Panel, Ui};
 
 use super::{
-    command::Command,
     configure::{Desk, desk_bar},
     execute::Wish,
     panes,
@@ -11,7 +10,6 @@ use super::{
     sheet::{SheetEvent, SheetMode, Stage},
     tab::{Mode, Request, Tab},
     theme::tokens,
-    widgets::{from_right, primary_button, segments},
 };
 use crate::layout::Paper;
 
@@ -23,11 +21,12 @@ pub fn show(
     wishes: &mut Vec<Wish>,
 ) {
     let mut requests = Vec::new();
+    // An undo or a console line may have locked it.
+    tab.set_mode(tab.mode);
     let pane = Frame::new().fill(tokens(ui).surface);
     let desk = if tab.mode == Mode::Configure { tab.inspector.desk } else { Desk::Sheet };
     if tab.mode == Mode::Print {
-        let frame = pane.inner_margin(Margin::symmetric(12, 8));
-        Panel::top("print").frame(frame).show(ui, |ui| print_bar(ui, tab, settings.paper(), wishes));
+        super::print::show(ui, tab, settings, wishes);
     } else {
         let tallest = (ui.available_height() * 0.6).max(120.0);
         if tab.mode == Mode::Configure {
@@ -137,20 +136,4 @@ fn request(event: SheetEvent) -> Request {
         SheetEvent::OpenFile(place) => Request::OpenFile(place),
         SheetEvent::View(view) => Request::View(view),
     }
-}
-
-fn print_bar(ui: &mut Ui, tab: &Tab, paper: Paper, wishes: &mut Vec<Wish>) {
-    ui.horizontal(|ui| {
-        let chosen = segments(ui, paper, &Paper::ALL.map(|paper| (paper, paper.name())), 64.0);
-        wishes.extend(chosen.map(Command::Paper).map(Wish::Command));
-        from_right(ui, |ui| {
-            ui.spacing_mut().button_padding.x = 14.0;
-            if primary_button(ui, Command::ExportPdf.label()).clicked() {
-                wishes.push(Wish::Command(Command::ExportPdf));
-            }
-            if let Some(status) = tab.status() {
-                ui.add(Label::new(RichText::new(status).color(tokens(ui).text_soft)).truncate());
-            }
-        });
-    });
 }

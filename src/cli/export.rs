@@ -7,12 +7,15 @@ use std::{
 
 use rustc_hash::FxHashSet;
 
-use super::output::{Failure, report};
+use super::{
+    output::{Failure, report},
+    print::PrintArguments,
+};
 use crate::{
     bundle::Loaded,
     document::Document,
     export::{self, Format, PageFormat},
-    layout::{Layouter, Pages, Paper, Presentation},
+    layout::{Layouter, Pages},
     model::{Diagnostic, Location},
 };
 
@@ -23,15 +26,8 @@ pub struct ExportArguments {
     /// A .pdf, .png or .csv for all the files, or a folder for one PDF each
     #[arg(short, long, value_name = "OUT", value_parser = destination)]
     output: Destination,
-    /// letter or a4
-    #[arg(long, default_value = "letter")]
-    paper: Paper,
-    /// A skin's id or folder
-    #[arg(long)]
-    skin: Option<String>,
-    /// One of the template's layouts, or `auto` for one derived from its structure
-    #[arg(long)]
-    layout: Option<String>,
+    #[command(flatten)]
+    print: PrintArguments,
 }
 
 #[derive(Clone)]
@@ -105,9 +101,8 @@ pub fn export(arguments: &ExportArguments) -> Result<(), Failure> {
 
 fn lay_out(file: &Path, arguments: &ExportArguments, layouter: &mut Layouter) -> Loaded<Pages> {
     let document = Document::open(file)?;
-    let presentation = Presentation::new(document.state(), arguments.layout.as_deref(), arguments.skin.as_deref())?;
-    document.file_problems().chain(presentation.problems()).for_each(report);
-    let pages = layouter.pages(document.state(), &presentation, arguments.paper);
+    let pages = layouter.print(document.state(), &arguments.print.options())?;
+    document.file_problems().chain(&pages.problems).for_each(report);
     for warning in &pages.warnings {
         report(&Diagnostic::warning(&Location::file(file.display()), warning));
     }

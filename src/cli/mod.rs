@@ -6,6 +6,7 @@ mod explain;
 mod export;
 mod import;
 mod output;
+mod print;
 mod reference;
 mod script;
 mod serve;

@@ -22,7 +22,7 @@ use crate::{
     play::{Message, Request},
 };
 
-const USAGES: [&str; 11] = [
+const USAGES: [&str; 13] = [
     "set PATH VALUE",
     "get FORMULA",
     "add LIST ENTRY",
@@ -33,6 +33,8 @@ const USAGES: [&str; 11] = [
     "undo",
     "redo",
     "save FILE",
+    "lock PASSWORD",
+    "unlock PASSWORD",
     "do ACTION ANSWER...",
 ];
 
@@ -151,6 +153,14 @@ impl Console {
             "get" => return Ok(Reply::Value(self.guests.evaluate(document, rest.text()))),
             "expect" => return self.expect_words(document, rest).unwrap_or_else(|| self.expect(document, rest)),
             _ => {}
+        }
+        let here = |problem: Diagnostic| Diagnostic::error(&verb.at(), problem.message).maybe_hint(problem.hint);
+        match name {
+            // No place is given for these, since a report would show the line with its password.
+            "lock" => return document.lock(rest.text()).map(|()| Reply::Done("Locked".to_owned())),
+            "unlock" => return document.unlock(rest.text()).map(|()| Reply::Done("Unlocked".to_owned())),
+            "roll" | "odds" | "save" => {}
+            _ => document.check_unlocked().map_err(here)?,
         }
         let state = document.state();
         let nothing_to = || Diagnostic::error(&line.at(), format!("there is nothing to {name}"));

@@ -68,6 +68,7 @@ impl Document {
 
     /// [`Self::attempt`] by one of several. It is one step in the history of each sheet that it changes.
     pub fn attempt_among(seats: &mut [Seat], actor: usize, attempt: &Attempt) -> Result<Progress, Refusal> {
+        seats.iter().try_for_each(|(_, document)| document.check_unlocked())?;
         let mut of_edit = match &attempt.request {
             Request::Edit(edit) => Some(Pending::before(&seats[actor].1.state, edit)),
             _ => None,

@@ -75,6 +75,9 @@ impl Pending {
             Edit::Attach { place, name, .. } => format!("{}: attach {name}", state.label(*place)),
             Edit::Become(_) => "Replace all values".to_owned(),
             Edit::Present { .. } => "Change the layout or skin".to_owned(),
+            Edit::Print(setup) if setup.breaks != state.print_setup().breaks => "Move a page break".to_owned(),
+            Edit::Print(_) => "Change the page setup".to_owned(),
+            Edit::Lock(hash) => if hash.is_some() { "Lock the view" } else { "Unlock the view" }.to_owned(),
             Edit::Amend(amendments) => amendments.iter().map(amendment).collect::<Vec<_>>().join("; "),
         })
     }

@@ -5,6 +5,7 @@ mod autosaver;
 mod company;
 mod describe;
 mod history;
+mod lock;
 mod problems;
 mod recovery;
 mod reload;
@@ -204,6 +205,7 @@ impl Document {
 
     /// Makes an edit as one step of the history, and starts no action. Returns the row that it added, if any.
     pub fn apply(&mut self, edit: Edit) -> Result<Option<RowId>, Refusal> {
+        self.check_unlocked()?;
         let description = describe::Pending::before(&self.state, &edit);
         let undo = self.state.apply(edit)?;
         let added = undo.added_row();
@@ -213,6 +215,7 @@ impl Document {
 
     /// The same under a name of the caller's, for an edit of many parts.
     pub fn apply_as(&mut self, title: &str, edit: Edit) -> Result<(), Refusal> {
+        self.check_unlocked()?;
         let undo = self.state.apply(edit)?;
         self.record(describe::Pending::Whole(title.to_owned()), undo, None);
         Ok(())
@@ -225,6 +228,7 @@ impl Document {
 
     /// Carries out what a player asks for as one step of the history, or comes back with a question.
     pub fn attempt(&mut self, attempt: &Attempt) -> Result<Progress, Refusal> {
+        self.check_unlocked()?;
         let of_edit = match &attempt.request {
             Request::Edit(edit) => Some(describe::Pending::before(&self.state, edit)),
             _ => None,
@@ -238,6 +242,7 @@ impl Document {
 
     /// A wait that nobody asked for. It joins the last step of the history, so that undo can still reach past it.
     pub fn let_time_pass(&mut self, wait: &Attempt) -> Result<Vec<crate::play::Message>, Refusal> {
+        self.check_unlocked()?;
         let (progress, undo) = wait.make(&mut self.state, &self.actions)?;
         if !undo.is_empty() {
             self.history.prolong("Time passes", undo);
@@ -274,10 +279,12 @@ impl Document {
 
     /// Takes the last step back, and says what it was.
     pub fn undo(&mut self) -> Option<String> {
+        self.check_unlocked().ok()?;
         self.history.undo(&mut self.state).inspect(|_| self.follow_history())
     }
 
     pub fn redo(&mut self) -> Option<String> {
+        self.check_unlocked().ok()?;
         self.history.redo(&mut self.state).inspect(|_| self.follow_history())
     }
 

@@ -94,8 +94,9 @@ impl Document {
                 Piece::Skin(name, _) => (content.skin, content.carried_skin) = (Some(name.clone()), None),
                 Piece::Content(new, files) => {
                     template.check_real()?;
-                    let Content { template, layout, skin, house_rules, carried_skin, .. } = content;
-                    content = Content { template, layout, skin, house_rules, carried_skin, ..(**new).clone() };
+                    let Content { template, layout, skin, print, lock, house_rules, carried_skin, .. } = content;
+                    content =
+                        Content { template, layout, skin, print, lock, house_rules, carried_skin, ..(**new).clone() };
                     media.clone_from(files);
                 }
             }
@@ -125,6 +126,7 @@ impl Document {
 
     /// Makes it so, as one step of the history.
     pub fn swap(&mut self, swap: Swap) -> Loaded<()> {
+        self.check_unlocked()?;
         if swap.revision != self.state.revision() {
             let problem = Diagnostic::error(&Location::default(), "the sheet has changed since the preview was made");
             return Err(problem.hint("nothing was done; try again"));
@@ -135,6 +137,7 @@ impl Document {
 
     /// Makes a template of the character's house rules among the user's, and moves the character onto it.
     pub fn save_house_rules(&mut self, name: &str) -> Loaded<()> {
+        self.check_unlocked()?;
         self.check_may_leave()?;
         let blank = Character::blank(&self.template().install_house_rules(name)?)?;
         let content = Content { template: blank.content.template, ..self.state.content() };
@@ -142,6 +145,7 @@ impl Document {
     }
 
     pub fn revert_house_rule(&mut self, rule: &HouseRule) -> Loaded<()> {
+        self.check_unlocked()?;
         let template = self.template().without_house_rule(rule)?;
         let mut content = self.state.content();
         // A character that had chosen the layout or the skin goes back to the usual one.

@@ -48,6 +48,7 @@ impl Format {
 pub fn write_pages(sheets: &[Pages], format: PageFormat, path: &Path) -> Loaded<Vec<Diagnostic>> {
     let mut warnings = Vec::new();
     let bytes = match format {
+        _ if sheets.iter().all(|sheet| sheet.frames.is_empty()) => Err("there is nothing to print".to_owned()),
         PageFormat::Pdf => pdf::pdf(sheets).map_err(|cause| cause.to_string()),
         PageFormat::Png => png::png(sheets, &mut warnings).map_err(|cause| cause.to_string()),
     };

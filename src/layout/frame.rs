@@ -16,6 +16,25 @@ pub struct Frame {
     /// The box of each node of the layout. One comes before those inside it.
     pub nodes: Vec<NodeBox>,
     pub areas: Vec<Area>,
+    pub links: Vec<Link>,
+    /// Of a page: its number in the whole printout, from 1.
+    pub number: usize,
+    /// Of a page: the titles of the sections that start on it, each with its height.
+    pub bookmarks: Vec<(String, f32)>,
+}
+
+/// A box that leads somewhere when it is clicked in a PDF.
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub rect: Rect,
+    pub target: Target,
+}
+
+#[derive(Clone, Debug)]
+pub enum Target {
+    Address(Arc<str>),
+    /// By its number.
+    Page(usize),
 }
 
 impl Frame {
@@ -30,6 +49,7 @@ impl Frame {
             ..spot
         }));
         self.nodes.extend(other.nodes.into_iter().map(|node| NodeBox { rect: to.rect(node.rect), ..node }));
+        self.links.extend(other.links.into_iter().map(|link| Link { rect: to.rect(link.rect), ..link }));
         self.areas.extend(other.areas.into_iter().map(|area| Area { rect: to.rect(area.rect), ..area }));
     }
 }

@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Color, Frame, Item, Paper, Part, Point, Presentation, Rect, Stroke,
+    Color, Frame, Item, Part, Point, Presentation, Rect, Stroke,
     block::Block,
-    build::{Builder, OnScreen, Scope, reach},
+    build::{Builder, OnPaper, OnScreen, Scope, reach},
     decor::Decor,
     geometry::Sides,
     picture::Gallery,
@@ -83,16 +83,6 @@ impl Screen {
     }
 }
 
-/// A sheet on paper.
-#[derive(Debug)]
-pub struct Pages {
-    /// The character's name, or else the template's.
-    pub title: String,
-    pub frames: Vec<Frame>,
-    /// Letters that no font has, pictures that cannot be shown and values in error, each with its field.
-    pub warnings: Vec<String>,
-}
-
 impl Default for Layouter {
     fn default() -> Self {
         let typesetter = Typesetter::new(true);
@@ -141,6 +131,7 @@ impl Layouter {
                 lists: 0,
                 skipped_rows: false,
             }),
+            paper: OnPaper::default(),
             warnings: IndexSet::new(),
             has_overrides: false,
         };
@@ -170,22 +161,26 @@ impl Layouter {
         Screen { frame, warnings: builder.warnings.into_iter().collect(), complete }
     }
 
-    /// The sheet as it prints.
-    pub fn pages(&mut self, state: &State, presentation: &Presentation, paper: Paper) -> Pages {
-        let mut builder = Builder {
+    pub(super) fn on_paper<'a>(
+        &'a mut self,
+        state: &'a State,
+        presentation: &'a Presentation,
+        paper: OnPaper,
+    ) -> Builder<'a> {
+        Builder {
             state,
             skin: presentation.skin(),
             typesetter: &mut self.typesetter,
             gallery: &mut self.gallery,
             screen: None,
+            paper,
             warnings: IndexSet::new(),
             has_overrides: false,
-        };
-        let title = title(state, presentation);
-        let frames = Printer { builder: &mut builder, presentation, title: &title }.print(paper);
-        let warnings = builder.warnings.into_iter().collect();
+        }
+    }
+
+    pub(super) fn end_pass(&mut self) {
         self.typesetter.end_pass();
-        Pages { title, frames, warnings }
     }
 }
 
@@ -198,7 +193,8 @@ fn page_on_screen(builder: &mut Builder<'_>, presentation: &Presentation, node: 
         return canvas.at_least(height);
     };
     let title = title(builder.state, presentation);
-    let margins = Printer { builder, presentation, title: &title }.room(size);
+    let mut printer = Printer { builder, presentation, title: &title };
+    let margins = printer.room(printer.stock(size));
     let border = builder.skin.color("faint").map(|color| Stroke { width: 0.6, color });
     let page = builder.page(node, size.0, Some(margins), &scope);
     let height = size.1.max(page.height + margins.y / 2.0);
@@ -218,7 +214,7 @@ pub(super) fn small_print(
     (!text.trim().is_empty()).then(|| builder.text(text.trim(), &style, width, scope))
 }
 
-fn title(state: &State, presentation: &Presentation) -> String {
+pub(super) fn title(state: &State, presentation: &Presentation) -> String {
     let name = presentation.plan.name_field.map(|field| state.text(field));
     let name = name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| presentation.template_name.clone());
     let name = name.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -7,7 +7,7 @@
 //! ```
 //!
 //! Make a [`Presentation`] when a template is loaded or changed, and keep a [`Layouter`] for each sheet.
-//! [`Layouter::screen`] and [`Layouter::pages`] give [`Frame`]s: [`Item`]s to paint, and [`Spot`]s
+//! [`Layouter::screen`] and [`Layouter::print`] give [`Frame`]s: [`Item`]s to paint, and [`Spot`]s
 //! that say which field each box shows.
 
 mod block;
@@ -15,6 +15,7 @@ mod build;
 mod check;
 mod decor;
 mod fonts;
+mod footer;
 mod frame;
 #[cfg(test)]
 mod free_tests;
@@ -23,30 +24,37 @@ mod icons;
 mod layouter;
 mod markdown;
 mod node_box;
+mod page_breaks;
+mod pages;
 mod paginate;
 mod picture;
 mod plan;
 mod presentation;
 mod printing;
+mod sections;
 pub(crate) mod skin;
 mod spot;
 #[cfg(test)]
 mod tests;
 mod text;
 
+pub(crate) use crate::model::Paper;
 pub use crate::model::layout::Align;
 pub(crate) use check::check_presentation;
 pub(crate) use decor::rounded_rectangle;
 pub(crate) use fonts::installed_families;
 pub use fonts::{Face, SANS_FONT};
-pub use frame::{Frame, Item, Path, Segment, Stroke};
+pub use frame::{Frame, Item, Link, Path, Segment, Stroke, Target};
 pub use geometry::{Color, Point, Rect};
-pub use layouter::{Layouter, Pages, Screen, Viewport};
+pub use layouter::{Layouter, Screen, Viewport};
 pub use node_box::{Area, NodeBox};
-pub use paginate::Paper;
+pub use page_breaks::{BreakLine, Stop};
+pub use pages::Pages;
+pub(crate) use pages::lists;
 pub use picture::Picture;
 pub use plan::Draft;
 pub use presentation::Presentation;
 pub use skin::Skin;
 pub use spot::{Lettering, Part, Scroll, Spot};
+pub(crate) use text::addresses;
 pub use text::{Glyph, GlyphRun};

@@ -1,76 +1,50 @@
 //! Cuts a sheet's blocks into pages.
 
-use std::str::FromStr;
+use std::collections::VecDeque;
 
-use super::block::{Block, Room, Split};
+use super::{
+    block::{Block, Room, Split},
+    page_breaks::Breaks,
+};
+use crate::model::PageBreak;
 
-/// A size of paper.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Paper {
-    #[default]
-    Letter,
-    A4,
+pub(super) struct Page {
+    pub body: Block,
+    /// Below 1 if it has to be made smaller, for a break that was moved down.
+    pub scale: f32,
+    /// The break that ends it, if that was put there by hand.
+    pub moved: Option<PageBreak>,
 }
 
-impl Paper {
-    pub const ALL: [Self; 2] = [Self::Letter, Self::A4];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Letter => "Letter",
-            Self::A4 => "A4",
-        }
-    }
-
-    /// Width and height in points.
-    pub fn size(self) -> (f32, f32) {
-        match self {
-            Self::Letter => (612.0, 792.0),
-            Self::A4 => (595.276, 841.89),
-        }
-    }
-}
-
-/// A name that is not that of a [`Paper`].
-#[derive(Debug, thiserror::Error)]
-#[error("choose from: {}", Paper::ALL.map(Paper::name).join(", "))]
-pub struct UnknownPaper;
-
-impl FromStr for Paper {
-    type Err = UnknownPaper;
-
-    fn from_str(name: &str) -> Result<Self, UnknownPaper> {
-        Self::ALL.into_iter().find(|paper| paper.name().eq_ignore_ascii_case(name)).ok_or(UnknownPaper)
-    }
-}
-
-/// One block for each page, none taller than `height`. A chapter starts a page, unless the one before
+/// Pages no taller than `height`. A chapter starts a page, unless the one before
 /// spilled onto less than half of its last: then it follows that, after `gap`.
-pub(super) fn paginate(chapters: Vec<Block>, height: f32, gap: f32) -> Vec<Block> {
-    let (mut pages, mut spill) = (Vec::new(), None::<Block>);
-    for chapter in chapters {
-        let first_page = pages.len();
-        let mut rest = match spill.take() {
-            Some(spill) => Block::stack(chapter.width, gap, vec![spill.grow(Some(false)), chapter]),
-            None => chapter,
-        };
-        let last = loop {
-            match rest.split(Room { height, page: height, at_top: true }) {
-                Split::Fits(last) | Split::Moves(last) => break last,
-                Split::Parts(page, more) => {
-                    pages.push(page);
-                    rest = more;
+pub(super) fn paginate(chapters: Vec<Block>, height: f32, gap: f32, breaks: &mut Breaks<'_>) -> Vec<Page> {
+    let page = |body| Page { body, scale: 1.0, moved: None };
+    let (mut pages, mut chapters) = (Vec::new(), VecDeque::from(chapters));
+    // With whether it began on an earlier page.
+    let mut rest = None;
+    while let Some((block, is_spill)) = rest.take().or_else(|| Some((chapters.pop_front()?, false))) {
+        if let Some((cut, more)) = breaks.cut(pages.len(), &block, &mut chapters, (height, gap)) {
+            pages.push(cut);
+            rest = more.map(|more| (more, true));
+        } else if let Some(next) = chapters.pop_front_if(|_| is_spill && block.height < height / 2.0) {
+            rest = Some((joined(block, next, gap), false));
+        } else {
+            match block.split(Room { height, page: height, at_top: true }) {
+                Split::Fits(last) | Split::Moves(last) => pages.push(page(last)),
+                Split::Parts(body, more) => {
+                    pages.push(page(body));
+                    rest = Some((more, true));
                 }
             }
-        };
-        if pages.len() > first_page && last.height < height / 2.0 {
-            spill = Some(last);
-        } else {
-            pages.push(last);
         }
     }
-    pages.extend(spill);
     pages
+}
+
+/// The end of a chapter, and the next under it.
+pub(super) fn joined(end: Block, next: Block, gap: f32) -> Block {
+    Block::stack(next.width, gap, vec![end.grow(Some(false)), next])
 }
 
 #[cfg(test)]
@@ -117,7 +91,7 @@ mod tests {
             });
             texts.collect::<Vec<_>>().join(" ")
         };
-        paginate(blocks, height, 0.0).into_iter().map(words).collect()
+        paginate(blocks, height, 0.0, &mut Breaks::default()).into_iter().map(|page| words(page.body)).collect()
     }
 
     #[test]

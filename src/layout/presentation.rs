@@ -71,6 +71,10 @@ impl Presentation {
         Plan::derived(program, &mut Vec::new()).draft
     }
 
+    pub(super) fn layout_name(&self) -> &str {
+        self.plan.draft.name.as_deref().unwrap_or(Draft::DERIVED_LAYOUT)
+    }
+
     /// The width of the widest fixed page, or 0.
     pub fn page_width(&self) -> f32 {
         self.plan.nodes.iter().filter_map(|node| Some(node.page_size()?.0)).fold(0.0, f32::max)

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Agenda, FORMAT, Json, ModifierSpec, RowSpec, Sourced, TemplateHead, is_default};
+use super::{Agenda, FORMAT, Json, ModifierSpec, PrintOptions, RowSpec, Sourced, TemplateHead, is_default};
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default)]
@@ -44,6 +44,12 @@ pub struct Content {
     pub searches: IndexMap<String, SavedSearch>,
     #[serde(skip_serializing_if = "is_default")]
     pub view: SavedView,
+    /// The page setup.
+    #[serde(skip_serializing_if = "is_default")]
+    pub print: Arc<PrintOptions>,
+    /// The Argon2 hash of the password without which it cannot be changed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lock: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub modifiers: Vec<Sourced<ModifierSpec>>,
     #[serde(skip_serializing_if = "is_default")]
@@ -79,6 +85,8 @@ impl Default for Content {
             configurations: BTreeMap::new(),
             searches: IndexMap::new(),
             view: SavedView::default(),
+            print: Arc::default(),
+            lock: None,
             modifiers: Vec::new(),
             agenda: Agenda::default(),
             house_rules: HouseRules::default(),

@@ -11,7 +11,8 @@ use super::{
 };
 use crate::{
     engine::{Program, State},
-    layout::{Layouter, Pages, Paper, Presentation, Screen, Skin, Viewport},
+    layout::{Layouter, Pages, Presentation, Screen, Skin, Viewport},
+    model::PrintOptions,
     play::Actions,
 };
 
@@ -26,7 +27,7 @@ pub(super) struct Laid {
     trial: Option<Arc<Skin>>,
     revision: u64,
     scene: Option<Scene>,
-    pages: Option<(Paper, Pages)>,
+    pages: Option<(PrintOptions, Pages)>,
 }
 
 struct Look {
@@ -108,14 +109,16 @@ impl Laid {
         })
     }
 
-    pub fn pages(&mut self, state: &State, paper: Paper) -> &Pages {
-        self.pages.take_if(|(known, _)| *known != paper);
-        let lay_out = || (paper, self.layouter.pages(state, presentation(&mut self.look, state), paper));
+    /// All of them, whatever range the options have.
+    pub fn pages(&mut self, state: &State, options: &PrintOptions) -> &Pages {
+        let options = PrintOptions { pages: None, ..options.clone() };
+        self.pages.take_if(|(known, _)| *known != options);
+        let lay_out = || (options.clone(), self.layouter.pages(state, presentation(&mut self.look, state), options));
         &self.pages.get_or_insert_with(lay_out).1
     }
 
     /// What is wrong with the layout and the skin, and what cannot be shown on this paper or on screen.
-    pub fn problems(&mut self, state: &State, paper: Option<Paper>) -> Vec<String> {
+    pub fn problems(&mut self, state: &State, paper: Option<&PrintOptions>) -> Vec<String> {
         let mut problems: Vec<_> = self.presentation(state).problems().iter().map(ToString::to_string).collect();
         match paper {
             Some(paper) => problems.extend_from_slice(&self.pages(state, paper).warnings),

@@ -10,12 +10,9 @@ use super::{
 };
 use crate::{
     engine::{Place, State},
-    layout::{Frame, Item, Part, Rect},
+    layout::{Frame, Item, Part, Rect, addresses},
     model::FieldKind,
 };
-
-/// A sheet may come from anyone, so no other kind of address is handed to the system.
-const SCHEMES: [&str; 3] = ["https://", "http://", "mailto:"];
 
 pub(super) fn menu(state: &State, place: Place) -> Vec<Line> {
     let open = |address: String| Line::new(format!("Open {address}"), Action::Visit(address));
@@ -65,19 +62,5 @@ fn addresses_at(state: &State, place: Place) -> Vec<String> {
         return Vec::new();
     }
     let text = state.text(place);
-    let words = text.split(|letter: char| letter.is_whitespace() || "<>[]\"`".contains(letter));
-    words.filter_map(address_in).map(str::to_owned).collect()
-}
-
-/// Without the brackets and the punctuation around it.
-fn address_in(word: &str) -> Option<&str> {
-    let mut address = word.trim_start_matches(['(', '*', '_', '\'']);
-    let scheme = SCHEMES.into_iter().find(|scheme| address.starts_with(scheme))?;
-    loop {
-        address = address.trim_end_matches(['.', ',', ';', '!', '?', '*', '_', '\'']);
-        match address.strip_suffix(')').filter(|_| address.matches(')').count() > address.matches('(').count()) {
-            Some(shorter) => address = shorter,
-            None => return (address.len() > scheme.len()).then_some(address),
-        }
-    }
+    addresses(&text).into_iter().map(|address| text[address].to_owned()).collect()
 }

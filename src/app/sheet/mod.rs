@@ -5,6 +5,7 @@
 mod action;
 mod bound;
 mod breakdown;
+mod breaks;
 mod canvas;
 mod capacity;
 mod cell;
@@ -37,8 +38,8 @@ use egui::{Id, ScrollArea, Ui};
 
 use crate::{
     engine::{Edit, Place, State},
-    layout::{Paper, Skin},
-    model::SavedView,
+    layout::{Pages, Paper, Skin},
+    model::{PrintOptions, SavedView},
     play::{self, Actions},
 };
 use canvas::Canvas;
@@ -64,12 +65,15 @@ pub struct SheetView {
     search: Search,
     /// A skin to draw the next frame in, in place of the sheet's own.
     pub trial_skin: Option<Arc<Skin>>,
+    /// The print options that are not saved with the sheet.
+    pub this_printout: PrintOptions,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SheetMode {
     Use,
     Configure,
+    /// With the paper for a sheet that has chosen none.
     Print(Paper),
 }
 
@@ -103,6 +107,7 @@ impl Default for SheetView {
             canvas: Canvas::default(),
             search: Search::default(),
             trial_skin: None,
+            this_printout: PrintOptions::default(),
         }
     }
 }
@@ -134,7 +139,8 @@ impl SheetView {
         if ui.rect_contains_pointer(ui.available_rect_before_wrap()) {
             self.zoom = (self.zoom * ui.input(|input| input.zoom_delta())).clamp(ZOOMS[0], ZOOMS[ZOOMS.len() - 1]);
         }
-        let paper = if let SheetMode::Print(paper) = mode { Some(paper) } else { None };
+        let paper = if let SheetMode::Print(paper) = mode { Some(self.print_options(state, paper)) } else { None };
+        let paper = paper.as_ref();
         let mut problems = self.laid.problems(state, paper);
         problems.extend_from_slice(self.canvas.dropped(state));
         notice::banner(ui, self.id, &problems);
@@ -143,7 +149,8 @@ impl SheetView {
         ui.spacing_mut().scroll.fade.strength = 0.0;
         let width = ui.available_width();
         let on_screen = canvas::fitting_scale(width, self.laid.presentation(state).page_width());
-        let scale = self.zoom * paper.map_or(on_screen, |paper| print::fitting_scale(width, paper));
+        let scale =
+            self.zoom * paper.map_or(on_screen, |paper| print::fitting_scale(width, self.laid.pages(state, paper)));
         let is_paper = paper.is_some();
         let mut area = ScrollArea::both().id_salt((self.id, is_paper)).auto_shrink(false);
         match self.scrolled[usize::from(is_paper)] {
@@ -154,7 +161,10 @@ impl SheetView {
         }
         let Self { id, laid, paints, canvas, .. } = self;
         let shown = area.show_viewport(ui, |ui, window| match paper {
-            Some(paper) => print::show(ui, *id, laid.pages(state, paper), window.width(), scale, paints),
+            Some(paper) => {
+                let desk = print::Desk { id: *id, width: window.width(), scale, ranges: paper.pages.as_ref() };
+                events.extend(print::show(ui, state, laid.pages(state, paper), &desk, paints).map(SheetEvent::Edit));
+            }
             None => {
                 let view = canvas::View { id: *id, mode, selected, window, scale, found };
                 events.extend(canvas.show(ui, state, &view, laid, paints, overlay));
@@ -165,6 +175,17 @@ impl SheetView {
             ui.ctx().request_repaint();
         }
         events
+    }
+
+    /// Those of this printout, then the sheet's own, then the `usual` paper.
+    pub fn print_options(&self, state: &State, usual: Paper) -> PrintOptions {
+        self.this_printout.clone().over(state.print_setup()).over(&usual.into())
+    }
+
+    /// The pages that View/Print shows.
+    pub fn pages(&mut self, state: &State, usual: Paper) -> &Pages {
+        self.follow(state);
+        self.laid.pages(state, &self.print_options(state, usual))
     }
 
     /// The edit for text that is still being typed. Text that makes no sense stays in its box, with the reason.

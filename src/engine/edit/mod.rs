@@ -21,7 +21,7 @@ use super::{FieldId, ModProp, Name, Place, Program, Prop, State};
 use crate::{
     bundle::{Amendment, LibraryFile},
     formula::{Fault, Num, RowId, Value},
-    model::{Clipping, Content, Diagnostic, ModifierSpec, RowSpec, SavedSearch, Sourced},
+    model::{Clipping, Content, Diagnostic, ModifierSpec, PrintOptions, RowSpec, SavedSearch, Sourced},
 };
 
 #[derive(Clone, Debug)]
@@ -118,6 +118,10 @@ pub enum Edit {
         layout: Option<String>,
         skin: Option<String>,
     },
+    /// Replaces the page setup.
+    Print(Arc<PrintOptions>),
+    /// Keeps the hash of a password, or drops it. It is a `Document` that heeds the lock.
+    Lock(Option<String>),
     /// Changes the template. This compiles anew, and ends the life of every handle.
     Amend(Vec<Amendment>),
     /// Loads a library into the character, in place of any of its name. Like an amendment, it compiles anew.
@@ -281,6 +285,8 @@ impl State {
             }
             Edit::Present { layout, skin } => ((&layout, &skin) != (&self.sheet.rest.layout, &self.sheet.rest.skin))
                 .then_some(Step::Present(layout, skin)),
+            Edit::Print(setup) => (*setup != *self.print_setup()).then_some(Step::Print(setup)),
+            Edit::Lock(hash) => Some(Step::Lock(hash)),
             Edit::Become(content) if *content == self.content() => None,
             Edit::Become(content) => {
                 // A program of its own tells whoever holds handles that they are dead.

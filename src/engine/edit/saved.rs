@@ -11,7 +11,7 @@ use crate::{
         sheet::DEEPEST_ROW,
     },
     formula::{Fault, Outcome, RowId, Value, same_text},
-    model::{ConfiguredRow, SavedSearch, SavedView},
+    model::{ConfiguredRow, PrintOptions, SavedSearch, SavedView},
 };
 
 impl State {
@@ -23,6 +23,15 @@ impl State {
     /// By name, the oldest first.
     pub fn saved_searches(&self) -> &IndexMap<String, SavedSearch> {
         &self.sheet.rest.searches
+    }
+
+    pub fn print_setup(&self) -> &PrintOptions {
+        &self.sheet.rest.print
+    }
+
+    /// The hash of the password that it is locked with.
+    pub fn lock(&self) -> Option<&str> {
+        self.sheet.rest.lock.as_deref()
     }
 
     pub fn view(&self) -> &SavedView {

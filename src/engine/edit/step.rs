@@ -10,7 +10,7 @@ use crate::{
         sheet::{Configurations, Nesting, Own, RowImage, Stored},
     },
     formula::{RowId, Value},
-    model::{Agenda, Errand, SavedSearch},
+    model::{Agenda, Errand, PrintOptions, SavedSearch},
 };
 
 /// The steps that take an edit back. They fit only the state that the edit left.
@@ -73,6 +73,8 @@ pub(super) enum Step {
     Searches(IndexMap<String, SavedSearch>),
     Own(Option<RowId>, Arc<Own>),
     Present(Option<String>, Option<String>),
+    Print(Arc<PrintOptions>),
+    Lock(Option<String>),
     Swap(Box<State>),
 }
 
@@ -131,6 +133,8 @@ impl State {
                 std::mem::replace(&mut sheet.rest.layout, layout),
                 std::mem::replace(&mut sheet.rest.skin, skin),
             ),
+            Step::Print(setup) => Step::Print(std::mem::replace(&mut sheet.rest.print, setup)),
+            Step::Lock(hash) => Step::Lock(std::mem::replace(&mut sheet.rest.lock, hash)),
             Step::Swap(mut other) => {
                 let revision = self.revision().max(other.revision());
                 other.set_view(self.view().clone());

@@ -3,9 +3,10 @@
 mod content;
 mod font;
 mod image;
+mod navigation;
 
 use lopdf::content::Content;
-use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary};
+use lopdf::{Dictionary, Document, Object, Stream, dictionary};
 
 use crate::layout::Pages;
 use content::{Resources, utf16};
@@ -23,26 +24,30 @@ pub enum PdfError {
     Write(#[from] std::io::Error),
 }
 
-/// The bytes of one PDF with the pages of every sheet, and a bookmark for each if there are several.
+/// The bytes of one PDF with the pages of every sheet, and bookmarks for each and for its sections.
 pub fn pdf(sheets: &[Pages]) -> Result<Vec<u8>, PdfError> {
     let mut document = Document::with_version("1.7");
     let (tree, shared) = (document.new_object_id(), document.new_object_id());
     let (mut resources, mut pages, mut bookmarks) = (Resources::default(), Vec::new(), Vec::new());
     for sheet in sheets {
-        for (index, frame) in sheet.frames.iter().enumerate() {
+        let ids: Vec<_> = sheet.frames.iter().map(|_| document.new_object_id()).collect();
+        bookmarks.extend(navigation::bookmark(sheet, &ids));
+        for (frame, &page) in sheet.frames.iter().zip(&ids) {
             let content = Content { operations: content::page(frame, &mut resources) }.encode()?;
             let content = document.add_object(Stream::new(Dictionary::new(), content));
-            let page = document.add_object(dictionary! {
-                "Type" => "Page",
-                "Parent" => tree,
-                "MediaBox" => [0.0, 0.0, frame.width, frame.height].map(Object::Real).to_vec(),
-                "Resources" => shared,
-                "Contents" => content,
-            });
+            let annotations = navigation::links(&mut document, frame, sheet, &ids);
+            document.set_object(
+                page,
+                dictionary! {
+                    "Type" => "Page",
+                    "Parent" => tree,
+                    "MediaBox" => [0.0, 0.0, frame.width, frame.height].map(Object::Real).to_vec(),
+                    "Resources" => shared,
+                    "Contents" => content,
+                    "Annots" => annotations,
+                },
+            );
             pages.push(Object::Reference(page));
-            if index == 0 && sheets.len() > 1 {
-                bookmarks.push((sheet.title.as_str(), page));
-            }
         }
     }
     let resources = embed(&mut document, resources)?;
@@ -54,8 +59,8 @@ pub fn pdf(sheets: &[Pages]) -> Result<Vec<u8>, PdfError> {
         "Pages" => tree,
         "ViewerPreferences" => dictionary! { "DisplayDocTitle" => true },
     };
-    if let Some(outline) = outline(&mut document, &bookmarks) {
-        catalog.set("Outlines", outline);
+    catalog.set("Outlines", navigation::outline(&mut document, bookmarks));
+    if sheets.len() > 1 {
         catalog.set("PageMode", "UseOutlines");
     }
     let catalog = document.add_object(catalog);
@@ -90,24 +95,4 @@ fn embed(document: &mut Document, resources: Resources) -> Result<Dictionary, Pd
         images.set(content::picture_name(index), image::embed(picture, document)?);
     }
     Ok(dictionary! { "Font" => fonts, "XObject" => images })
-}
-
-/// A flat list of bookmarks, each a title and its page.
-fn outline(document: &mut Document, bookmarks: &[(&str, ObjectId)]) -> Option<ObjectId> {
-    let ids: Vec<_> = bookmarks.iter().map(|_| document.new_object_id()).collect();
-    let (first, last) = (*ids.first()?, *ids.last()?);
-    let root = dictionary! { "Type" => "Outlines", "First" => first, "Last" => last, "Count" => ids.len() as i64 };
-    let root = document.add_object(root);
-    for (index, (title, page)) in bookmarks.iter().enumerate() {
-        let target = vec![Object::Reference(*page), "Fit".into()];
-        let mut item = dictionary! { "Title" => utf16(title), "Parent" => root, "Dest" => target };
-        if index > 0 {
-            item.set("Prev", ids[index - 1]);
-        }
-        if let Some(next) = ids.get(index + 1) {
-            item.set("Next", *next);
-        }
-        document.set_object(ids[index], item);
-    }
-    Some(root)
 }

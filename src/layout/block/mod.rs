@@ -1,6 +1,7 @@
 //! Measured boxes. Widths are handed down and heights come back up, so a block is complete when it
 //! is made. It can then be split between pages, and placed in a frame at its height or a greater one.
 
+mod cut;
 mod free;
 mod place;
 mod split;
@@ -77,6 +78,7 @@ enum Content {
         stretch: bool,
     },
     Free(free::Free),
+    Scaled(Box<Block>, f32),
 }
 
 #[derive(Clone, Debug)]
@@ -230,6 +232,11 @@ impl Block {
         Self::stack(width, 0.0, vec![window])
     }
 
+    /// The block, drawn larger or smaller.
+    pub fn scaled(self, by: f32) -> Self {
+        if by == 1.0 { self } else { Self::new(self.width * by, Content::Scaled(self.into(), by), Shell::default()) }
+    }
+
     pub fn at_least(mut self, height: f32) -> Self {
         self.shell.min_height = self.shell.min_height.max(height);
         self.height = self.height.max(height);
@@ -292,6 +299,7 @@ impl Content {
     fn height(&self) -> f32 {
         match self {
             Self::Empty | Self::Figure(_) => 0.0,
+            Self::Scaled(block, by) => block.height * by,
             Self::Text(text) => text.paragraph.lines[text.lines.clone()].iter().map(|line| line.height).sum(),
             Self::Rules { pitch, wanted, .. } => pitch * *wanted as f32,
             Self::Stack(Stack { children, gap, .. }) => {
@@ -306,7 +314,7 @@ impl Content {
 
     fn baseline(&self) -> Option<f32> {
         match self {
-            Self::Empty | Self::Figure(_) | Self::Rules { .. } | Self::Free(_) => None,
+            Self::Empty | Self::Figure(_) | Self::Rules { .. } | Self::Free(_) | Self::Scaled(..) => None,
             Self::Text(text) => Some(text.paragraph.lines[text.lines.start].baseline),
             Self::Stack(stack) => stack.children.first()?.baseline,
             Self::Row { cells, .. } => cells.iter().find_map(|cell| Some(cell.y + cell.block.baseline?)),

@@ -1,7 +1,7 @@
 //! Turns blocks into a frame's items and spots.
 
 use super::{Block, Content, Stack, Text};
-use crate::layout::{Area, Frame, Item, NodeBox, Part, Point, Rect, Spot};
+use crate::layout::{Area, Frame, Item, Link, NodeBox, Part, Point, Rect, Spot, Target};
 
 impl Block {
     /// Adds the block to `frame` at `at`, stretched to `height` if that is more than its own.
@@ -51,6 +51,11 @@ impl Content {
                     y += height + gap;
                 }
             }
+            Self::Scaled(block, by) => {
+                let mut inner = Frame::default();
+                block.place(Point::default(), rect.height / by, &mut inner);
+                frame.add(inner, rect.at(0.0, 0.0), by);
+            }
             Self::Free(free) => {
                 frame.areas.extend(free.area.map(|area| Area { rect, ..*area }));
                 for cell in free.cells {
@@ -81,6 +86,10 @@ impl Text {
                 origin: Point::new(left + x, y + line.baseline),
                 run: run.clone(),
                 color: run.shade.map_or(self.color, |shade| self.shades[shade as usize]),
+            }));
+            frame.links.extend(line.links.iter().map(|(across, address)| Link {
+                rect: Rect::new(left + across.start, y, across.end - across.start, line.height),
+                target: Target::Address(address.clone()),
             }));
             y = bottom;
         }

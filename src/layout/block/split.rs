@@ -71,6 +71,10 @@ impl Content {
             },
             Self::Text(text) => text.split(room).map(Self::Text),
             Self::Stack(stack) => stack.split(room).map(Self::Stack),
+            Self::Scaled(block, by) => {
+                let room = Room { height: room.height / by, page: room.page / by, ..room };
+                block.split(room).map(|part| Self::Scaled(part.into(), by))
+            }
             Self::Free(free) => free.split(room).map(Self::Free),
             Self::Row { cells, stretch } => split_row(cells, room).map(|cells| Self::Row { cells, stretch }),
         }
@@ -133,10 +137,16 @@ impl Stack {
         if head.is_empty() {
             return Split::Moves(Self { children: tail, ..self });
         }
-        let repeat = self.repeat.as_deref().filter(|repeat| repeat.height < room.page / 5.0);
-        let continued = repeat.is_some();
+        let (head, tail) = self.parted(head, tail, room.page);
+        Split::Parts(head, tail)
+    }
+
+    /// Two stacks like this one, of which the second starts with the repeated heading.
+    pub(super) fn parted(&self, head: Vec<Block>, mut tail: Vec<Block>, page: f32) -> (Self, Self) {
+        let repeat = self.repeat.as_deref().filter(|repeat| repeat.height < page / 5.0);
         tail.splice(..0, repeat.cloned());
-        Split::Parts(Self { children: head, ..self.clone() }, Self { children: tail, continued, ..self })
+        let with = |children, continued| Self { children, gap: self.gap, repeat: self.repeat.clone(), continued };
+        (with(head, self.continued), with(tail, repeat.is_some()))
     }
 }
 

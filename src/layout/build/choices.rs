@@ -31,6 +31,7 @@ impl Builder<'_> {
         let (style, label_style) = (self.style(Role::Value, &scope), self.style(Role::Label, &scope));
         let columns = ((width / LEAST_WIDTH) as usize).max(1);
         self.grid(choices, columns, width, (8.0, 4.0), |builder, choice, width| {
+            let scope = scope.blaming(Some(choice.holder));
             let mut words: Vec<_> = choice.picked.iter().map(|pick| pick.label.clone()).collect();
             let mut style = style.clone();
             if !choice.is_complete() && builder.screen.is_some() {

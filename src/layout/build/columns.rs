@@ -25,6 +25,8 @@ pub(super) struct Column<'n> {
     pub label: String,
     pub align: Align,
     pub width: f32,
+    /// It is under its row only for want of room.
+    pub is_crowded_out: bool,
 }
 
 pub(super) struct Columns<'n> {
@@ -63,7 +65,7 @@ impl Builder<'_> {
             let label = node.label.as_deref().unwrap_or(&program[field].label);
             let label = if node.label_at == Some(LabelAt::Hidden) { "" } else { label }.to_owned();
             let place = Place::from(field);
-            let mut column = Column { node, place, label, align: Align::Start, width: 0.0 };
+            let mut column = Column { node, place, label, align: Align::Start, width: 0.0, is_crowded_out: false };
             let is_hidden = match sample {
                 [] => program.default(field, Prop::Visible).is_some_and(|visible| !visible.truthy()),
                 rows => !rows.iter().any(|row| self.is_visible(Place::in_row(field, row.id))),
@@ -76,7 +78,7 @@ impl Builder<'_> {
             }
             let want = self.want(&mut column, wants.is_empty(), sample, scope);
             if want.least + gap > left && !wants.is_empty() {
-                columns.under.push(column);
+                columns.under.push(Column { is_crowded_out: true, ..column });
                 continue;
             }
             left -= want.least + gap;

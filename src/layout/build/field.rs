@@ -277,7 +277,7 @@ impl Builder<'_> {
         let place = it.reading.place;
         let heading = self.caption(it.label, place, it.width, &it.scope.without("checklist")).map(Block::sticky);
         let (style, mut choices) = (self.style(Role::Label, it.scope), self.state.offers(place));
-        let chosen = self.state.chosen(place);
+        let chosen = if it.reading.is_erased { Vec::new() } else { self.state.chosen(place) };
         // Modifiers can append what is not on offer.
         for id in &chosen {
             if !choices.iter().any(|choice| same_text(&choice.id, id)) {

@@ -34,7 +34,8 @@ impl Builder<'_> {
         for member in self.shown(&node.children) {
             let x = member.x.map_or(corner.x, |x| x * squeeze);
             let own = member.width.map_or(USUAL_WIDTH.min(width - x), |own| own * squeeze);
-            let block = self.node(member, own.max(NARROWEST), scope);
+            let build = if margins.is_some() { Self::fixed_box } else { Self::node };
+            let block = build(self, member, own.max(NARROWEST), scope);
             // Without a place of its own, as when house rules add it, it goes under those before it.
             let under = || members.iter().map(|other| other.y + other.block.height + gap).fold(corner.y, f32::max);
             let y = member.y.unwrap_or_else(under);

@@ -26,7 +26,7 @@ impl Builder<'_> {
     }
 
     fn is_shown(&self, node: &Node) -> bool {
-        if !self.applies(node) {
+        if !self.applies(node) || self.paper.omitted.contains(&node.path) {
             return false;
         }
         let has_members = || node.children.iter().any(|child| self.is_shown(child));
@@ -184,6 +184,9 @@ impl Builder<'_> {
             Flow::Row => {
                 let gaps = members.len().saturating_sub(1) as f32;
                 let across = across.min(width / 2.0 / gaps.max(1.0));
+                if let Some(lines) = self.wrapped(&members, width, across, scope) {
+                    return lines;
+                }
                 let widths = share_out(width - across * gaps, &members);
                 let blocks = members.iter().zip(widths).map(|(member, width)| self.node(member, width, scope));
                 Block::row(width, across, Across::Stretch, blocks.collect())
@@ -234,7 +237,7 @@ pub(super) fn indented(block: Block, by: f32) -> Block {
 }
 
 /// Fixed widths first, shrunk if they would leave the others too little; the rest goes by shares.
-fn share_out(width: f32, members: &[&Node]) -> Vec<f32> {
+pub(super) fn share_out(width: f32, members: &[&Node]) -> Vec<f32> {
     let fixed: f32 = members.iter().filter_map(|member| member.width).sum();
     let flexible = || members.iter().filter(|member| member.width.is_none());
     let shares: f32 = flexible().map(|member| member.share.unwrap_or(1.0)).sum();

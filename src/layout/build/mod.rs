@@ -1,17 +1,21 @@
 //! A plan, a skin and a sheet's values become blocks. The screen and paper share all of this.
 
+mod cards;
 mod choices;
 mod columns;
 mod field;
+mod fitting;
 mod free;
 mod group;
 mod prose;
 mod reading;
+mod remarks;
 mod scroll;
 mod table;
 mod value;
+mod wrap;
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,14 +25,18 @@ use super::{
     block::Block,
     picture::Gallery,
     skin::{Role, Style},
-    text::{Span, Typesetter},
+    text::{Paragraph, Span, Typesetter},
 };
 use crate::{
-    engine::{FieldId, Place, Prop, State},
+    engine::{FieldId, Name, Place, Program, Prop, State},
     formula::RowId,
-    model::layout::{Medium, Node},
+    model::{
+        Blanks, JsonPath,
+        layout::{Medium, Node},
+    },
 };
 
+pub(super) use fitting::Overflow;
 pub(super) use free::reach;
 
 /// The least width that anything is given, however little there is.
@@ -43,9 +51,26 @@ pub(super) struct Builder<'a> {
     pub gallery: &'a mut Gallery,
     /// `None` on paper.
     pub screen: Option<OnScreen<'a>>,
+    pub paper: OnPaper,
     pub warnings: IndexSet<String>,
     /// Whether a value is marked as set by hand, so that the mark needs explaining.
     pub has_overrides: bool,
+}
+
+/// What only paper has.
+#[derive(Default)]
+pub(super) struct OnPaper {
+    pub blanks: Blanks,
+    /// The nodes of the sections that are left out.
+    pub omitted: Vec<JsonPath>,
+    pub overflow: Vec<Overflow>,
+}
+
+impl OnPaper {
+    /// Whether the template says that a field changes in play.
+    pub fn is_pencilled(program: &Program, field: FieldId) -> bool {
+        program[field].tags.contains(&Name::new("pencil"))
+    }
 }
 
 /// What only the screen has: rows that open, and long lists that are measured in part.
@@ -75,6 +100,8 @@ pub(super) struct Scope<'a> {
     in_panel: bool,
     /// The field to blame for a letter that no font has.
     place: Option<Place>,
+    /// The fraction of its usual width that the box lacks, on narrow paper.
+    narrowed: f32,
 }
 
 impl<'a> Scope<'a> {
@@ -86,6 +113,10 @@ impl<'a> Scope<'a> {
         let mut scope = self.clone();
         scope.words.push(word);
         scope
+    }
+
+    pub fn blaming(&self, place: Option<Place>) -> Self {
+        Self { place, ..self.clone() }
     }
 
     fn with_if(&self, word: &'a str, applies: bool) -> Self {
@@ -151,15 +182,25 @@ impl Builder<'_> {
     ) -> Block {
         let width = width.max(NARROWEST);
         let paragraph = self.typesetter.set(text, spans, &style.text, width);
-        if !paragraph.missing.is_empty() {
-            let letters = paragraph.missing.iter().take(8).map(|c| format!("{c} (U+{:04X})", u32::from(*c)));
-            let letters = letters.collect::<Vec<_>>().join(", ");
-            let problem = format!("no font has {letters}; install one that does, or an empty box is printed");
-            match scope.place {
-                Some(place) => self.warn(place, &problem),
-                None => drop(self.warnings.insert(format!("\"{text}\": {problem}"))),
-            }
+        self.warn_of_letters(&paragraph, text, scope.place);
+        self.set_lines(paragraph, style, width, rule)
+    }
+
+    /// Names the field whose `text`, all or a part of the paragraph, has letters that no font has.
+    fn warn_of_letters(&mut self, paragraph: &Paragraph, text: &str, place: Option<Place>) {
+        let missing = paragraph.missing.iter().filter(|letter| text.contains(**letter));
+        let letters: Vec<_> = missing.take(8).map(|c| format!("{c} (U+{:04X})", u32::from(*c))).collect();
+        if letters.is_empty() {
+            return;
         }
+        let problem = format!("no font has {}; install one that does, or an empty box is printed", letters.join(", "));
+        match place {
+            Some(place) => self.warn(place, &problem),
+            None => drop(self.warnings.insert(format!("\"{text}\": {problem}"))),
+        }
+    }
+
+    fn set_lines(&self, paragraph: Arc<Paragraph>, style: &Style, width: f32, rule: Option<Stroke>) -> Block {
         let has_bars = paragraph.lines.iter().flat_map(|line| &line.runs).any(|(_, run)| run.shade.is_some());
         let block = Block::text(width, paragraph, style.align, style.color, rule);
         if has_bars { block.shaded(SHADES.map(|name| self.skin.color(name).unwrap_or(style.color))) } else { block }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Builder, Scope};
+use super::{Builder, OnPaper, Scope};
 use crate::{
     engine::{Place, Prop, State},
     formula::{Fault, Value, same_text},
     layout::Picture,
-    model::{CounterIcon, FieldKind, ValueType, layout::Node},
+    model::{Blanks, CounterIcon, FieldKind, ValueType, layout::Node},
 };
 
 /// More points than this are shown as a bar.
@@ -28,6 +28,8 @@ pub(super) struct Reading {
     pub icon: Option<CounterIcon>,
     pub is_input: bool,
     pub is_overridden: bool,
+    /// Its value is left out, to be written in by hand.
+    pub is_erased: bool,
     is_active: bool,
     is_over: bool,
 }
@@ -74,8 +76,28 @@ impl Reading {
             icon: field.icon,
             is_input: !kind.is_computed() && !state.is_locked(place),
             is_overridden,
+            is_erased: false,
             is_active: state.is_active(place),
             is_over: kind == FieldKind::Tracker && state.property(place, Prop::Over).truthy(),
+        }
+    }
+
+    /// With room for a value in place of its own, and on a blank sheet for a maximum too.
+    fn erased(self, blanks: Blanks) -> Self {
+        let value = if self.is_switch() { Value::Bool(false) } else { Value::Blank };
+        let is_blank_sheet = blanks == Blanks::All;
+        let limit = self.limit.map(|own| if is_blank_sheet { Limit { text: String::new(), ..own } } else { own });
+        let (text, is_active) = (String::new(), self.is_active || is_blank_sheet);
+        Self {
+            value,
+            text,
+            limit,
+            is_active,
+            is_input: true,
+            is_erased: true,
+            is_overridden: false,
+            is_over: false,
+            ..self
         }
     }
 
@@ -134,12 +156,22 @@ impl Reading {
     /// Whether it says more than that nothing was filled in.
     pub fn has_news(&self, state: &State) -> bool {
         let is_default = state.program().default(self.place.field, Prop::Value) == Some(&self.value);
-        self.is_error() || self.value.truthy() && !is_default
+        let is_to_fill = self.is_erased && self.limit.as_ref().is_some_and(|limit| limit.number > 0.0);
+        self.is_error() || self.value.truthy() && !is_default || is_to_fill
+    }
+
+    /// Whether a cell of a table would show anything of it.
+    pub fn has_content(&self) -> bool {
+        match &self.limit {
+            _ if self.is_switch() => self.value.truthy(),
+            Some(limit) => limit.number > 0.0 || self.value.truthy(),
+            None => !self.text.is_empty(),
+        }
     }
 
     /// How full its dot is. An option goes by the place of its choice among the others.
     pub fn level(&self, state: &State) -> f32 {
-        if self.kind != FieldKind::Option || self.number().is_some() {
+        if self.kind != FieldKind::Option || self.number().is_some() || self.is_erased {
             return self.number().unwrap_or(f32::from(self.value.truthy()));
         }
         let (offers, chosen) = (state.offers(self.place), state.chosen(self.place));
@@ -154,7 +186,26 @@ impl Reading {
 
 impl Builder<'_> {
     pub(super) fn read(&self, place: Place) -> Reading {
-        Reading::new(self.state, place)
+        let reading = Reading::new(self.state, place);
+        if self.is_left_blank(&reading) { reading.erased(self.paper.blanks) } else { reading }
+    }
+
+    fn is_left_blank(&self, reading: &Reading) -> bool {
+        let (place, program) = (reading.place, self.state.program());
+        match self.paper.blanks {
+            Blanks::None => false,
+            Blanks::Pencil => {
+                let behind = self.state.behind(place, Prop::Value);
+                OnPaper::is_pencilled(program, place.field)
+                    || behind.1 == Prop::Value && OnPaper::is_pencilled(program, behind.0.field)
+            }
+            // The words that come with the template stay: those of the rows that every sheet has, and fixed ones.
+            Blanks::All => {
+                let is_words = matches!(reading.value, Value::Text(_)) && !reading.kind.is_computed();
+                let is_name = place.row.is_some_and(|row| program.name_column(self.state.row(row).list) == place.field);
+                !(is_name || is_words && (place.row.is_some() || !reading.is_input))
+            }
+        }
     }
 
     pub(super) fn find(&self, name: &str) -> Option<Place> {
@@ -173,6 +224,10 @@ impl Builder<'_> {
 
     /// A field is hidden with its container, wherever the layout has put it.
     pub(super) fn is_visible(&self, place: Place) -> bool {
+        // Rules may hide it until a character has earned it, but a blank sheet is for any character.
+        if self.paper.blanks == Blanks::All && OnPaper::is_pencilled(self.state.program(), place.field) {
+            return true;
+        }
         let mut around = std::iter::successors(Some(place.field), |field| self.state.program()[*field].parent);
         around.all(|field| self.state.is_visible(Place { field, ..place }))
     }
@@ -184,7 +239,9 @@ impl Builder<'_> {
 
     /// The node's note, and after it what its remark comes to for this field.
     pub(super) fn note_of(&self, node: &Node, place: Place) -> Option<String> {
-        let remark = node.remark.as_ref().map(|formula| self.state.evaluate_for(formula, place).to_string());
+        // A remark would give away a value that is left blank.
+        let remark = node.remark.as_ref().filter(|_| self.paper.blanks == Blanks::None || !self.read(place).is_erased);
+        let remark = remark.map(|formula| self.state.evaluate_for(formula, place).to_string());
         let parts: Vec<_> =
             node.note.iter().chain(&remark).map(String::as_str).filter(|part| !part.is_empty()).collect();
         (!parts.is_empty()).then(|| parts.join(", "))

@@ -15,11 +15,10 @@ use crate::{
         decor::Figure,
         geometry::Sides,
         skin::{Role, Style},
-        text::{Emphasis, Span},
     },
     model::{
         FieldKind,
-        layout::{Look, Medium, Node},
+        layout::{Look, Node},
     },
 };
 
@@ -86,7 +85,7 @@ impl Builder<'_> {
     }
 
     /// The visible rows. A row that is hidden or folded hides those inside it.
-    fn listed(&self, list: Place) -> Vec<Listed> {
+    pub(super) fn listed(&self, list: Place) -> Vec<Listed> {
         let mut hidden_at = None;
         let rows = self.state.rows(list.field).into_iter().map(|id| Listed { id, depth: self.state.row(id).depth });
         let is_listed = |row: &Listed| {
@@ -209,7 +208,7 @@ impl Builder<'_> {
         let indent = (margin + inset).min(table.width / 2.0);
         let under = match is_open {
             true => self.opened(table, row.id, table.width - indent, &scope),
-            false => self.remarks(table, row.id, table.width - indent, &scope),
+            false => self.remarks(&table.columns.under, row.id, table.width - indent, &scope),
         };
         parts.extend(under.into_iter().map(|block| indented(block, indent)));
         let mut block = Block::stack(table.width, 0.0, parts);
@@ -252,45 +251,6 @@ impl Builder<'_> {
             }
         });
         if parts.len() == 1 { parts.remove(0) } else { Block::row(width, 4.0, Across::Baseline, parts) }
-    }
-
-    /// What is under a closed row: one line with the details that have a value, then the notes.
-    fn remarks(&mut self, table: &Table<'_>, row: RowId, width: f32, scope: &Scope<'_>) -> Vec<Block> {
-        let scope = scope.with("cell");
-        let (mut details, mut labels, mut notes) = (String::new(), Vec::new(), Vec::new());
-        for column in &table.columns.under {
-            let place = Place { row: Some(row), ..column.place };
-            // What is only on screen is there to be edited, so it waits until the row is opened.
-            if column.node.only == Some(Medium::Screen) || !self.is_visible(place) {
-                continue;
-            }
-            let reading = self.read(place);
-            if !reading.has_news(self.state) {
-                continue;
-            }
-            self.take_note_of(&reading);
-            if column.node.look == Some(Look::Note) {
-                let scope = reading.scope(&scope.enter(column.node));
-                let style = self.style(Role::Note, &scope.with("note"));
-                let passages = self.passages_of(&reading, &style, width, None, &scope);
-                notes.push(Block::stack(width, 0.0, passages));
-                continue;
-            }
-            details += if details.is_empty() { "" } else { " · " };
-            labels.push(Span { range: details.len()..details.len() + column.label.len(), emphasis: Emphasis::Italic });
-            details += &column.label;
-            if !reading.is_switch() {
-                details += if column.label.is_empty() { "" } else { ": " };
-                details += &reading.text;
-                details.extend(reading.limit.iter().map(|limit| format!(" / {}", limit.text)));
-            }
-        }
-        if !details.is_empty() {
-            labels.retain(|label| !label.range.is_empty());
-            let style = self.style(Role::Note, &scope.with("detail"));
-            notes.insert(0, self.lines(&details, &labels, &style, width, None, &scope));
-        }
-        notes
     }
 
     /// What is under an open row: every other column, to be edited.

@@ -20,6 +20,8 @@ const DIE_GAP: f32 = 1.0;
 const PIP_GROUP: usize = 5;
 /// How much larger than a dot an icon is, to be made out.
 const ICON_SCALE: f32 = 1.6;
+/// The width of a number that is written in by hand, in sizes of the type.
+const HANDWRITING: f32 = 2.2;
 
 impl Builder<'_> {
     /// A value in its style's box, `width` wide in all.
@@ -72,23 +74,24 @@ impl Builder<'_> {
         if reading.is_switch() {
             return self.style(Role::Mark, &scope.with("switch")).text.size + style.padding.horizontal();
         }
-        let limit = reading.limit.as_ref().map_or(0.0, |limit| {
-            self.typesetter.measure(&format!("/ {}", limit.text), &limit_style(style).text) + style.text.size * 0.2
-        });
+        let limit = reading
+            .limit
+            .as_ref()
+            .map_or(0.0, |limit| self.limit_width(&limit.text, &limit_style(style)) + style.text.size * 0.2);
         let steps = if self.has_steps(reading) { 2.0 * (CONTROL + style.text.size * 0.2) } else { 0.0 };
         let die = if self.has_die(reading) { CONTROL + DIE_GAP } else { 0.0 };
         let arrow = if self.has_arrow(reading) { CONTROL } else { 0.0 };
-        self.measure(&reading.text, style).max(style.text.size * 0.6) + limit + steps + arrow + die + 0.1
+        self.measure(&reading.text, style).max(least_width(reading, style)) + limit + steps + arrow + die + 0.1
     }
 
     /// `− 12 / 20 +`. Where that is too wide, the steps go first, and then the maximum moves under the value.
     fn amount(&mut self, reading: &Reading, style: &Style, width: f32, spot: Spot, scope: &Scope<'_>) -> Block {
         let gap = style.text.size * 0.2;
-        let own = self.typesetter.measure(&reading.text, &style.text).max(style.text.size * 0.6).min(width);
+        let own = self.typesetter.measure(&reading.text, &style.text).max(least_width(reading, style)).min(width);
         let mut parts = vec![self.lines(&reading.text, &[], style, own, None, scope).spot(spot)];
         if let Some(limit) = &reading.limit {
             let (text, small) = (format!("/ {}", limit.text), limit_style(style));
-            let own = self.typesetter.measure(&text, &small.text).min(width);
+            let own = self.limit_width(&limit.text, &small).min(width);
             let spot = Spot::new(Part::Max, reading.place, &reading.label);
             parts.push(self.lines(&text, &[], &small, own, None, scope).spot(spot));
         }
@@ -107,6 +110,11 @@ impl Builder<'_> {
             parts.push(step(Figure::Plus, 1));
         }
         Block::row(span(&parts), gap, Across::Baseline, parts).aligned(width, style.align)
+    }
+
+    fn limit_width(&mut self, limit: &str, style: &Style) -> f32 {
+        let to_write_in = if limit.is_empty() { style.text.size * HANDWRITING } else { 0.0 };
+        self.typesetter.measure(&format!("/ {limit}"), &style.text) + to_write_in
     }
 
     /// A field as one dot.
@@ -158,6 +166,10 @@ impl Builder<'_> {
         self.take_note_of(reading);
         let style = self.pip_style(reading, scope);
         let count = reading.pip_count().unwrap_or(0);
+        if count == 0 && reading.limit.as_ref().is_some_and(|limit| limit.text.is_empty()) {
+            let line = self.style(Role::Value, &scope.with("note"));
+            return Block::rules(width, style.text.size * 1.3, line.decor.underline, 1, 1);
+        }
         if count == 0 {
             let style = self.style(Role::Hint, scope).aligned(Some(Align::Center));
             return self.lines("–", &[], &style, width, None, scope);
@@ -210,9 +222,13 @@ impl Builder<'_> {
     }
 }
 
+fn least_width(reading: &Reading, style: &Style) -> f32 {
+    style.text.size * if reading.is_erased { HANDWRITING } else { 0.6 }
+}
+
 /// A maximum beside a large value is set smaller.
 fn limit_style(value: &Style) -> Style {
-    let mut style = value.clone();
+    let mut style = value.clone().aligned(Some(Align::Start));
     style.text.size = value.text.size.min((value.text.size * 0.6).max(10.0));
     style
 }

@@ -13,7 +13,7 @@ use crate::{
     engine::{FieldId, Program},
     model::{
         Diagnostic, FieldKind, Location, Sourced,
-        layout::{LayoutFile, Node},
+        layout::{LayoutFile, Medium, Node},
     },
 };
 
@@ -52,6 +52,20 @@ impl Plan {
         let written: Vec<_> = children.iter().map(|node| draft::written(node)).collect();
         let draft = Draft { json: serde_json::json!({"children": written}).into(), ..Draft::default() };
         complete::complete(program, LayoutFile { children, ..LayoutFile::default() }, draft, problems)
+    }
+
+    /// The first node that prints this list.
+    pub fn table(&self, program: &Program, list: FieldId) -> Option<&Node> {
+        let mut open = Vec::from_iter(self.nodes.iter().rev());
+        while let Some(node) = open.pop() {
+            match node.field.as_ref().and_then(|name| program.find(name)) {
+                _ if node.only == Some(Medium::Screen) => {}
+                Some(field) if field == list => return Some(node),
+                Some(field) if program[field].kind == FieldKind::List => {}
+                _ => open.extend(node.children.iter().rev()),
+            }
+        }
+        None
     }
 
     /// The fields that it shows, in reading order. Columns are left to their lists.

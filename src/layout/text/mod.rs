@@ -1,5 +1,6 @@
 //! Text as glyphs: shaping, bidi, line breaking and font fallback, behind a cache.
 
+mod address;
 mod shape;
 
 use std::{hash::BuildHasher, ops::Range, sync::Arc};
@@ -8,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Face;
 use crate::{formula::Shade, model::skin::Caps};
+pub(crate) use address::addresses;
 use shape::Shaper;
 
 /// Glyphs of one face, size and direction, on one line.
@@ -105,6 +107,8 @@ pub(crate) struct Line {
     pub baseline: f32,
     /// Each run with its distance from the line's left end.
     pub runs: Vec<(f32, Arc<GlyphRun>)>,
+    /// The stretches that are an address or a part of one, with all of that address.
+    pub links: Vec<(Range<f32>, Arc<str>)>,
 }
 
 /// Sets text, and remembers it: the window lays the whole sheet out again on every edit.

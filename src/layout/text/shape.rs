@@ -8,7 +8,7 @@ use parley::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{Emphasis, Glyph, GlyphRun, Line, Paragraph, Span, TextStyle};
+use super::{Emphasis, Glyph, GlyphRun, Line, Paragraph, Span, TextStyle, addresses};
 use crate::{
     formula::bar_shades,
     layout::{Face, fonts},
@@ -110,10 +110,15 @@ impl Shaper {
     }
 
     fn paragraph(&mut self, layout: &Layout<()>, text: &str, style: &TextStyle) -> Paragraph {
-        let empty_line =
-            || Line { width: 0.0, height: style.line_height(), baseline: style.baseline(), runs: Vec::new() };
+        let empty_line = || Line {
+            width: 0.0,
+            height: style.line_height(),
+            baseline: style.baseline(),
+            runs: Vec::new(),
+            links: Vec::new(),
+        };
         let (mut lines, mut missing) = (Vec::new(), Vec::new());
-        let stretches = bar_shades(text);
+        let (stretches, addresses) = (bar_shades(text), addresses(text));
         for source in layout.lines() {
             // Spaces at the end of a line take no room, whichever side that end is on.
             let range = source.text_range();
@@ -125,7 +130,12 @@ impl Shaper {
                 let from = stretches.partition_point(|(range, _)| range.end <= whole.start);
                 for (range, shade) in stretches[from..].iter().take_while(|(range, _)| range.start < whole.end) {
                     let range = range.start.max(whole.start)..range.end.min(whole.end).min(end);
-                    let part = self.glyph_run(&run, text, range, &mut missing);
+                    let part = self.glyph_run(&run, text, range.clone(), &mut missing);
+                    if let Some(part) = &part {
+                        let from = addresses.partition_point(|address| address.end <= range.start);
+                        let own = addresses[from..].iter().take_while(|address| address.start < range.end);
+                        own.for_each(|address| link(&mut line, part, range.start, address, text));
+                    }
                     line.runs.extend(part.map(|part| (0.0, Arc::new(GlyphRun { shade: *shade, ..part }))));
                 }
                 if run.is_rtl() {
@@ -214,6 +224,15 @@ impl Shaper {
         });
         face.clone()
     }
+}
+
+/// Notes where an address is in the run that comes next on a line, and that starts at this byte of the text.
+fn link(line: &mut Line, run: &GlyphRun, start: usize, address: &Range<usize>, text: &str) {
+    let left: f32 = line.runs.iter().map(|(_, run)| run.width).sum();
+    let mut glyphs = run.glyphs.iter().filter(|glyph| address.contains(&(start + glyph.source.start)));
+    let Some(first) = glyphs.next() else { return };
+    let last = glyphs.next_back().unwrap_or(first);
+    line.links.push((left + first.x..left + last.x + last.advance, text[address.clone()].into()));
 }
 
 /// The text as it is shaped. Every letter keeps its byte offsets, so glyphs map to what was typed.
