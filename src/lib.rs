@@ -38,6 +38,8 @@ mod model;
 
 mod formula;
 
+mod limits;
+
 #[cfg(test)]
 mod tests;
 

@@ -40,6 +40,7 @@ mod tab;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod visit;
 mod widgets;
 mod workspace;
 

@@ -13,6 +13,7 @@ use super::{
     play::Held,
     tab::TabId,
     theme::tokens,
+    visit::Visit,
     widgets::{self, from_right, primary_button},
 };
 use crate::model::Diagnostic;
@@ -25,6 +26,7 @@ pub enum Prompt {
     Replace(Purpose, PathBuf),
     AutoFill(Box<Preview>),
     Attachment(Attachment),
+    Visit(Visit),
     /// Stands in for a file dialog: its title, and the path as typed so far.
     TypePath(Purpose, &'static str, String),
     Template(Box<super::configure::Dialog>),
@@ -46,6 +48,7 @@ impl App {
         for tab in &mut self.tabs {
             self.prompts.extend(tab.held.drain(..).map(|held| Prompt::Held(tab.id, held.into())));
         }
+        self.prompts.extend(Visit::hold_all(ui.ctx()).into_iter().map(Prompt::Visit));
         let Some(mut prompt) = self.prompts.pop_front() else { return self.give_focus_back() };
         let (name, size) = match &prompt {
             Prompt::Template(dialog) => dialog.name_and_size(),
@@ -96,6 +99,7 @@ impl App {
             Prompt::AutoFill(preview) => preview.show(ui),
             Prompt::Attachment(file) => file.ask(ui),
             Prompt::Password(form) => form.show(ui),
+            Prompt::Visit(link) => link.ask(ui),
             Prompt::Template(dialog) => dialog.show(ui, self),
             Prompt::Saving(dialog) => dialog.show(ui, self),
             Prompt::Replace(_, path) => {
@@ -136,6 +140,7 @@ impl App {
             (Prompt::AutoFill(preview), _) => self.follow_preview(*preview, verdict),
             (Prompt::Attachment(file), _) => self.follow_attachment(file, verdict),
             (Prompt::Password(form), Verdict::Yes) => self.follow_password(form),
+            (Prompt::Visit(link), Verdict::Yes) => link.open(&self.ctx),
             (Prompt::Replace(purpose, path), Verdict::No) => self.use_path(purpose, &path),
             (Prompt::TypePath(purpose, _, text), Verdict::Yes) if !text.trim().is_empty() => {
                 let in_home = text.trim().strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));

@@ -1,6 +1,6 @@
 //! Opening and saving a character with its template and media, as `.json` or as a `.sheet`.
 
-use std::{fs, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
 use super::{
     Layer, Loaded, Origin, Template, decode,
@@ -90,7 +90,7 @@ impl Character {
     /// A file that a hand-written character names, from its own folder or one inside it.
     pub fn file_beside(character: &Path, name: &str) -> Option<Arc<[u8]>> {
         let name = name.trim_start_matches("./");
-        disk::stays_inside(name).then(|| fs::read(folder_of(character).join(name)).ok())?.map(Arc::from)
+        disk::stays_inside(name).then(|| super::read_inside(folder_of(character), name).ok())?.map(Arc::from)
     }
 
     /// Saves as a `.sheet` if the name ends so, else as JSON. The file that gives way is kept as a version.
@@ -103,7 +103,8 @@ impl Character {
         };
         let mut file = self.unpacked(is_sheet)?;
         file.content.template = reference.into();
-        let bytes = if is_sheet { file.into_sheet(&path.display().to_string())? } else { file.into_json() };
+        let name = path.display().to_string();
+        let bytes = if is_sheet { file.into_sheet(&name)? } else { file.into_json(&name)? };
         disk::sweep(folder_of(path));
         // On a disk that is nearly full, the new work comes before a copy of the old.
         let staged = Staged::new(path, &bytes)?;
@@ -186,9 +187,7 @@ fn unbundle(layers: &[Layer], path: &Path) -> Loaded<String> {
             !folder.exists() || Layer::from_folder(&folder).is_ok_and(|found| found.files == layer.files)
         };
         let name = (1..).map(|number| format!("{stem}-template-{number}")).find(fits).unwrap_or_default();
-        for (file, bytes) in &layer.files {
-            disk::write_with_folders(&folder_of(path).join(&name).join(file), bytes)?;
-        }
+        layer.write_to(&folder_of(path).join(&name), &Files::new())?;
         base = Some(name);
     }
     Ok(format!("./{}", base.unwrap_or_default()))

@@ -2,7 +2,7 @@
 
 use std::{
     fmt, fs,
-    io::{self, ErrorKind, Write},
+    io::{self, ErrorKind, Read, Write},
     path::{Component, Path, PathBuf},
     time::Duration,
 };
@@ -11,10 +11,29 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
 use super::Loaded;
-use crate::model::{Diagnostic, Location, numbered};
+use crate::{
+    limits::LARGEST_FILE,
+    model::{Diagnostic, Location, numbered},
+};
 
 pub fn read_file(path: &Path) -> Loaded<Vec<u8>> {
-    fs::read(path).map_err(|error| io_error(path, "read", &error))
+    let read = || {
+        let (file, mut bytes) = (fs::File::open(path)?, Vec::new());
+        let size = file.metadata()?.len();
+        if size > LARGEST_FILE {
+            return Ok(None);
+        }
+        bytes.try_reserve_exact(size as usize)?;
+        // A pipe does not tell its size.
+        let mut file = file.take(LARGEST_FILE);
+        file.read_to_end(&mut bytes)?;
+        let is_whole = file.limit() > 0 || file.into_inner().read(&mut [0])? == 0;
+        Ok(is_whole.then_some(bytes))
+    };
+    read().map_err(|error| io_error(path, "read", &error))?.ok_or_else(|| {
+        Diagnostic::error(&Location::file(path.display()), format!("it is larger than {} MiB", LARGEST_FILE >> 20))
+            .hint("that is the most that Sheetwright opens")
+    })
 }
 
 /// Tells one content of a file from another. It is the same in every run and version (FNV-1a).

@@ -11,7 +11,7 @@ use super::{
     FileKind, Layer, Loaded, Origin, Part, Template, decode,
     disk::{self, Staged},
     layer::Files,
-    parse_json, read,
+    parse_json, reach, read, read_inside,
     reconcile::Versions,
     retype::retype,
     skins, versions,
@@ -87,7 +87,7 @@ impl Folders {
         let (Some(folder), known) = (top.folder(), &mut self.known[known].files) else { return Ok(()) };
         for name in differing(&top.files, known) {
             // Another sheet or an editor may have written it meanwhile, and their work must not be lost.
-            let on_disk = fs::read(folder.join(name)).ok().map(Arc::<[u8]>::from);
+            let on_disk = read_inside(folder, name).ok().map(Arc::<[u8]>::from);
             if on_disk.is_some() && ![known.get(name), top.files.get(name)].contains(&on_disk.as_ref()) {
                 let at = Location::file(top.file_name(name));
                 return Err(Diagnostic::error(&at, "it has changed since this sheet read it, and was left as it is")
@@ -122,7 +122,7 @@ impl Folders {
             let (before, mut now) = (self.known[index].files.clone(), Layer::from_folder(folder)?);
             // A picture that nothing names just now has not been deleted.
             for name in before.keys().filter(|name| !now.files.contains_key(*name)).collect::<Vec<_>>() {
-                now.files.extend(fs::read(folder.join(name)).ok().map(|bytes| (name.clone(), bytes.into())));
+                now.files.extend(read_inside(folder, name).ok().map(|bytes| (name.clone(), bytes.into())));
             }
             for name in differing(&before, &now.files) {
                 check_file(&now, name)?;
@@ -205,7 +205,8 @@ impl Layer {
     /// Makes a folder that holds `old` hold this layer.
     pub(super) fn write_to(&self, folder: &Path, old: &Files) -> Loaded<()> {
         // A character's house rules may come from anyone, and name their own files.
-        if let Some(name) = self.files.keys().find(|name| !disk::stays_inside(name)) {
+        let is_safe = |name: &str| reach::is_visible(name) && reach::lies_inside(folder, &folder.join(name));
+        if let Some(name) = self.files.keys().find(|name| !is_safe(name)) {
             let error = Diagnostic::error(&Location::file(self.name()), format!("`{name}` leads out of the template"));
             return Err(error.hint("take it out of the character's `house_rules`"));
         }

@@ -10,7 +10,8 @@ use std::{
 use super::{
     FileKind, Loaded, Part,
     disk::{self, follow},
-    installed, pack, parse_json, read, read_file, shipped,
+    extent::{self, Tally},
+    installed, pack, parse_json, reach, read, read_inside, shipped,
 };
 use crate::{
     formula::did_you_mean,
@@ -49,13 +50,14 @@ impl Layer {
 
     /// The template that a reference names and all that it extends, the most basic first.
     pub fn chain(reference: &Sourced<String>, folder: Option<&Path>) -> Loaded<Vec<Self>> {
+        reach::check_local(reference, &reference.at)?;
         Self::packed(reference, folder).unwrap_or_else(|| Self::find(reference, folder)?.with_bases())
     }
 
     /// The chain in the one file that a reference names, if it names such a file.
     fn packed(reference: &str, folder: Option<&Path>) -> Option<Loaded<Vec<Self>>> {
         let path = follow(folder.unwrap_or(Path::new(".")), reference.trim());
-        pack::is_named(&path).then(|| pack::read(&path))
+        pack::is_named(&path).then(|| pack::read(&reach::Reach::Anywhere.find(Path::new(""), &path.to_string_lossy())?))
     }
 
     pub(super) fn with_bases(self) -> Loaded<Vec<Self>> {
@@ -63,6 +65,8 @@ impl Layer {
         while let Some(layer) = layers.last()
             && let Some(base) = layer.head(&mut Vec::new())?.extends
         {
+            extent::check_chain(&layers)?;
+            reach::check_local(&base, &base.at)?;
             let folder = layer.folder();
             if let Some(packed) = Self::packed(&base, folder) {
                 layers.extend(packed?.into_iter().rev());
@@ -110,7 +114,8 @@ impl Layer {
     }
 
     pub(super) fn from_folder(folder: &Path) -> Loaded<Self> {
-        let mut files = super::skins::of_template(folder);
+        let (holder, mut tally) = (folder.display().to_string(), Tally::default());
+        let mut files = super::skins::of_template(folder, &mut tally)?;
         for inner in [""].into_iter().chain(FOLDERS).filter(|inner| folder.join(inner).is_dir()) {
             let path = folder.join(inner);
             let entries = fs::read_dir(&path).map_err(|error| disk::io_error(&path, "read", &error))?;
@@ -118,9 +123,11 @@ impl Layer {
                 let name = entry.file_name().to_string_lossy().into_owned();
                 let lower = name.to_ascii_lowercase();
                 if is_wanted(inner, &name) {
+                    tally.add(&holder, entry.path().metadata().map_or(0, |file| file.len()))?;
+                    let bytes = read_inside(folder, &Path::new(inner).join(&name).to_string_lossy())?;
                     let key = if inner.is_empty() && lower.ends_with(".json") { lower } else { name };
                     let key = if inner.is_empty() { key } else { format!("{inner}/{key}") };
-                    files.insert(key, read_file(&entry.path())?.into());
+                    files.insert(key, bytes.into());
                 }
             }
         }
@@ -233,5 +240,5 @@ fn is_wanted(inner: &str, name: &str) -> bool {
 
 /// Whether a name stays in its folder and in plain sight, on any system.
 pub(super) fn is_plain(file: &str) -> bool {
-    disk::stays_inside(file) && !file.contains(':') && file.split('/').all(|step| !step.starts_with('.'))
+    reach::is_visible(file) && !file.contains(':')
 }

@@ -6,14 +6,15 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
 use rustc_hash::FxHashMap;
 
-use super::Loaded;
+use super::{
+    Loaded,
+    extent::{check_json, check_json_size},
+};
 use crate::{
     formula::Num,
+    limits::DEEPEST_JSON,
     model::{Diagnostic, FORMAT, Json, JsonKind, Location, Member, Source, Sourced},
 };
-
-/// Deeper than any real file, and shallow enough for everything that walks one.
-const DEEPEST: usize = 128;
 
 /// A missing comma is refused: `[1 000]` must not become two numbers.
 pub(super) fn options() -> ParseOptions {
@@ -38,6 +39,7 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// Reads a whole file, which must hold an object of a format that this program knows.
 pub fn parse_json(name: &str, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> Loaded<Json> {
+    check_json_size(name, bytes.len())?;
     let source = Arc::new(Source::new(name, decode(bytes)));
     let json = parse_source(&source, warnings)?;
     if !matches!(json.kind, JsonKind::Object(_)) {
@@ -63,6 +65,7 @@ pub(super) fn check_format(json: &Json) -> Loaded<()> {
 
 /// Reads any JSON value.
 pub fn parse_source(source: &Arc<Source>, warnings: &mut Vec<Diagnostic>) -> Loaded<Json> {
+    check_json(&source.name, [source.text.as_bytes()].into_iter())?;
     let parsed = jsonc_parser::parse_to_ast(&source.text, &CollectOptions::default(), &options()).map_err(|error| {
         let at = Location::new(source, error.range().start..error.range().end);
         let hint = match source.text.get(error.range().start..).and_then(|rest| rest.chars().next()) {
@@ -101,8 +104,8 @@ impl Converter<'_> {
 
     fn convert(&mut self, value: ast::Value, depth: usize) -> Loaded<Json> {
         let at = self.locate(&value);
-        if depth > DEEPEST {
-            return Err(Diagnostic::error(&at, format!("the JSON nests more than {DEEPEST} levels deep")));
+        if depth > DEEPEST_JSON {
+            return Err(Diagnostic::error(&at, format!("the JSON nests more than {DEEPEST_JSON} levels deep")));
         }
         let kind = match value {
             ast::Value::NullKeyword(_) => JsonKind::Null,

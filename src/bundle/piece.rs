@@ -100,7 +100,7 @@ impl Piece {
             }
             "skin" => {
                 let packed: IndexMap<String, Sourced<String>> = read(&files.unwrap_or_default(), &mut Vec::new())?;
-                let mut files: Files = skins::pictures_in(super::folder_of(path), &json).collect();
+                let mut files = skins::pictures_in(super::folder_of(path), &json, &mut Default::default())?;
                 files.extend(decoded(packed)?);
                 files.insert(STYLE_FILE.to_owned(), json.to_text().into_bytes().into());
                 let unnamed = if path.ends_with(STYLE_FILE) { &name } else { &*stem };

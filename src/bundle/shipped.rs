@@ -63,7 +63,7 @@ pub fn samples() -> impl Iterator<Item = (&'static str, &'static [u8])> {
     named.filter(|(name, _)| name.ends_with(".json"))
 }
 
-pub(super) fn has_template(id: &str) -> bool {
+pub fn has_template(id: &str) -> bool {
     template_ids().any(|own| own.eq_ignore_ascii_case(id))
 }
 

@@ -9,7 +9,9 @@ use std::{
 use include_dir::{Dir, include_dir};
 use indexmap::IndexSet;
 
-use super::{Layer, Loaded, Origin, Template, disk::stays_inside, layer::Files, parse_json, read_file};
+use super::{
+    Layer, Loaded, Origin, Template, disk::stays_inside, extent::Tally, layer::Files, parse_json, reach, read_inside,
+};
 use crate::{formula::same_text, model::Json};
 
 pub static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/skins");
@@ -45,6 +47,7 @@ fn names_in(folder: &Path) -> Vec<String> {
 
 /// A skin is looked for near the template's folders, then near the working folder, and among the user's.
 pub fn find(reference: &str, template: Option<&Template>) -> Option<PathBuf> {
+    reach::check_local(reference, &Default::default()).ok()?;
     let layers = template.into_iter().flat_map(|template| template.layers.iter().rev());
     let folders = layers.filter_map(|layer| match &layer.origin {
         Origin::Folder(folder) => Some(folder.as_path()),
@@ -71,32 +74,47 @@ pub fn pictures(style: &Json) -> impl Iterator<Item = String> {
 /// The files of a skin on disk; nothing of a shipped or missing one.
 pub(super) fn copy(reference: &str, template: &Template) -> Loaded<Files> {
     let is_shipped = shipped().any(|id| same_text(id, reference));
-    find(reference, Some(template)).filter(|_| !is_shipped).map_or(Ok(Files::new()), |folder| files_in(&folder))
+    find(reference, Some(template))
+        .filter(|_| !is_shipped)
+        .map_or(Ok(Files::new()), |folder| files_in(&folder, &mut Tally::default()))
 }
 
 /// The style file and the pictures that it names.
 ///
 /// Whatever else lies in the folder stays there: it may be large, or not meant for others.
-fn files_in(folder: &Path) -> Loaded<Files> {
-    let style = read_file(&folder.join(STYLE_FILE))?;
+fn files_in(folder: &Path, tally: &mut Tally) -> Loaded<Files> {
+    let style = read_inside(folder, STYLE_FILE)?;
+    tally.add(&folder.display().to_string(), style.len() as u64)?;
     // A faulty skin is reported where it is drawn, and is no reason to leave a character unsaved.
     let json = parse_json(STYLE_FILE, &style, &mut Vec::new()).unwrap_or_default();
-    Ok(pictures_in(folder, &json).chain([(STYLE_FILE.to_owned(), style.into())]).collect())
+    let mut files = pictures_in(folder, &json, tally)?;
+    files.insert(STYLE_FILE.to_owned(), style.into());
+    Ok(files)
 }
 
 /// Those of a style's pictures that the folder has.
-pub(super) fn pictures_in(folder: &Path, style: &Json) -> impl Iterator<Item = (String, Arc<[u8]>)> {
-    pictures(style).filter_map(move |name| read_file(&folder.join(&name)).ok().map(|bytes| (name, bytes.into())))
+pub(super) fn pictures_in(folder: &Path, style: &Json, tally: &mut Tally) -> Loaded<Files> {
+    let mut files = Files::new();
+    for name in pictures(style).collect::<IndexSet<_>>() {
+        let Ok(file) = folder.join(&name).metadata() else { continue };
+        tally.add(&folder.display().to_string(), file.len())?;
+        files.extend(read_inside(folder, &name).ok().map(|bytes| (name, bytes.into())));
+    }
+    Ok(files)
 }
 
-/// The skins in a template's folder, as files of its layer.
-pub(super) fn of_template(folder: &Path) -> Files {
-    let (folder, mut files) = (folder.join("skins"), Files::new());
+/// The skins in a template's folder, as files of its layer. One that cannot be read is left out.
+pub(super) fn of_template(template: &Path, tally: &mut Tally) -> Loaded<Files> {
+    let (folder, mut files) = (template.join("skins"), Files::new());
     for skin in names_in(&folder) {
-        let own = files_in(&folder.join(&skin)).unwrap_or_default();
-        files.extend(own.into_iter().map(|(file, bytes)| (path_in_template(&skin, &file), bytes)));
+        if read_inside(template, &path_in_template(&skin, STYLE_FILE)).is_ok()
+            && reach::lies_inside(template, &folder.join(&skin))
+        {
+            let own = files_in(&folder.join(&skin), tally)?;
+            files.extend(own.into_iter().map(|(file, bytes)| (path_in_template(&skin, &file), bytes)));
+        }
     }
-    files
+    Ok(files)
 }
 
 pub fn path_in_template(skin: &str, file: &str) -> String {

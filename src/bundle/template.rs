@@ -28,6 +28,7 @@ pub struct Template {
 
 impl Template {
     pub fn new(layers: Vec<Layer>) -> Loaded<Self> {
+        super::extent::check_chain(&layers)?;
         let mut warnings = Vec::new();
         let mut head = TemplateHead::default();
         if let Some(base) = layers.first().filter(|base| !base.files.contains_key(STRUCTURE)) {

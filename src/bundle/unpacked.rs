@@ -4,7 +4,12 @@ use std::mem::take;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 
-use super::{FileKind, Layer, Loaded, Origin, archive, layer::Files, read};
+use super::{
+    FileKind, Layer, Loaded, Origin, archive,
+    extent::{check_json, check_json_size},
+    layer::Files,
+    read,
+};
 use crate::model::{Content, Diagnostic, Json, Location, Sourced};
 
 const CONTENT: &str = "content.json";
@@ -48,7 +53,7 @@ impl Unpacked {
 
     pub fn into_sheet(self, name: &str) -> Loaded<Vec<u8>> {
         let mut files = self.extras;
-        files.insert(CONTENT.to_owned(), Json::of(&self.content).to_text().into_bytes().into());
+        files.insert(CONTENT.to_owned(), text_of(name, &self.content)?.into());
         files.extend(self.media.into_iter().map(|(name, bytes)| (format!("{MEDIA}{name}"), bytes)));
         files.extend(self.skin.into_iter().map(|(name, bytes)| (format!("{SKIN}{name}"), bytes)));
         for (number, layer) in (1..).zip(self.layers) {
@@ -57,22 +62,31 @@ impl Unpacked {
         archive::pack(name, &files)
     }
 
-    pub fn into_json(mut self) -> Vec<u8> {
+    pub fn into_json(mut self, name: &str) -> Loaded<Vec<u8>> {
         let encoded = |(name, bytes)| (name, BASE64_STANDARD.encode(bytes).into());
         self.content.media = self.media.into_iter().map(encoded).collect();
         self.content.skin_files = self.skin.into_iter().map(encoded).collect();
-        Json::of(&self.content).to_text().into_bytes()
+        text_of(name, &self.content)
     }
+}
+
+/// What could not be opened again must not replace a file that can.
+fn text_of(name: &str, content: &Content) -> Loaded<Vec<u8>> {
+    let bytes = Json::of(content).to_text().into_bytes();
+    check_json(name, [&*bytes].into_iter()).map(|()| bytes)
 }
 
 /// What messages call the content, its bytes, and the other files.
 pub(super) fn split(name: &str, bytes: &[u8]) -> Loaded<(String, Vec<u8>, Files)> {
     if !archive::is_zip(bytes) {
+        check_json_size(name, bytes.len())?;
         return Ok((name.to_owned(), bytes.to_vec(), Files::new()));
     }
     let mut files = unwrapped(archive::unpack(name, bytes)?);
     let none = || Diagnostic::error(&Location::file(name), format!("this zip has no {CONTENT}, so it is no sheet"));
-    Ok((format!("{name}/{CONTENT}"), files.remove(CONTENT).ok_or_else(none)?.to_vec(), files))
+    let (name, content) = (format!("{name}/{CONTENT}"), files.remove(CONTENT).ok_or_else(none)?);
+    check_json_size(&name, content.len())?;
+    Ok((name, content.to_vec(), files))
 }
 
 pub(super) fn decoded(files: impl IntoIterator<Item = (String, Sourced<String>)>) -> Loaded<Files> {
@@ -87,7 +101,8 @@ pub(super) fn decoded(files: impl IntoIterator<Item = (String, Sourced<String>)>
 /// The copies of templates in a zip of this name, the most basic first.
 pub(super) fn take_layers(name: &str, files: &mut Files) -> Vec<Layer> {
     let layer = |number: usize| {
-        let files = take_folder(files, &format!("{LAYERS}{number}/"));
+        let mut files = take_folder(files, &format!("{LAYERS}{number}/"));
+        files.retain(|file, _| super::reach::is_visible(file));
         (!files.is_empty()).then(|| Layer::new(Origin::Bundled(format!("{name}/{LAYERS}{number}")), files))
     };
     (1..).map_while(layer).collect()

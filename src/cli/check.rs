@@ -9,7 +9,7 @@ use super::{
     output::{Failure, report, say},
 };
 use crate::{
-    bundle::{Character, Layer, Loaded, parse_json, read, read_file},
+    bundle::{Character, Layer, Loaded, Reach, parse_json, read, read_file},
     console::{Console, split_lines},
     document::Document,
     engine::{Prop, State},
@@ -104,7 +104,9 @@ impl Findings {
         let template = &document.state().program().template;
         let Some(layer) = template.layers.last().filter(|_| document.path().is_none()) else { return Ok(()) };
         for test in layer.files_in("tests") {
-            let (mut document, mut console) = (Document::open(file)?, Console::new(options.seed.or(Some(0))));
+            let reach = layer.folder().map_or(Reach::Nowhere, |folder| Reach::Within(folder.to_owned()));
+            let mut document = Document::open_within(file, &reach)?;
+            let mut console = Console::within(reach, options.seed.or(Some(0)));
             let (script, name) = (split_lines(&layer.files[test]), layer.file_name(test));
             match (1..)
                 .zip(&script)

@@ -8,7 +8,7 @@ use super::{
     add, check_length, remove, set, time,
 };
 use crate::{
-    bundle::Loaded,
+    bundle::{Loaded, Reach},
     formula::did_you_mean,
     model::{Diagnostic, Location, Source, Sourced},
     play::{Request, Troupe},
@@ -56,7 +56,7 @@ impl Line {
         let edit = |edit: Loaded<_>| Ok((Request::Edit(self.here(edit)?), Vec::new()));
         let mut answers = Answers::new(rest.text());
         let request = match self.verb {
-            "set" => return edit(set(state, rest)),
+            "set" => return edit(set(state, rest, &Reach::Nowhere)),
             "add" => return edit(add(state, rest)),
             "remove" => return edit(remove(state, rest)),
             "do" => doing(state, actions, rest, &mut answers),

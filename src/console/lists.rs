@@ -1,10 +1,8 @@
 //! The lines that arrange lists, move rows between characters, load libraries, and search.
 
-use std::path::Path;
-
 use super::{Reply, Words};
 use crate::{
-    bundle::{LibraryFile, Loaded, read_file},
+    bundle::{LibraryFile, Loaded, Reach, read_file},
     document::Document,
     engine::{Address, Direction, Edit, FieldId, Place, Prop, Refusal, State},
     formula::{Fault, RowId, Value, did_you_mean, same_text},
@@ -54,10 +52,10 @@ enum Line {
 }
 
 /// Runs the line, if it is one of these.
-pub(super) fn run(document: &mut Document, line: Words) -> Option<Loaded<Reply>> {
+pub(super) fn run(document: &mut Document, line: Words, reach: &Reach) -> Option<Loaded<Reply>> {
     let (verb, rest) = line.split();
     let verb = verbs().find(|known| known.eq_ignore_ascii_case(verb.text()))?;
-    Some(read(document.state(), verb, rest).and_then(|read| match read {
+    Some(read(document.state(), verb, rest, reach).and_then(|read| match read {
         Line::Answer(value) => Ok(Reply::Value(value)),
         Line::Change(edit) => apply(document, edit, Vec::new(), rest),
         Line::Paste(edit, problems) => apply(document, edit, problems, rest),
@@ -88,7 +86,7 @@ fn apply(document: &mut Document, edit: Edit, mut problems: Vec<Diagnostic>, wor
     })
 }
 
-fn read(state: &State, verb: &str, words: Words) -> Loaded<Line> {
+fn read(state: &State, verb: &str, words: Words, reach: &Reach) -> Loaded<Line> {
     let (first, rest) = words.split();
     let (second, third) = split_name(rest);
     let (word, has_rest, has_third) =
@@ -115,7 +113,7 @@ fn read(state: &State, verb: &str, words: Words) -> Loaded<Line> {
         }
         ("library", "add") if has_rest => {
             let file = unquoted(rest);
-            Line::Change(Edit::AddLibrary(LibraryFile::new(&file, read_file(Path::new(&file))?)?))
+            Line::Change(Edit::AddLibrary(LibraryFile::new(&file, read_file(&reach.typed(&file)?)?)?))
         }
         ("library", "remove") if has_rest => Line::Change(Edit::RemoveLibrary(unquoted(rest))),
         ("library", "list") if !has_rest => names(state.libraries()),

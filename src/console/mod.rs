@@ -14,10 +14,11 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::json;
 
 use crate::{
-    bundle::{Loaded, decode, parse_source, read, read_file},
+    bundle::{Loaded, Reach, decode, parse_source, read, read_file},
     document::Document,
     engine::{Address, Edit, Prop, State},
     formula::{Fault, Outcome, Value, dice::Roll, did_you_mean},
+    limits::DEEPEST_LINE,
     model::{Diagnostic, FieldKind, JsonKind, Location, Source, ValueType},
     play::{Message, Request},
 };
@@ -46,6 +47,10 @@ pub(crate) struct Console {
     said: Vec<String>,
     /// Its lines come from another program, and must touch no file.
     is_remote: bool,
+    /// The files that its lines may read. Unless that is any, they write none.
+    reach: Reach,
+    /// How many lines are being run, one inside the other.
+    depth: usize,
 }
 
 #[derive(Debug, PartialEq)]
@@ -104,12 +109,17 @@ impl<'a> Words<'a> {
 impl Console {
     pub fn new(seed: Option<u64>) -> Self {
         let rng = ChaCha8Rng::seed_from_u64(seed.unwrap_or_else(rand::random));
-        Self { rng, guests: Default::default(), said: Vec::new(), is_remote: false }
+        Self { rng, guests: Default::default(), said: Vec::new(), is_remote: false, reach: Reach::Anywhere, depth: 0 }
     }
 
     /// One that refuses the lines that read or write files.
     pub fn remote(seed: Option<u64>) -> Self {
-        Self { is_remote: true, ..Self::new(seed) }
+        Self { is_remote: true, ..Self::within(Reach::Nowhere, seed) }
+    }
+
+    /// One for the tests of a template, which may come from anyone.
+    pub fn within(reach: Reach, seed: Option<u64>) -> Self {
+        Self { reach, ..Self::new(seed) }
     }
 
     pub fn roll(&mut self, formula: &Value) -> Outcome<Roll> {
@@ -129,13 +139,27 @@ impl Console {
     }
 
     fn run(&mut self, document: &mut Document, line: Words) -> Loaded<Reply> {
+        if self.depth > DEEPEST_LINE {
+            return Err(Diagnostic::error(&line.at(), format!("lines nest at most {DEEPEST_LINE} deep")));
+        }
+        self.depth += 1;
+        let reply = self.carry_out(document, line);
+        self.depth -= 1;
+        // A file that is out of reach is a fault of the line that names it.
+        reply.map_err(|problem| match self.reach != Reach::Anywhere && !problem.at.is_somewhere() {
+            true => Diagnostic { at: line.at(), ..problem },
+            false => problem,
+        })
+    }
+
+    fn carry_out(&mut self, document: &mut Document, line: Words) -> Loaded<Reply> {
         if line.text().is_empty() || line.text().starts_with('#') {
             return Ok(Reply::Nothing);
         }
         if self.is_remote {
             remote::check(document.state(), line)?;
         }
-        if let Some(reply) = lists::run(document, line) {
+        if let Some(reply) = lists::run(document, line, &self.reach) {
             return reply;
         }
         let (verb, rest) = line.split();
@@ -173,8 +197,12 @@ impl Console {
             "odds" => return rest.blame(state.rollable(rest.text())).map(Reply::Odds),
             "undo" => return document.undo().map(|what| Reply::Done(format!("Undo: {what}"))).ok_or_else(nothing_to),
             "redo" => return document.redo().map(|what| Reply::Done(format!("Redo: {what}"))).ok_or_else(nothing_to),
+            "save" if self.reach != Reach::Anywhere => {
+                let error = Diagnostic::error(&line.at(), "a template's test cannot write files");
+                return Err(error.hint("run the script with `sheetwright run` if you trust it"));
+            }
             "save" => return save(document, rest.text()),
-            "set" => set(state, rest)?,
+            "set" => set(state, rest, &self.reach)?,
             "add" => add(state, rest)?,
             "remove" => remove(state, rest)?,
             "do" => return self.act(document, rest),
@@ -217,7 +245,7 @@ fn check_length(line: Words, name: &str, usage: &str) -> Loaded<()> {
     Ok(())
 }
 
-fn set(state: &State, words: Words) -> Loaded<Edit> {
+fn set(state: &State, words: Words, reach: &Reach) -> Loaded<Edit> {
     let (path, written) = words.split();
     let address = path.blame(state.address(path.text()))?;
     let source = Arc::new(Source::new("", written.text().to_owned()));
@@ -232,7 +260,8 @@ fn set(state: &State, words: Words) -> Loaded<Edit> {
     Ok(match address {
         Address::Cell(place, Prop::Value) if is_media(place) && value.truthy() => {
             let name = value.to_string();
-            let bytes = state.media(&name).cloned().map_or_else(|| read_file(Path::new(&name)).map(Arc::from), Ok)?;
+            let bytes =
+                state.media(&name).cloned().map_or_else(|| read_file(&reach.typed(&name)?).map(Arc::from), Ok)?;
             Edit::Attach { place, name, bytes }
         }
         address => setting(address, value),

@@ -1,10 +1,8 @@
 //! The lines that let time pass, use abilities, and stage several actors.
 
-use std::path::Path;
-
 use super::{Console, Reply, Words, actions::Answers};
 use crate::{
-    bundle::Loaded,
+    bundle::{Loaded, shipped},
     document::{Document, Seat},
     engine::{Edit, Point, State, not_among},
     formula::{Fault, Num, Outcome, Value, fold, same_text},
@@ -131,7 +129,11 @@ impl Console {
         if name.trim().is_empty() || find(names, name).is_ok() {
             return rest.blame(Err(Fault::new(format!("`{name}` cannot be a new actor's name"))));
         }
-        let mut guest = file.map_or_else(|| Ok(document.blank_copy()), |file| Document::open(Path::new(file)))?;
+        let mut guest = match file {
+            Some(id) if shipped::has_template(id) => Document::open_within(id.as_ref(), &self.reach)?,
+            Some(file) => Document::open_within(&self.reach.typed(file)?, &self.reach)?,
+            None => document.blank_copy(),
+        };
         let program = guest.state().program().clone();
         if let Some(field) = program.find("name").filter(|&field| program[field].value_type == Some(ValueType::Text)) {
             guest

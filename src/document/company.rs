@@ -23,6 +23,7 @@ impl Document {
             broken: None,
             clashes: Vec::new(),
             is_design: false,
+            reach: self.reach.clone(),
             extras: Default::default(),
             load_problems: Vec::new(),
             misfits: None,

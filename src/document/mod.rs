@@ -5,6 +5,7 @@ mod autosaver;
 mod company;
 mod describe;
 mod history;
+mod links;
 mod lock;
 mod problems;
 mod recovery;
@@ -28,10 +29,10 @@ pub(crate) use saving::SaveFault;
 pub(crate) use swap::{Difference, Swap};
 
 use crate::{
-    bundle::{Character, Folders, Loaded, Media, Stamp, Template, folder_of, read_file},
+    bundle::{Character, Folders, Loaded, Media, Reach, Stamp, Template, folder_of, read_file},
     engine::{Edit, Program, Refusal, State, Undo},
-    formula::{Fault, RowId, Value},
-    model::{Diagnostic, FieldKind, Location},
+    formula::{RowId, Value},
+    model::Diagnostic,
     play::{Actions, Attempt, Progress, Request},
 };
 
@@ -45,6 +46,8 @@ pub(crate) struct Document {
     stamp: Option<Stamp>,
     /// Where the files of linked rows are named from: the folder it was opened in.
     folder: PathBuf,
+    /// Where those may lie.
+    reach: Reach,
     folders: Folders,
     /// Why the files in those cannot be reloaded.
     broken: Option<Diagnostic>,
@@ -62,9 +65,7 @@ pub(crate) struct Document {
 impl Document {
     /// Opens a character's file, or a blank character of the template with this id or in this folder.
     pub fn open(path: &Path) -> Loaded<Self> {
-        let mut document = Self::open_alone(path)?;
-        document.read_links();
-        Ok(document)
+        Self::open_within(path, &Reach::Anywhere)
     }
 
     /// Opens a template's folder to work on the template itself.
@@ -84,7 +85,7 @@ impl Document {
         let bytes = read_file(path)?;
         let character = Character::from_bytes(&path.display().to_string(), &bytes, Some(folder_of(path)))?;
         let mut document = Self { stamp: Some(Stamp::of(&bytes)), ..Self::new(character, Some(path.to_owned()))? };
-        document.gather_media(path);
+        document.look_beside(path);
         Ok(document)
     }
 
@@ -105,6 +106,7 @@ impl Document {
             state,
             actions,
             folder,
+            reach: Reach::Anywhere,
             history: History::default(),
             path,
             stamp: None,
@@ -116,57 +118,6 @@ impl Document {
             load_problems,
             misfits: Some(misfits).filter(|misfits| !misfits.is_empty()),
         })
-    }
-
-    /// A hand-written character names its pictures by their files; from now on they are kept with it.
-    fn gather_media(&mut self, path: &Path) {
-        let program = self.state.program().clone();
-        if !program.ids().any(|field| program[field].kind == FieldKind::Media) {
-            return;
-        }
-        for place in self.state.places().into_iter().filter(|place| program[place.field].kind == FieldKind::Media) {
-            let Some(Value::Text(name)) = self.state.stored(place).filter(|name| name.truthy()).cloned() else {
-                continue;
-            };
-            match self.state.media(&name).cloned().or_else(|| Character::file_beside(path, &name)) {
-                Some(bytes) => self.state.supply_media(&name, bytes),
-                None => self.load_problems.push(
-                    Diagnostic::warning(
-                        &Location::file(path.display()),
-                        format!("{}: the file `{name}` is missing", program[place.field].id),
-                    )
-                    .hint("put it in the character's folder, or attach it again"),
-                ),
-            }
-        }
-    }
-
-    /// The rows that stand for other sheets, each with its file.
-    pub fn links(&self) -> Vec<(RowId, PathBuf)> {
-        self.links_of(&self.state)
-    }
-
-    fn links_of(&self, state: &State) -> Vec<(RowId, PathBuf)> {
-        let program = state.program();
-        let rows = program.ids().filter(|&list| program[list].linked).flat_map(|list| state.rows(list));
-        rows.filter_map(|row| Some((row, self.folder.join(state.row(row).sheet?)))).collect()
-    }
-
-    /// Fills linked rows from their files. Those sheets' own links are left blank, so two may name each other.
-    pub fn read_links(&mut self) {
-        Self::fill_links(self.links(), &mut self.state);
-    }
-
-    fn fill_links(links: Vec<(RowId, PathBuf)>, state: &mut State) {
-        for (row, path) in links {
-            let other = Self::open_alone(&path).map_err(|problem| Fault::new(problem.to_string()));
-            state.link(row, other.as_ref().map(Self::state));
-        }
-    }
-
-    /// Fills a linked row from a sheet that is open, and may be ahead of its file.
-    pub fn link(&mut self, row: RowId, other: &State) {
-        self.state.link(row, Ok(other));
     }
 
     pub fn state(&self) -> &State {

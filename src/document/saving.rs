@@ -50,7 +50,7 @@ impl Document {
         let whole = Character::from_bytes(&name, bytes, folder).and_then(|whole| Self::new(whole, Some(path.into())));
         let stand_in = |problem| Self::new(Character::on_stand_in(&name, bytes, folder, problem)?, Some(path.into()));
         let mut document = whole.or_else(stand_in)?;
-        document.gather_media(path);
+        document.look_beside(path);
         document.read_links();
         document.leave_file();
         Ok(document)

@@ -1,6 +1,6 @@
 //! Folding many values into one: over rows, over choices, or over the faces of a roll.
 
-use super::{BinaryOp, Function, Outcome, UnaryOp, Value};
+use super::{BinaryOp, Function, Outcome, UnaryOp, Value, check_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aggregate {
@@ -42,15 +42,27 @@ pub struct Fold {
     aggregate: Aggregate,
     separator: Value,
     so_far: Option<Value>,
+    /// What a join has yet to add to `so_far`. To copy the whole text for each item would take its square.
+    tail: String,
 }
 
 impl Fold {
     pub fn new(aggregate: Aggregate, separator: Value) -> Self {
-        Self { aggregate, separator, so_far: None }
+        Self { aggregate, separator, so_far: None, tail: String::new() }
     }
 
     pub fn push(&mut self, item: Value) -> Outcome<()> {
-        let so_far = self.so_far.take();
+        if let (Aggregate::Join, Some(Value::Text(head))) = (self.aggregate, &self.so_far)
+            && !head.is_empty()
+            && [&item, &self.separator].into_iter().all(is_plain)
+        {
+            let words = item.as_words();
+            if !words.is_empty() {
+                self.tail.extend([self.separator.as_words(), words]);
+            }
+            return check_text(head.len() + self.tail.len());
+        }
+        let so_far = self.take();
         let yes_or_no = |item| UnaryOp::Not.apply(UnaryOp::Not.apply(item)?);
         let extreme = |function: Function, item: Value| match &so_far {
             None if item.is_dice() => Ok(item),
@@ -74,6 +86,13 @@ impl Fold {
         Ok(())
     }
 
+    fn take(&mut self) -> Option<Value> {
+        match self.so_far.take() {
+            Some(head) if !self.tail.is_empty() => Some(format!("{head}{}", std::mem::take(&mut self.tail)).into()),
+            so_far => so_far,
+        }
+    }
+
     /// Whether further items can no longer change the result, and so are not read.
     pub fn is_settled(&self) -> bool {
         match (self.aggregate, &self.so_far) {
@@ -88,13 +107,21 @@ impl Fold {
         self.so_far.is_none()
     }
 
-    pub fn finish(self) -> Value {
-        self.so_far.unwrap_or_else(|| match self.aggregate {
+    pub fn finish(mut self) -> Value {
+        self.take().unwrap_or_else(|| match self.aggregate {
             Aggregate::Sum | Aggregate::Count | Aggregate::Min | Aggregate::Max => 0.into(),
             Aggregate::Any => false.into(),
             Aggregate::All => true.into(),
             Aggregate::First => Value::Blank,
             Aggregate::Join => "".into(),
         })
+    }
+}
+
+/// Whether joining it only appends its words.
+fn is_plain(value: &Value) -> bool {
+    match value {
+        Value::Dice(dice) => !dice.is_open(),
+        value => !value.items().iter().any(|item| matches!(item, Value::Row(_))),
     }
 }

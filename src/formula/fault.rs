@@ -49,17 +49,18 @@ struct Details {
 
 impl Fault {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        let (kind, message) = (FaultKind::Other, message.into());
+        let (kind, message) = (FaultKind::Other, shortened(message.into()));
         Self(Arc::new(Details { kind, message, hint: None, span: None, formula: None, origin: None }))
     }
 
     /// A loop through the named cells, the first of which is where it is said to arise.
     pub(crate) fn looped(path: &[String]) -> Self {
         let first = path.first().cloned().unwrap_or_default();
-        let mut fault = Self::new(format!("a loop: {} → {first}", path.join(" → ")))
+        let mut fault = Self::new("")
             .hint("a value cannot depend on itself; `.base` reads a field before its modifiers")
-            .arose_in(|| first);
-        Arc::make_mut(&mut fault.0).kind = FaultKind::Loop;
+            .arose_in(|| first.clone());
+        let details = Arc::make_mut(&mut fault.0);
+        (details.kind, details.message) = (FaultKind::Loop, format!("a loop: {} → {first}", path.join(" → ")));
         fault
     }
 
@@ -126,6 +127,16 @@ impl Fault {
     }
 }
 
+/// A message may quote a text of a million letters, and every cell of a sheet may have one.
+fn shortened(message: String) -> String {
+    const END: usize = 500;
+    if message.len() <= 2 * END {
+        return message;
+    }
+    let (start, end) = (message.floor_char_boundary(END), message.ceil_char_boundary(message.len() - END));
+    format!("{}…{}", &message[..start], &message[end..])
+}
+
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(origin) = self.origin() {
@@ -142,6 +153,10 @@ impl std::error::Error for Fault {}
 pub fn did_you_mean<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
     let typed = fold(typed);
     let length = typed.chars().count();
+    // To compare two words takes the product of their lengths.
+    if length > 200 {
+        return None;
+    }
     let reach = length.div_ceil(3).min(3).min(length.saturating_sub(1));
     let near = known.into_iter().filter_map(|word| {
         let folded = fold(word.as_ref());

@@ -31,9 +31,8 @@ fn format_number(number: Num, pattern: &str) -> String {
     let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
     let mut whole = "0".repeat(zeros(whole_pattern).saturating_sub(whole.len())) + whole;
     if whole_pattern.contains(',') {
-        for at in (1..whole.len()).rev().skip(2).step_by(3) {
-            whole.insert(at, ',');
-        }
+        let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+        whole = groups.join(",");
     }
     let fraction = fraction.to_owned() + &"0".repeat(zeros(fraction_pattern).saturating_sub(fraction.len()));
     let point = if fraction.is_empty() { "" } else { "." };

@@ -7,7 +7,7 @@ use jiff::{Span as Period, civil::Date};
 use super::{
     BinaryOp, Fault, Num, Outcome, Value,
     bar::Bar,
-    compare,
+    check_text, compare,
     dice::{self, Chance, Dice, Faces, Term},
     format_value,
     operator::equal,
@@ -120,7 +120,12 @@ impl Function {
                 }
                 first.number()?.clamp(low, high).into()
             }
-            Self::Text => format_value(first, &arg(1).to_string()).into(),
+            Self::Text => {
+                let pattern = arg(1).to_string();
+                // Each item of a list gets the whole pattern.
+                check_text(first.leaves() * pattern.len())?;
+                format_value(first, &pattern).into()
+            }
             Self::Upper => first.to_string().to_uppercase().into(),
             Self::Lower => first.to_string().to_lowercase().into(),
             Self::Bar => Bar::Supply.draw(first.number()?, arg(1).number()?, arg(2), arg(3))?,

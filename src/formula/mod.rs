@@ -4,6 +4,7 @@
 
 mod aggregate;
 mod bar;
+mod bulk;
 pub(crate) mod dice;
 mod fault;
 mod format;
@@ -20,12 +21,13 @@ mod word;
 
 pub(crate) use aggregate::{Aggregate, Fold};
 pub(crate) use bar::{Shade, bar_shades};
+pub(crate) use bulk::{Effort, check_text};
 pub use fault::Fault;
 pub(crate) use fault::{FaultKind, Outcome, Span, did_you_mean};
 pub(crate) use format::format_value;
 pub(crate) use function::Function;
 pub use num::Num;
-pub(crate) use operator::{BinaryOp, LONGEST_TEXT, Sum, UnaryOp, compare};
+pub(crate) use operator::{BinaryOp, Sum, UnaryOp, compare};
 pub(crate) use parser::parse;
 pub(crate) use syntax::{Node, Syntax, Word};
 pub(crate) use table::Table;

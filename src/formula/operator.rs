@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use jiff::{Span as Period, civil::Date};
 
 use super::{
-    Fault, Num, Outcome, Value,
+    Fault, Num, Outcome, Value, check_text,
     dice::{Chance, Dice, Part},
     fold,
 };
@@ -229,18 +229,12 @@ impl Sum {
     }
 }
 
-/// The longest text a formula may build, in bytes: doubling it down a chain must not fill the memory.
-pub const LONGEST_TEXT: usize = 1 << 20;
-
 pub(super) fn join(left: &Value, right: &Value) -> Outcome {
     if let Some(row) = left.items().iter().chain(right.items()).find(|item| matches!(item, Value::Row(_))) {
         return Err(row.is_not("text").hint("name one of its columns, such as `.name`"));
     }
     let text = format!("{left}{right}");
-    if text.len() > LONGEST_TEXT {
-        return Err(Fault::new("the text is longer than a million letters"));
-    }
-    Ok(text.into())
+    check_text(text.len()).map(|()| text.into())
 }
 
 fn days_later(date: Date, days: i64) -> Outcome {

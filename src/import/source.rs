@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use super::{Converted, Made, convert, guess, recognise};
 use crate::{
-    bundle::{Character, Loaded, decode, parse_source, read_file},
+    bundle::{Character, Loaded, check_json_size, decode, parse_source, read_file},
     document::{Document, adapted},
     engine::State,
     model::{Conversion, Diagnostic, Json, JsonKind, Location, Source},
@@ -12,7 +12,9 @@ use crate::{
 
 /// A file as one tree.
 pub fn read_source(path: &Path, warnings: &mut Vec<Diagnostic>) -> Loaded<Json> {
-    let source = Arc::new(Source::new(path.display().to_string(), decode(&read_file(path)?)));
+    let (name, bytes) = (path.display().to_string(), read_file(path)?);
+    check_json_size(&name, bytes.len())?;
+    let source = Arc::new(Source::new(name, decode(&bytes)));
     let json = parse_source(&source, warnings)?;
     match json.kind {
         JsonKind::Object(_) | JsonKind::Array(_) => Ok(json),

@@ -1,14 +1,12 @@
 //! What conversions do to text.
 
-use crate::formula::{Fault, LONGEST_TEXT, Outcome};
+use crate::formula::{Outcome, check_text};
 
 pub fn replace(text: &str, old: &str, new: &str) -> Outcome<String> {
     if old.is_empty() {
         return Ok(text.to_owned());
     }
-    if text.matches(old).count().saturating_mul(new.len()).saturating_add(text.len()) > LONGEST_TEXT {
-        return Err(Fault::new("the text is longer than a million letters"));
-    }
+    check_text(text.matches(old).count().saturating_mul(new.len()).saturating_add(text.len()))?;
     Ok(text.replace(old, new))
 }
 

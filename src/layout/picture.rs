@@ -8,10 +8,9 @@ use std::{
     },
 };
 
+use crate::limits::{LARGEST_PICTURE, LONGEST_PICTURE_SIDE};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, RgbaImage};
 
-const MAX_SIDE: u32 = 16_384;
-const MAX_BYTES: u64 = 256 << 20;
 /// Larger pictures are scaled down to this, which still fills a page's width at over 200 dpi.
 const KEPT_SIDE: u32 = 2048;
 
@@ -28,7 +27,7 @@ pub struct Picture {
 pub(crate) enum PictureError {
     #[error("it is not a PNG, JPEG, GIF, WebP or BMP picture")]
     Format,
-    #[error("it is too large: the limit is {MAX_SIDE} pixels a side and {} MB decoded", MAX_BYTES >> 20)]
+    #[error("it is too large: the limit is {LONGEST_PICTURE_SIDE} pixels a side and {} MB decoded", LARGEST_PICTURE >> 20)]
     TooLarge,
     #[error("it is damaged ({0})")]
     Damaged(String),
@@ -49,13 +48,13 @@ impl Picture {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let format = image::guess_format(bytes)?;
         let mut limits = Limits::default();
-        limits.max_image_width = Some(MAX_SIDE);
-        limits.max_image_height = Some(MAX_SIDE);
-        limits.max_alloc = Some(MAX_BYTES);
+        limits.max_image_width = Some(LONGEST_PICTURE_SIDE);
+        limits.max_image_height = Some(LONGEST_PICTURE_SIDE);
+        limits.max_alloc = Some(LARGEST_PICTURE);
         let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
         reader.limits(limits);
         let mut decoder = reader.into_decoder()?;
-        if decoder.total_bytes() > MAX_BYTES {
+        if decoder.total_bytes() > LARGEST_PICTURE {
             return Err(PictureError::TooLarge);
         }
         let orientation = decoder.orientation()?;
@@ -147,7 +146,7 @@ mod tests {
     #[test]
     fn a_large_picture_is_scaled_down_and_a_huge_one_refused() {
         assert_eq!(Picture::decode(&png(4096, 8)).unwrap().size(), [2048, 4]);
-        assert!(matches!(Picture::decode(&png(MAX_SIDE + 1, 1)), Err(PictureError::TooLarge)));
+        assert!(matches!(Picture::decode(&png(LONGEST_PICTURE_SIDE + 1, 1)), Err(PictureError::TooLarge)));
     }
 
     #[test]

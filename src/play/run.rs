@@ -12,17 +12,28 @@ use super::{
 use crate::{
     engine::{Actor, Bindings, Edit, Place, Prop, Refusal, StepFormula, Undo},
     formula::{BinaryOp, Fault, Num, Outcome, RowId, Value, dice::Roll},
+    limits::{DEEPEST_ACTION, MOST_ACTION_BYTES, MOST_ACTION_STEPS},
     model::{Channel, Diagnostic, Location},
 };
-
-const MOST_STEPS: u32 = 10_000;
-/// How deep steps and `do`s may nest.
-const DEEPEST: u32 = 60;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Message {
     Said(Channel, String),
     Rolled { label: String, roll: Roll },
+}
+
+impl Message {
+    /// About the bytes that it takes in a log.
+    pub fn bulk(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Said(_, text) => text.len(),
+                Self::Rolled { label, roll } => {
+                    let dice = roll.terms.iter().flat_map(|term| &term.dice);
+                    label.len() + dice.map(|die| size_of_val(die) + size_of_val(&*die.rerolled)).sum::<usize>()
+                }
+            }
+    }
 }
 
 impl std::fmt::Display for Message {
@@ -80,6 +91,12 @@ fn endless(what: &str) -> Halt {
     fault.hint("does it `do` itself, `repeat` too often, or answer an event with the same?").into()
 }
 
+#[cold]
+fn too_bulky(what: &str) -> Halt {
+    let most = MOST_ACTION_BYTES >> 20;
+    Fault::new(format!("{what} was stopped, as it says, rolls or stores more than {most} MiB")).into()
+}
+
 pub fn refuse<T>(reason: String) -> Flow<T> {
     Err(Halt::Stopped(reason))
 }
@@ -116,6 +133,8 @@ pub struct Run<'a> {
     /// The effects whose last actions are running, each with its actor.
     pub ending: Vec<(usize, RowId)>,
     pub steps: u32,
+    /// The bytes that it has said, rolled and stored.
+    pub bulk: usize,
     pub depth: u32,
 }
 
@@ -183,8 +202,11 @@ impl Run<'_> {
     #[inline]
     pub fn spend(&mut self, what: &str) -> Flow {
         self.steps += 1;
-        if self.steps > MOST_STEPS || self.depth > DEEPEST {
+        if self.steps > MOST_ACTION_STEPS || self.depth > DEEPEST_ACTION {
             return Err(endless(what));
+        }
+        if self.bulk > MOST_ACTION_BYTES {
+            return Err(too_bulky(what));
         }
         Ok(())
     }
@@ -244,17 +266,21 @@ impl Run<'_> {
                 let dice = self.state().as_amount(self.company().value(formula, &frame.bindings)?)?;
                 let roll = self.roll_for(&dice, label.as_ref(), frame)?;
                 if let Some([total, faces]) = *into {
-                    frame.bindings.put(faces, roll.kept().map(Value::from).collect());
+                    frame.bindings.put(faces, self.weighed(roll.kept().map(Value::from).collect()));
                     frame.bindings.put(total, roll.total);
                 }
             }
-            Work::Let(formula, slot) => frame.bindings.put(*slot, self.company().value(formula, &frame.bindings)?),
+            Work::Let(formula, slot) => {
+                let value = self.company().value(formula, &frame.bindings)?;
+                frame.bindings.put(*slot, self.weighed(value));
+            }
             Work::Ask(ask) => {
                 let answer = self.ask(ask, frame)?;
                 frame.bindings.put(ask.into, answer);
             }
             Work::Set { cells, to } => {
                 let value = self.company().value(to, &frame.bindings)?;
+                let value = self.weighed(value);
                 for (place, prop) in self.company().cells(cells, &frame.bindings)? {
                     let value = self.storable(place, prop, value.clone(), frame)?;
                     self.put(place, prop, value)?;
@@ -275,7 +301,7 @@ impl Run<'_> {
             Work::Assign { slot, value, adds } => {
                 let value = self.value(value, frame)?;
                 let value = if *adds { BinaryOp::Add.apply(frame.bindings.get(*slot), value)? } else { value };
-                frame.bindings.put(*slot, value);
+                frame.bindings.put(*slot, self.weighed(value));
             }
             Work::Remove(rows) => {
                 for row in self.value(rows, frame)?.items() {
@@ -320,6 +346,7 @@ impl Run<'_> {
         let mut values = Vec::with_capacity(add.values.len());
         for (column, formula) in &add.values {
             let value = self.company().value(formula, &frame.bindings)?;
+            let value = self.weighed(value);
             values.push((*column, self.storable((*column).into(), Prop::Value, value, frame)?));
         }
         let mut own_row = None;
@@ -339,6 +366,13 @@ impl Run<'_> {
         }
         add.into.iter().for_each(|slot| frame.bindings.put(*slot, own_row.map_or(Value::Blank, Value::Row)));
         Ok(())
+    }
+
+    /// Counts what it keeps of a value. Small ones are left out, or a long simulation would add up to the limit.
+    #[inline]
+    fn weighed(&mut self, value: Value) -> Value {
+        self.bulk += value.own_bulk().saturating_sub(4096);
+        value
     }
 
     pub fn roll(&mut self, label: String, formula: &Value) -> Outcome<Roll> {

@@ -141,6 +141,9 @@ pub struct Text(pub Vec<StepFormula>);
 impl Text {
     /// Dice in text are shown as they are written.
     pub fn write(&self, company: Company, bindings: &Bindings) -> Outcome<String> {
-        self.0.iter().map(|part| Ok(company.state().format(&company.value(part, bindings)?, ""))).collect()
+        self.0.iter().try_fold(String::new(), |text, part| {
+            let text = text + &company.state().format(&company.value(part, bindings)?, "");
+            crate::formula::check_text(text.len()).map(|()| text)
+        })
     }
 }

@@ -282,6 +282,7 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
             is_ticking: false,
             ending: Vec::new(),
             steps: 0,
+            bulk: 0,
             depth: 0,
         };
         run.introduce();
@@ -375,6 +376,7 @@ impl<'a> Run<'a> {
     pub(super) fn note(&mut self, message: Message) {
         let (time, actor) = (self.time, &self.actors[self.me].name);
         if let Some(log) = &mut self.log {
+            self.bulk += message.bulk();
             log.push(Entry { time, actor: actor.clone(), message });
         }
     }

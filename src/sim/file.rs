@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::{
     bundle::{
-        Character, Layer, Loaded, Origin, Template, folder_of, parse_json, read, read_file, reference_from, shipped,
-        write_atomically,
+        Character, Layer, Loaded, Origin, Reach, Template, folder_of, parse_json, read, read_file, reference_from,
+        shipped, write_atomically,
     },
     document::Document,
     engine::State,
@@ -148,6 +148,15 @@ impl ScenarioFile {
         if self.scenario.name.is_empty() { stem(&self.name) } else { &self.scenario.name }
     }
 
+    /// One that is a part of a template names only what else is.
+    fn reach(&self) -> Reach {
+        match &self.home {
+            None => Reach::Anywhere,
+            Some(Origin::Folder(folder)) => Reach::Within(folder.clone()),
+            Some(_) => Reach::Nowhere,
+        }
+    }
+
     fn home_reference(&self) -> Option<String> {
         match self.home.as_ref()? {
             Origin::Shipped(id) => Some(id.clone()),
@@ -171,10 +180,13 @@ impl ScenarioFile {
             }
             (None, false) => actor.content.clone(),
             (Some(sheet), true) if is_path(sheet) => {
-                let path = self.folder.join(&sheet.value);
+                let hint = "move it into the template's folder, or keep the scenario outside that";
+                let reach = self.reach();
+                let path = reach.find(&self.folder, sheet);
+                let path = path.map_err(|problem| Diagnostic { at: sheet.at.clone(), ..problem.hint(hint) })?;
                 let missing = Diagnostic::error(&sheet.at, format!("there is no file `{}`", path.display()));
                 return match path.exists() {
-                    true => Document::open(&path),
+                    true => Document::open_within(&path, &reach),
                     false => Err(missing.hint("the path starts from the scenario's folder")),
                 };
             }

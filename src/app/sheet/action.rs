@@ -25,7 +25,7 @@ pub(super) enum Action {
     PickFile(Place),
     SaveFile(Place),
     OpenFile(Place),
-    /// Opens a web or mail address.
+    /// Asks whether to open a web or mail address.
     Visit(String),
     /// Opens the editor of the control that asks.
     Type,

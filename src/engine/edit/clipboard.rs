@@ -7,11 +7,9 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use super::{Edit, Refusal, Step, Undo};
 use crate::{
     bundle::{Loaded, parse_json, read},
-    engine::{
-        FieldId, State,
-        sheet::{DEEPEST_ROW, written_out},
-    },
+    engine::{FieldId, State, sheet::written_out},
     formula::{Fault, Outcome, RowId, same_text},
+    limits::DEEPEST_ROW,
     model::{Clipping, Diagnostic, FORMAT, FieldKind, Json, Location, Member, RowSpec, Sourced},
 };
 

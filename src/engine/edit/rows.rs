@@ -6,9 +6,10 @@ use super::{Refusal, Step};
 use crate::{
     engine::{
         FieldId, RowOrigin, State,
-        sheet::{Arrival, DEEPEST_ROW, Own},
+        sheet::{Arrival, Own},
     },
     formula::{Fault, Outcome, RowId},
+    limits::DEEPEST_ROW,
     model::{Diagnostic, FieldKind, ModifierSpec, RowSpec, Sourced},
 };
 

@@ -8,9 +8,9 @@ use crate::{
     engine::{
         FieldId, Place, Prop, State,
         program::{ChoiceSource, not_among},
-        sheet::DEEPEST_ROW,
     },
     formula::{Fault, Outcome, RowId, Value, same_text},
+    limits::DEEPEST_ROW,
     model::{ConfiguredRow, PrintOptions, SavedSearch, SavedView},
 };
 

@@ -5,10 +5,9 @@ use crate::{
     bundle::read,
     engine::{FieldId, Place, State, sheet::Arrival},
     formula::{Fault, Num, Outcome, Value},
+    limits::MOST_DELAYED,
     model::{Agenda, Errand, FieldKind, Json, Member, RowSpec, Sourced, ValueType},
 };
-
-const MOST_DELAYED: usize = 10_000;
 
 impl State {
     /// Does what [`Edit::Set`] would, if that is only to keep a number, and says whether it was.

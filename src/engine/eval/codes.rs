@@ -3,7 +3,7 @@
 use super::{Eval, Flow, formula::Frame};
 use crate::{
     engine::program::Expr,
-    formula::{Fault, LONGEST_TEXT},
+    formula::{Fault, check_text},
 };
 
 impl Eval<'_> {
@@ -19,7 +19,10 @@ impl Eval<'_> {
             filled += before;
             rest = match program.codes.leading(after) {
                 Some((formula, rest)) => {
-                    let value = self.formula(formula, &mut Frame::of_code())?;
+                    let mut inner = Frame::of_code();
+                    inner.effort = frame.effort;
+                    let value = self.formula(formula, &mut inner)?;
+                    frame.effort = inner.effort;
                     filled += &self.format(&value, "")?;
                     rest
                 }
@@ -28,10 +31,8 @@ impl Eval<'_> {
                     after
                 }
             };
-            if filled.len() + rest.len() > LONGEST_TEXT {
-                return Err(Fault::new("the text is too long").into());
-            }
+            check_text(filled.len() + rest.len())?;
         }
-        Ok((filled + rest).into())
+        Ok(frame.effort.built((filled + rest).into())?)
     }
 }

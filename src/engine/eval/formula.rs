@@ -10,7 +10,7 @@ use crate::{
         sheet::Owner,
     },
     formula::{
-        Aggregate, BinaryOp, Fault, FaultKind, Fold, Function, Num, RowId, Sum, Table, UnaryOp, Value,
+        Aggregate, BinaryOp, Effort, Fault, FaultKind, Fold, Function, Num, RowId, Sum, Table, UnaryOp, Value,
         dice::{Chance, Dice, FaceFold, Variable},
         parse,
     },
@@ -24,6 +24,7 @@ pub struct Frame<'a> {
     pub(super) company: Option<Company<'a>>,
     /// The formula is one of the template's codes.
     pub(super) is_code: bool,
+    pub(super) effort: Effort,
     /// A step's variables. They have the slots below `first_local`; those not yet given a value are blank.
     variables: &'a [Value],
     first_local: usize,
@@ -152,7 +153,7 @@ impl Eval<'_> {
                 let mut read =
                     |id: &Value| self.read_place(self.program.require(&id.to_string())?.into(), *prop, false);
                 if let Value::List(ids) = &ids {
-                    ids.iter().map(read).collect()
+                    Ok(frame.effort.built(ids.iter().map(read).collect::<Flow>()?)?)
                 } else {
                     ids.items().first().map_or(Ok(Value::Blank), &mut read)
                 }
@@ -173,14 +174,13 @@ impl Eval<'_> {
                         (value, _) => items.push(value),
                     }
                 }
-                Ok(Value::List(items.into()))
+                Ok(frame.effort.built(Value::List(items.into()))?)
             }
             Op::Map(parts) => {
                 let list = self.eval(&parts[0], frame)?;
-                list.items()
-                    .iter()
-                    .map(|item| self.with(item.clone(), frame, |this, frame| this.eval(&parts[1], frame)))
-                    .collect()
+                let each = |item: &Value| self.with(item.clone(), frame, |this, frame| this.eval(&parts[1], frame));
+                let items = list.items().iter().map(each).collect::<Flow>()?;
+                Ok(frame.effort.built(items)?)
             }
             Op::ByType(query, cell, prop, types) => self.by_type(*query, cell, *prop, types, frame),
             Op::Dice(term) => Ok(Dice::term(term.try_map(|number| self.eval(number, frame))?)?),
@@ -231,6 +231,9 @@ impl Eval<'_> {
             let right = if is_logic && left.is_dice() { deferred(right)? } else { right? };
             note(*op, next, &right);
             left = op.apply(left, right).map_err(|fault| fault.at(first.span.to(next.span)))?;
+            if *op == BinaryOp::Join {
+                left = frame.effort.built(left)?;
+            }
         }
         if labelled.is_empty() || !left.is_dice() {
             return Ok(left);
@@ -248,12 +251,15 @@ impl Eval<'_> {
         let mut values = smallvec::SmallVec::<[Value; 3]>::new();
         for arg in args {
             match (function, self.eval(arg, frame)?) {
-                (Function::Min | Function::Max, Value::List(items)) => values.extend(items.iter().cloned()),
+                (Function::Min | Function::Max, Value::List(items)) => {
+                    frame.effort.visit(items.len())?;
+                    values.extend(items.iter().cloned());
+                }
                 (Function::Mean | Function::DiceTimes | Function::Faces, value) => values.push(self.amount(value)?),
                 (_, value) => values.push(value),
             }
         }
-        Ok(function.apply(&values)?)
+        Ok(frame.effort.built(function.apply(&values)?)?)
     }
 
     fn branch(&mut self, [test, then, otherwise]: &[Expr; 3], frame: &mut Frame) -> Flow {
@@ -312,6 +318,7 @@ impl Eval<'_> {
         {
             return self.fold_faces(over, list, separator, frame);
         }
+        frame.effort.visit(list.items().len())?;
         let mut fold = Fold::new(over.aggregate, separator);
         for item in list.items() {
             self.with(item.clone(), frame, |this, frame| {
@@ -326,7 +333,7 @@ impl Eval<'_> {
         }
         match &over.default {
             Some(default) if fold.is_empty() => self.eval(default, frame),
-            _ => Ok(fold.finish()),
+            _ => Ok(frame.effort.built(fold.finish())?),
         }
     }
 

@@ -11,7 +11,7 @@ use crate::{
     formula::{RowId, Value},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CellId(u32);
 
 /// What a cell is the answer to.
@@ -74,6 +74,7 @@ pub struct Graph {
     by_place: FxHashMap<(Place, u32), CellId>,
     by_key: FxHashMap<Key, CellId>,
     pub revision: u64,
+    pub holdings: super::holdings::Holdings,
     /// The reads of all computations under way, innermost last.
     pub reads: Vec<CellId>,
     /// The cells being worked out, each with how many of its old reads have proved unchanged.

@@ -11,6 +11,7 @@ mod cells;
 mod codes;
 mod formula;
 mod graph;
+mod holdings;
 mod modifiers;
 mod owners;
 mod paths;
@@ -164,7 +165,7 @@ impl<'a> Eval<'a> {
             graph[id].freshness = Freshness::Stale;
         }
         let (key, mark) = (graph[id].key.clone(), graph.reads.len());
-        let value = match self.compute(&key) {
+        let mut value = match self.compute(&key) {
             Ok(value) => value,
             Err(Stop::Fault(fault)) => Value::Error(fault.arose_in(|| self.describe(&key))),
             Err(Stop::Waiting(cell)) => {
@@ -172,6 +173,7 @@ impl<'a> Eval<'a> {
                 return Some(cell);
             }
         };
+        self.graph.holdings.admit(id, &mut value);
         self.graph.finish(id, value, mark);
         None
     }

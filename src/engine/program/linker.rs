@@ -17,6 +17,7 @@ pub fn link(template: Arc<Template>) -> Loaded<Program> {
     let mut problems = template.warnings.clone();
     let (schema, specs) = Schema::new(&template, &mut problems)?;
     let catalogue = Catalogue::new(&template.library, &schema, &mut problems);
+    super::repeats::check(&template, &schema, &catalogue)?;
     let mut logic: Vec<Logic> = schema.ids().map(|_| Default::default()).collect();
     let mut builder =
         Builder { schema: &schema, catalogue: &catalogue, problems: &mut problems, rank: Some(0), entry: None };
@@ -170,15 +171,15 @@ impl Builder<'_> {
     }
 
     fn packages(&mut self, field: FieldId, library: &Library, scope: Scope) -> Vec<Arc<Package>> {
-        let is_included =
-            |id: &str| library.packages.iter().flat_map(|p| &p.includes).any(|other| Name::new(other) == Name::new(id));
+        let included: rustc_hash::FxHashSet<_> =
+            library.packages.iter().flat_map(|package| &package.includes).map(|id| Name::new(id)).collect();
         let mut packages = Vec::new();
         for (index, spec) in library.packages.iter().enumerate() {
             let meant = self.catalogue.package_fields[index].contains(&field);
             if !meant && spec.field.is_some() {
                 continue;
             }
-            let offered = meant || !is_included(&spec.id);
+            let offered = meant || !included.contains(&Name::new(&spec.id));
             let reported = self.problems.len();
             let mut parts = Vec::new();
             let mut open = vec![index];

@@ -16,6 +16,7 @@ mod members;
 mod mentions;
 mod path;
 mod renaming;
+mod repeats;
 mod schema;
 mod written;
 

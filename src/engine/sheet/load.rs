@@ -12,13 +12,11 @@ use crate::{
         program::{Aliased, NAME, Numbering, Path, RowPick, Scope, Sigil, tags, wanted_id},
     },
     formula::{Fault, Outcome, RowId, Value, fold},
+    limits::DEEPEST_ROW,
     model::{
         Content, Diagnostic, FieldKind, Json, JsonKind, Location, Member, PackageChoice, RowSpec, Severity, Sourced,
     },
 };
-
-/// Rows may nest this deep, which a saved file can always hold.
-pub const DEEPEST_ROW: usize = 50;
 
 /// How a row comes to a sheet.
 #[derive(Clone, Copy, PartialEq, Eq)]

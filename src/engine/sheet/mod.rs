@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub(super) use arrange::{Configurations, Nesting};
 pub(super) use clip::written_out;
 use indexmap::IndexMap;
-pub(super) use load::{Arrival, DEEPEST_ROW};
+pub(super) use load::Arrival;
 pub(super) use mount::{Filed, Gate, Home, Instance, Mount, Owner};
 pub(super) use rows::{Own, Row, RowImage};
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -16,7 +16,8 @@ pub use odds::{Odds, mean};
 pub use roll::{Die, Roll};
 pub use term::{Condition, End, Explode, Faces, Reroll, Select, Term};
 
-use super::{Aggregate, BinaryOp, Fault, Function, Num, Outcome, Table, Value};
+use super::{Aggregate, BinaryOp, Fault, Function, Num, Outcome, Table, Value, bulk::ITEM};
+use crate::limits::{DEEPEST_DICE, LARGEST_DICE};
 
 /// A formula whose dice have not been rolled.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,16 +79,18 @@ pub struct FaceFold {
 impl Dice {
     /// Limits keep a chain of fields from growing a tree that no stack could walk.
     pub(crate) fn of(chance: Chance) -> Outcome {
-        let (mut size, mut depth) = (1u32, 0);
+        let (mut size, mut depth) = (1 + parts_for(chance.own_bulk()), 0);
         let mut open = if let Chance::Variable(variable) = &chance { Some(variable.slot) } else { None };
         for operand in chance.operands() {
             if let Value::Dice(Self(tree)) = operand {
                 size = size.saturating_add(tree.size);
                 depth = depth.max(tree.depth + 1);
                 open = open.into_iter().chain(tree.open).min();
+            } else {
+                size = size.saturating_add(parts_for(operand.bulk()));
             }
         }
-        if size > 20_000 || depth > 120 {
+        if size > LARGEST_DICE || depth > DEEPEST_DICE {
             return Err(Fault::new("the dice formula has grown too large"));
         }
         let bound = match &chance {
@@ -118,6 +121,14 @@ impl Dice {
 
     pub(crate) fn chance(&self) -> &Chance {
         &self.0.chance
+    }
+
+    pub(super) fn size(&self) -> u32 {
+        self.0.size
+    }
+
+    pub(super) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
     }
 
     fn plain(&self) -> Option<(u32, u32)> {
@@ -158,7 +169,23 @@ impl Dice {
     }
 }
 
+/// Long texts count towards a tree's size, as it prints them each time that they stand in it.
+fn parts_for(bytes: usize) -> u32 {
+    (bytes / ITEM).min(LARGEST_DICE as usize) as u32
+}
+
 impl Chance {
+    /// The bytes that it has beside its operands.
+    fn own_bulk(&self) -> usize {
+        match self {
+            Self::Term(Term { faces: Faces::Custom(faces), .. }) => faces.len(),
+            Self::Label(_, name) | Self::Let(Variable { name, .. }, ..) | Self::Variable(Variable { name, .. }) => {
+                name.len()
+            }
+            _ => 0,
+        }
+    }
+
     fn operands(&self) -> Vec<&Value> {
         match self {
             Self::Term(term) => term.numbers().collect(),

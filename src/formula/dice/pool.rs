@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::{Condition, End, Faces, Select, Term};
-use crate::formula::{BinaryOp, Fault, Outcome, Value};
+use crate::{
+    formula::{BinaryOp, Fault, Outcome, Value},
+    limits::{MOST_DICE, MOST_SIDES},
+};
 
 /// Each starting die gets at most this many extra throws.
 pub const EXTRA_THROWS: usize = 9;
-const MOST_DICE: i64 = 10_000;
-const MOST_SIDES: i64 = 1_000_000_000;
 
 pub struct Pool {
     pub count: usize,

@@ -9,10 +9,10 @@ use super::{
     Chance, Dice, FaceFold, Term, Variable,
     pool::{EXTRA_THROWS, Pool},
 };
-use crate::formula::{BinaryOp, Fault, Fold, Function, Num, Outcome, UnaryOp, Value};
-
-/// One roll of a whole formula may throw no more, whatever it nests or rerolls.
-const MOST_THROWS: u32 = 2_000_000;
+use crate::{
+    formula::{BinaryOp, Fault, Fold, Function, Num, Outcome, UnaryOp, Value},
+    limits::MOST_THROWS,
+};
 
 /// The result of a formula, with every die that was thrown for it.
 #[derive(Clone, Debug, PartialEq)]

@@ -24,9 +24,7 @@ mod dice;
 pub(super) use dice::reads_as_dice;
 
 use super::{BinaryOp, Fault, Node, Num, Outcome, Span, Syntax, UnaryOp, Word, is_word_char, word::KEYWORDS};
-
-/// How deep brackets and operators may nest, which bounds the recursion of everything that follows.
-const DEEPEST: u32 = 100;
+use crate::limits::{DEEPEST_FORMULA, LONGEST_FORMULA};
 
 /// Longer spellings come before their own beginnings.
 const OPERATORS: [(&str, BinaryOp); 23] = [
@@ -56,6 +54,10 @@ const OPERATORS: [(&str, BinaryOp); 23] = [
 ];
 
 pub fn parse(text: &str) -> Outcome<Syntax> {
+    if text.len() > LONGEST_FORMULA {
+        let fault = Fault::new("the formula is longer than a million letters");
+        return Err(fault.hint("move parts of it to fields of their own"));
+    }
     let mut parser = Parser { text, at: 0, depth: 0 };
     parser.skip_spaces();
     parser.eat("=");
@@ -74,7 +76,7 @@ impl<'a> Parser<'a> {
     /// An expression whose operators all bind at least this tightly.
     fn expression(&mut self, loosest: u8) -> Outcome<Syntax> {
         self.depth += 1;
-        if self.depth > DEEPEST {
+        if self.depth > DEEPEST_FORMULA {
             let fault = Fault::new("the formula nests too deeply").hint("move a part of it to a field of its own");
             return Err(fault.at(self.next_span()));
         }
@@ -192,7 +194,7 @@ impl<'a> Parser<'a> {
     }
 
     fn path(&mut self, start: usize, mut syntax: Syntax) -> Outcome<Syntax> {
-        for _ in 0..DEEPEST {
+        for _ in 0..DEEPEST_FORMULA {
             let node = if self.eat(".") {
                 Node::Member(Box::new(syntax), self.word("a name after `.`")?)
             } else if self.rest().starts_with('[') && !self.text[..self.at].ends_with(']') {

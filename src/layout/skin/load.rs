@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     bundle::{
-        FileKind, Template, read, read_file,
+        FileKind, Template, read, read_inside,
         skins::{self, SHIPPED, STYLE_FILE, without_style_file},
     },
     engine::State,
@@ -180,7 +180,7 @@ impl<'a> Folder<'a> {
     fn read(&self, name: &str) -> Result<Arc<[u8]>, Diagnostic> {
         let (path, name) = (self.path().join(name), skins::picture_name(name));
         let bytes = match self {
-            Self::Disk(_) => return read_file(&path).map(Arc::from),
+            Self::Disk(folder) => return read_inside(folder, &name).map(Arc::from),
             Self::Shipped(_) => SHIPPED.get_file(&path).map(|file| file.contents().into()),
             Self::Brought(template, skin) => template.skin_file(skin, &name).map(|(_, bytes)| bytes.clone()),
             Self::Carried(carried) => carried.files.get(&name).cloned(),

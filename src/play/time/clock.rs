@@ -6,11 +6,10 @@ use super::{Clock, Listener, Signal, Values};
 use crate::{
     engine::{FieldId, Place, Prop, State, Undo},
     formula::{Fault, Num, Outcome, RowId, Value},
+    limits::MOST_WAIT_MOMENTS,
     model::Errand,
     play::run::{Flow, Run},
 };
-
-const MOST_MOMENTS: u32 = 1_000_000;
 
 type Tick = (usize, Listener, Option<RowId>, Num);
 
@@ -101,7 +100,7 @@ impl<'a> Run<'a> {
 
     fn pass(&mut self, mut left: Num) -> Flow {
         let mut outlook = Outlook::default();
-        for _ in 0..=MOST_MOMENTS {
+        for _ in 0..=MOST_WAIT_MOMENTS {
             if left <= Num::ZERO {
                 return Ok(());
             }
@@ -111,7 +110,7 @@ impl<'a> Run<'a> {
                 self.settled = (self.time, self.logged());
             }
         }
-        Err(Fault::new(format!("this wait holds more than {MOST_MOMENTS} moments")).hint("wait in parts").into())
+        Err(Fault::new(format!("this wait holds more than {MOST_WAIT_MOMENTS} moments")).hint("wait in parts").into())
     }
 
     /// How long it is until something is due, if anything ever is.

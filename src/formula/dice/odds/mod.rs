@@ -10,7 +10,10 @@ use super::{
     reads,
     roll::{Made, Roller},
 };
-use crate::formula::{BinaryOp, Fault, Function, Num, Outcome, UnaryOp, Value};
+use crate::{
+    formula::{BinaryOp, Fault, Function, Num, Outcome, UnaryOp, Value},
+    limits::MOST_ODDS_STEPS,
+};
 
 /// The outcomes of a formula: numbers in rising order (true is 1, false 0), then named ones.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +23,7 @@ pub struct Odds {
 
 impl Odds {
     pub fn of(formula: &Value) -> Outcome<Self> {
-        Self::within(formula, 600_000_000)
+        Self::within(formula, MOST_ODDS_STEPS)
     }
 
     /// Refuses a formula that takes more than these steps of work.
