@@ -134,3 +134,16 @@ fn a_random_character_follows_its_seed_and_what_it_lacks_is_a_warning() {
     assert_has(&desk.complaints(&["new", "tiny", "-o", "d.json", "--random"], 1), &["behaviour.json:1:"]);
     assert!(!desk.path("d.json").exists());
 }
+
+#[test]
+fn shells_and_man_know_the_subcommands_and_their_flags() {
+    let desk = desk();
+    for shell in ["bash", "zsh", "fish"] {
+        assert_has(&desk.printed(&["completions", shell]), &["simulate", "seed"]);
+    }
+    assert_eq!(desk.printed(&["manual", "man/man1"]), "");
+    let page = |name: &str| std::fs::read_to_string(desk.path(&format!("man/man1/{name}.1"))).unwrap();
+    assert_has(&page("sheetwright"), &["character\\-sheet and form builder", "sheetwright\\-export(1)"]);
+    assert_has(&page("sheetwright-export"), &["\\-\\-paper"]);
+    assert_has(&desk.complaints(&["manual", "tiny/rules.json"], 1), &["tiny/rules.json", "cannot write the pages"]);
+}
