@@ -66,13 +66,15 @@ impl Bar<'_> {
             ui.separator();
             self.items(ui, &[SaveHouseRules, ApplyTemplate, SendTemplate, SwapLayers]);
             ui.separator();
-            self.items(ui, &[Print, ExportPdf, ExportPng, ExportCsv]);
+            self.items(ui, &[Print, ExportPdf, ExportPng, ExportCsv, ExportMany]);
             submenu(ui, "Paper", |ui| self.items(ui, &self::Paper::ALL.map(Command::Paper)));
             ui.separator();
             self.items(ui, &[CloseTab, Quit]);
         });
         menu(ui, "Edit", |ui| {
             self.items(ui, &[Undo, Redo]);
+            ui.separator();
+            self.items(ui, &[CopyMarkdown, PasteCells]);
             ui.separator();
             self.items(ui, &[Find]);
         });

@@ -34,6 +34,7 @@ pub enum Wish {
     RandomCharacter(PathBuf),
     Template(Errand),
     RemoveLibrary(String),
+    PasteCells(super::import::Pasting, String),
     /// Opens a file dialog.
     Ask(Purpose),
     /// Asks whether to open a kept file in another program.
@@ -62,6 +63,7 @@ impl App {
             Wish::Template(errand) => self.run_errand(errand),
             Wish::Saving(errand) => self.run_saving_errand(errand),
             Wish::RemoveLibrary(name) => self.remove_library(name),
+            Wish::PasteCells(pasting, text) => self.paste_cells(pasting, &text),
             Wish::Ask(purpose) => self.ask(purpose),
             Wish::Play(request) => {
                 if let Some(tab) = self.current_mut()
@@ -120,6 +122,7 @@ impl App {
             {
                 false
             }
+            ExportMany | PasteCells => true,
             SaveHouseRules => tab.is_some_and(|tab| tab.document.template().has_own()),
             ApplyTemplate | SendTemplate => tab.is_some_and(|tab| !tab.document.template().is_shipped()),
             NextTurn | PreviousTurn => self.party.has_order(),
@@ -176,6 +179,9 @@ impl App {
                     self.ask(Purpose::Attach(tab, list));
                 }
             }
+            (Command::ExportMany, _) => self.open_bulk(),
+            (Command::PasteCells, _) => self.ask_for_cells(),
+            (Command::CopyMarkdown, _) => self.copy_markdown(),
             (Command::LoadLibrary, Some(tab)) => self.ask(Purpose::Library(tab)),
             (Command::AutoFill, Some(tab)) => self.propose_fill(tab),
             (Command::SaveTranscript(channel), _) => self.ask(Purpose::Transcript(channel)),

@@ -8,6 +8,7 @@ use std::{
 
 use super::{
     App,
+    bulk::BulkFile,
     configure::FileFor,
     dialogs::{Answer, Filters, Question, Reply, Wanted},
     prompt::Prompt,
@@ -29,6 +30,7 @@ const LIBRARIES: Filters = &[("Libraries", &["json"]), ANY];
 const PICTURES: Filters = &[("Pictures", &["png", "jpg", "jpeg", "gif", "webp", "bmp"]), ANY];
 const SAVED: Filters = &[("Sheet, with its template (.sheet)", &["sheet"]), ("Plain JSON (.json)", &["json"])];
 const TEXT: Filters = &[("Text", &["txt"])];
+const CONVERSIONS: Filters = &[("Conversions", &["json"]), ANY];
 const PDF: Filters = &[("PDF", &["pdf"])];
 const PNG: Filters = &[("PNG picture", &["png"])];
 pub const CSV: Filters = &[("CSV table", &["csv"])];
@@ -49,6 +51,10 @@ pub enum Purpose {
     /// The background of the style rule with this selector.
     SkinPicture(TabId, String),
     Template(FileFor),
+    OpenConversion,
+    /// With a name to start from.
+    SaveConversion(String),
+    Bulk(BulkFile),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -174,12 +180,20 @@ impl App {
             Purpose::Template(file) => file.question(),
             Purpose::Library(_) => ("Load a library", Wanted::Files, LIBRARIES),
             Purpose::Save(..) => ("Save the character", Wanted::NewFile(format!("{stem}.sheet")), SAVED),
-            Purpose::Export(_, format) => {
+            Purpose::OpenConversion | Purpose::Bulk(BulkFile::Conversion) => {
+                ("Open a conversion", Wanted::File, CONVERSIONS)
+            }
+            Purpose::SaveConversion(name) => ("Save the conversion", Wanted::NewFile(name.clone()), CONVERSIONS),
+            Purpose::Bulk(BulkFile::Input) => ("Add characters or a table", Wanted::Files, super::bulk::INPUTS),
+            Purpose::Bulk(BulkFile::Folder) => ("Export into a folder", Wanted::Folder, &[] as Filters),
+            Purpose::Export(_, format) | Purpose::Bulk(BulkFile::Output(format)) => {
+                let stem = if matches!(purpose, Purpose::Bulk(_)) { "Sheets" } else { &stem };
                 let name = Wanted::NewFile(format!("{stem}.{}", format.extension()));
                 match *format {
                     Format::PDF => ("Export a PDF", name, PDF),
                     Format::PNG => ("Export a picture", name, PNG),
                     Format::Csv => ("Export a table", name, CSV),
+                    Format::Markdown => ("Export Markdown", name, &[("Markdown", &["md"] as &[_])] as Filters),
                 }
             }
             Purpose::Simulation(file) => self.simulation_question(*file),
@@ -218,7 +232,8 @@ impl App {
     pub(super) fn take_path(&mut self, purpose: Purpose, mut path: PathBuf, mut has_asked: bool) {
         let extensions: &[&str] = match purpose {
             Purpose::Save(..) => &["sheet", "json"],
-            Purpose::Export(_, format) => &[format.extension()],
+            Purpose::Export(_, format) | Purpose::Bulk(BulkFile::Output(format)) => &[format.extension()],
+            Purpose::SaveConversion(_) => &["json"],
             Purpose::Transcript(_) => &["txt"],
             Purpose::Simulation(file) if let Some(extensions) = file.extensions() => extensions,
             Purpose::Extract(..) => &[],
@@ -246,6 +261,9 @@ impl App {
                 self.restyle(Some(id), &format!("Put {name} in the skin"), picture);
             }
             Purpose::Template(file) => self.use_template_path(file, path),
+            Purpose::OpenConversion => self.open_conversion(path),
+            Purpose::SaveConversion(_) => self.save_conversion(path),
+            Purpose::Bulk(file) => self.use_bulk_path(file, path),
             Purpose::Library(id) => self.load_library(id, path),
             Purpose::Save(id, then) => match self.write(id, path) {
                 Ok(true) => self.go_on(id, then),

@@ -19,6 +19,7 @@ impl App {
     /// A library goes into the character in front; another layer is offered to it; anything else is opened.
     pub(super) fn take_dropped(&mut self, path: &Path) {
         match (is_library(path), self.active) {
+            _ if crate::import::table::Table::is_at(path) => self.map_file(path),
             (false, _) if self.offer_layer(path) => {}
             (false, _) => self.open(path),
             (true, Some(tab)) => self.load_library(tab, path),

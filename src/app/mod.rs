@@ -3,6 +3,7 @@
 mod attachment;
 mod autofill;
 mod bar;
+mod bulk;
 mod command;
 mod configure;
 mod dialogs;
@@ -11,6 +12,7 @@ mod files;
 mod formula_box;
 mod fuzzy;
 mod help;
+mod import;
 mod keymap;
 mod launch;
 mod libraries;
@@ -75,6 +77,10 @@ struct App {
     simulation: sim::Simulation,
     palette: Option<Palette>,
     shortcuts: Option<ShortcutsDialog>,
+    mapping: Option<import::Mapping>,
+    /// For how many more frames the clipboard's cells are waited for.
+    awaits_cells: Option<u8>,
+    bulk: Option<bulk::BulkDialog>,
     transcripts: panes::Transcripts,
     /// The first is shown, and the rest wait for it.
     prompts: VecDeque<Prompt>,
@@ -116,6 +122,9 @@ impl App {
             simulation: Default::default(),
             palette: None,
             shortcuts: None,
+            mapping: None,
+            awaits_cells: None,
+            bulk: None,
             transcripts: panes::Transcripts::default(),
             prompts: VecDeque::new(),
             pacing: Pacing::default(),
@@ -180,7 +189,12 @@ impl App {
             }
         }
         let is_asking = !self.prompts.is_empty() || self.current().is_some_and(|tab| tab.modifier_form.is_some());
-        if is_asking || self.palette.is_some() || self.shortcuts.is_some() {
+        if is_asking
+            || self.palette.is_some()
+            || self.shortcuts.is_some()
+            || self.mapping.is_some()
+            || self.bulk.is_some()
+        {
             return None;
         }
         self.ctx.input_mut(|input| self.settings.keymap.pressed(input, self.typing_in.is_some()))
@@ -234,6 +248,7 @@ impl eframe::App for App {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.take_drops(ui);
+        self.take_cells();
         self.follow_files();
         self.follow_links();
         let mut wishes = Vec::from_iter(self.shortcut().map(execute::Wish::Command));
@@ -253,6 +268,8 @@ impl eframe::App for App {
         if self.shortcuts.take_if(|dialog| !dialog.show(ui, &mut self.settings.keymap)).is_some() {
             self.ctx.request_repaint();
         }
+        self.show_mapping(ui);
+        self.show_bulk(ui);
         for wish in wishes {
             self.grant(wish);
             self.ctx.request_repaint();

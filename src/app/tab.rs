@@ -43,6 +43,7 @@ pub enum Request {
     SaveFile(Place),
     OpenFile(Place),
     View(SavedView),
+    PasteCells(crate::engine::FieldId, String),
     /// Dice that are no field's own, and so start no action.
     Roll {
         label: String,
@@ -249,6 +250,9 @@ impl Tab {
                 Request::SaveFile(place) => picked = Some(Wish::Ask(Purpose::Extract(self.id, state.text(place)))),
                 Request::OpenFile(place) => {
                     picked = Some(Wish::Launch(Attachment { tab: self.id, name: state.text(place) }))
+                }
+                Request::PasteCells(list, text) => {
+                    picked = Some(Wish::PasteCells(super::import::Pasting::List(list), text))
                 }
                 Request::View(view) => self.document.set_view(view),
                 Request::Roll { label, formula } => self.output.roll(label, &formula),

@@ -134,6 +134,7 @@ fn request(event: SheetEvent) -> Request {
         SheetEvent::PickFile(place) => Request::PickFile(place),
         SheetEvent::SaveFile(place) => Request::SaveFile(place),
         SheetEvent::OpenFile(place) => Request::OpenFile(place),
+        SheetEvent::PasteCells(list, text) => Request::PasteCells(list, text),
         SheetEvent::View(view) => Request::View(view),
     }
 }

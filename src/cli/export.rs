@@ -1,129 +1,121 @@
-//! `export`: sheets as PDF, PNG or CSV.
+//! `export`: sheets, or a form for each row of a table, as PDF, PNG, CSV or Markdown.
 
-use std::{
-    fs,
-    path::{Path, PathBuf, is_separator},
-};
+use std::path::{Path, PathBuf, is_separator};
 
-use rustc_hash::FxHashSet;
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{
+    open,
     output::{Failure, report},
     print::PrintArguments,
 };
 use crate::{
-    bundle::Loaded,
-    document::Document,
-    export::{self, Format, PageFormat},
-    layout::{Layouter, Pages},
+    bundle::{Character, read_file},
+    export::{Bulk, Destination, Exported, Format, Input},
+    import::{
+        find_conversion,
+        table::{Forms, Table, TableOptions},
+    },
     model::{Diagnostic, Location},
 };
 
 #[derive(clap::Args)]
 pub struct ExportArguments {
+    /// Characters, or tables with a row for each form
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// A .pdf, .png or .csv for all the files, or a folder for one PDF each
+    /// A .pdf, .png, .csv or .md for all the sheets, or a folder for one file each
     #[arg(short, long, value_name = "OUT", value_parser = destination)]
-    output: Destination,
+    output: (Destination, Option<Format>),
+    /// What a folder gets: pdf, png, csv or md
+    #[arg(long, value_parser = format, default_value = "pdf")]
+    format: Format,
+    /// The template, or the partly filled character, that each row of a table fills
+    #[arg(long, value_name = "T")]
+    template: Option<PathBuf>,
+    /// A conversion that links a table's columns to fields, in place of their names
+    #[arg(long, value_name = "C")]
+    conversion: Option<PathBuf>,
     #[command(flatten)]
     print: PrintArguments,
+    #[command(flatten)]
+    table: TableOptions,
 }
 
-#[derive(Clone)]
-enum Destination {
-    File(Format, PathBuf),
-    Folder(PathBuf),
+fn format(word: &str) -> Result<Format, String> {
+    let found = Format::ALL.into_iter().find(|format| word.eq_ignore_ascii_case(format.extension()));
+    found
+        .ok_or_else(|| format!("a .{word} cannot be exported; name a .md, .pdf, .png or .csv, or a folder ending in /"))
 }
 
-fn destination(text: &str) -> Result<Destination, String> {
+fn destination(text: &str) -> Result<(Destination, Option<Format>), String> {
     let path = PathBuf::from(text);
-    match path.extension() {
-        _ if path.is_dir() || text.ends_with(is_separator) => Ok(Destination::Folder(path)),
-        None => Ok(Destination::Folder(path)),
-        Some(extension) => {
-            match Format::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension())) {
-                Some(format) => Ok(Destination::File(format, path)),
-                None => Err(format!(
-                    "a .{} cannot be exported; name a .pdf, .png or .csv, or a folder ending in /",
-                    extension.display()
-                )),
-            }
-        }
+    match path.extension().filter(|_| !path.is_dir() && !text.ends_with(is_separator)) {
+        None => Ok((Destination::Folder(path), None)),
+        Some(extension) => Ok((Destination::File(path.clone()), Some(format(&extension.to_string_lossy())?))),
     }
 }
 
 pub fn export(arguments: &ExportArguments) -> Result<(), Failure> {
-    // One for all files, so that they share fonts and shaped labels.
-    let mut layouter = Layouter::default();
-    let mut failed = false;
-    let mut note = |problem: Diagnostic| {
-        report(&problem);
-        failed = true;
+    let (destination, format) = arguments.output.clone();
+    let mut inputs = Vec::new();
+    for file in &arguments.files {
+        if let Destination::File(output) = &destination {
+            check_input(file, output)?;
+        }
+        match Table::is_at(file) {
+            true => inputs.extend(Input::rows(forms(file, arguments)?)),
+            false => inputs.push(Input::File(file.clone())),
+        }
+    }
+    let total = inputs.len();
+    // It draws only on a terminal.
+    let bar = if total > 1 { ProgressBar::new(total as u64) } else { ProgressBar::hidden() };
+    ProgressStyle::with_template("{wide_bar} {pos}/{len} sheets, {eta} left")
+        .into_iter()
+        .for_each(|it| bar.set_style(it));
+    let bulk = Bulk {
+        format: format.unwrap_or(arguments.format),
+        destination,
+        options: arguments.print.options(),
+        usual_paper: Default::default(),
     };
-    match &arguments.output {
-        Destination::File(Format::Csv, path) => {
-            let documents: Vec<_> =
-                arguments.files.iter().flat_map(|file| Document::open(file).map_err(&mut note)).collect();
-            documents.iter().flat_map(Document::file_problems).for_each(report);
-            if documents.len() == arguments.files.len() {
-                export::write_values(&Vec::from_iter(documents.iter().map(Document::state)), path)?
-                    .iter()
-                    .for_each(report);
-            }
-        }
-        Destination::File(Format::Pages(format), path) => {
-            let sheets = arguments.files.iter().map(|file| lay_out(file, arguments, &mut layouter).map_err(&mut note));
-            let sheets: Vec<_> = sheets.flatten().collect();
-            if sheets.len() == arguments.files.len() {
-                write(&sheets, *format, path)?;
-            }
-        }
-        Destination::Folder(folder) => {
-            let mut taken = FxHashSet::default();
-            for file in &arguments.files {
-                let path = folder.join(free_name(file, &mut taken));
-                let written = lay_out(file, arguments, &mut layouter).and_then(|pages| {
-                    fs::create_dir_all(folder).map_err(|cause| {
-                        Diagnostic::error(
-                            &Location::file(folder.display()),
-                            format!("the folder cannot be made: {cause}"),
-                        )
-                    })?;
-                    write(&[pages], PageFormat::Pdf, &path)
-                });
-                written.unwrap_or_else(&mut note);
-            }
+    let Exported { written, problems } = bulk.run(inputs, &|| {
+        bar.inc(1);
+        true
+    });
+    bar.finish_and_clear();
+    problems.iter().for_each(report);
+    match written {
+        _ if written == total => Ok(()),
+        0 => Err(Failure::Reported),
+        _ => {
+            Err(Diagnostic::error(&Location::default(), format!("only {written} of {total} sheets were exported"))
+                .into())
         }
     }
-    if failed { Err(Failure::Reported) } else { Ok(()) }
 }
 
-fn lay_out(file: &Path, arguments: &ExportArguments, layouter: &mut Layouter) -> Loaded<Pages> {
-    let document = Document::open(file)?;
-    let pages = layouter.print(document.state(), &arguments.print.options())?;
-    document.file_problems().chain(&pages.problems).for_each(report);
-    for warning in &pages.warnings {
-        report(&Diagnostic::warning(&Location::file(file.display()), warning));
+/// A mistyped name must not replace a good file by one that lacks a sheet.
+fn check_input(file: &Path, output: &Path) -> Result<(), Diagnostic> {
+    match file.canonicalize() {
+        Ok(file) if output.canonicalize().is_ok_and(|output| output == file) => Err(Input::overwritten(output)),
+        Err(_) if Character::is_file(file) => read_file(file).map(drop),
+        _ => Ok(()),
     }
-    Ok(pages)
 }
 
-fn write(sheets: &[Pages], format: PageFormat, path: &Path) -> Loaded<()> {
-    export::write_pages(sheets, format, path).map(|warnings| warnings.iter().for_each(report))
-}
-
-/// `mira.pdf`, or `mira-2.pdf` for a second file called that.
-fn free_name(file: &Path, taken: &mut FxHashSet<String>) -> String {
-    let stem = if file.is_file() { file.file_stem() } else { file.file_name() };
-    let stem = stem.map_or("sheet".into(), |stem| stem.to_string_lossy());
-    let mut name = format!("{stem}.pdf");
-    for copy in 2.. {
-        // Some file systems take no notice of case.
-        if taken.insert(name.to_lowercase()) {
-            break;
-        }
-        name = format!("{stem}-{copy}.pdf");
-    }
-    name
+fn forms(file: &Path, arguments: &ExportArguments) -> Result<Forms, Failure> {
+    let (table, mut warnings) =
+        (Table::read(&file.display().to_string(), &read_file(file)?, &arguments.table)?, Vec::new());
+    let conversion = arguments.conversion.as_deref().map(|name| find_conversion(name, &mut warnings)).transpose()?;
+    let conversion = conversion.or_else(|| table.recognised());
+    let own = conversion.as_ref().and_then(|it| it.template.as_ref()).map(|template| Path::new(&template.value));
+    let template = arguments.template.as_deref().or(own).ok_or_else(|| {
+        Diagnostic::error(&Location::file(file.display()), "the rows of a table need a template to fill")
+            .hint("name one with --template")
+    })?;
+    let forms = Forms::new(&table, open(template)?.state(), conversion)?;
+    warnings.iter().chain(&forms.notes).for_each(report);
+    Ok(forms)
 }

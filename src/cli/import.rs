@@ -13,11 +13,14 @@ use super::{
     output::{Failure, report, say},
 };
 use crate::{
-    bundle::{Character, folder_of, write_atomically},
+    bundle::{Character, folder_of, read_file, write_atomically},
     document::{Document, adapted},
     engine::State,
     formula::{did_you_mean, slug},
-    import::{self, Imported, Made, find_conversion, read_source},
+    import::{
+        self, Imported, Made, find_conversion, read_source,
+        table::{Table, TableOptions},
+    },
     model::{Diagnostic, Json, Location, counted, numbered},
 };
 
@@ -40,6 +43,11 @@ pub struct ImportArguments {
     /// Replace files that exist
     #[arg(long)]
     force: bool,
+    /// The list that a table's rows are for; the one that its columns fit best unless given
+    #[arg(long, conflicts_with = "conversion")]
+    list: Option<String>,
+    #[command(flatten)]
+    table: TableOptions,
 }
 
 pub fn import(arguments: &ImportArguments, options: Options) -> Result<(), Failure> {
@@ -68,6 +76,12 @@ fn imported(
 ) -> Result<Imported, Failure> {
     let path = &arguments.source;
     let conversion = arguments.conversion.as_deref().map(|name| find_conversion(name, warnings)).transpose()?;
+    if Table::is_at(path) {
+        let table = Table::read(&path.display().to_string(), &read_file(path)?, &arguments.table)?;
+        warnings.extend(table.notes.iter().cloned());
+        let is_onto_character = arguments.template.as_deref().is_some_and(Character::is_file);
+        return Ok(table.import(conversion, onto, arguments.list.as_deref(), is_onto_character)?);
+    }
     let is_sheet = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("sheet"));
     let mut source = if is_sheet { Json::default() } else { read_source(path, warnings)? };
     let is_ours = is_sheet || ["template", "values"].iter().all(|key| source.get(key).is_some());

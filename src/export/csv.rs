@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use crate::{
     engine::{FieldId, Name, Place, Prop, State},
     formula::{Num, Outcome, Value},
+    import::table::looks_like_formula,
     model::FieldKind,
 };
 
@@ -61,5 +62,5 @@ fn cell(state: &State, field: FieldId) -> Outcome<String> {
 
 /// An apostrophe keeps a spreadsheet from running text as a formula.
 pub(super) fn as_text(text: String) -> String {
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    if looks_like_formula(&text) { format!("'{text}") } else { text }
 }

@@ -1,12 +1,16 @@
 //! Sheets as files for other programs: pages as a PDF or a picture, and values as a table.
 
+mod bulk;
 mod csv;
+mod markdown;
 mod pdf;
 mod png;
 mod results;
 
 use std::path::Path;
 
+pub use bulk::{Bulk, Destination, Exported, Input};
+pub use markdown::markdown;
 pub use png::bezier;
 pub(crate) use png::thumbnail;
 
@@ -22,6 +26,7 @@ use crate::{
 pub enum Format {
     Pages(PageFormat),
     Csv,
+    Markdown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,13 +38,14 @@ pub enum PageFormat {
 impl Format {
     pub const PDF: Self = Self::Pages(PageFormat::Pdf);
     pub const PNG: Self = Self::Pages(PageFormat::Png);
-    pub const ALL: [Self; 3] = [Self::PDF, Self::PNG, Self::Csv];
+    pub const ALL: [Self; 4] = [Self::PDF, Self::PNG, Self::Csv, Self::Markdown];
 
     pub fn extension(self) -> &'static str {
         match self {
             Self::PDF => "pdf",
             Self::PNG => "png",
             Self::Csv => "csv",
+            Self::Markdown => "md",
         }
     }
 }
@@ -60,6 +66,10 @@ pub fn write_values(sheets: &[&State], path: &Path) -> Loaded<Vec<Diagnostic>> {
     let mut warnings = Vec::new();
     let bytes = csv::csv(sheets, &mut warnings).map_err(|cause| cause.to_string());
     write(path, bytes, warnings)
+}
+
+fn write_text(text: &str, path: &Path) -> Loaded<Vec<Diagnostic>> {
+    write(path, Ok(text.into()), Vec::new())
 }
 
 /// Writes a row for each run or, of a sweep, for each combination.

@@ -16,10 +16,11 @@ mod run;
 mod shelf;
 mod source;
 mod suggest;
+pub(crate) mod table;
 mod text;
 
 pub(crate) use file::parse_conversion;
 pub(crate) use run::{Converted, Made, convert};
 pub(crate) use shelf::{find_conversion, recognise};
 pub(crate) use source::{Imported, import, read_source};
-pub(crate) use suggest::{guess, source_paths, suggest};
+pub(crate) use suggest::{guess, rows_link, source_paths, suggest};

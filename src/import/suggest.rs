@@ -87,7 +87,7 @@ pub fn suggest(source: &Json, program: &Program, list: Option<FieldId>) -> Vec<L
 }
 
 /// A link that makes a row of each item, and looks its name up in the library.
-fn rows_link(items: &Json, program: &Program, list: FieldId) -> Link {
+pub fn rows_link(items: &Json, program: &Program, list: FieldId) -> Link {
     let links = suggest(items, program, Some(list));
     let name = links.iter().find(|link| *link.to == *program[program.name_column(list)].id).map(|link| &link.from[0]);
     let entry = match name {

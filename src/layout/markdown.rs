@@ -6,9 +6,9 @@ use super::text::{Emphasis, Span};
 
 /// A paragraph, heading or list item.
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Passage {
+pub struct Passage {
     pub text: String,
-    pub spans: Vec<Span>,
+    pub(super) spans: Vec<Span>,
     pub is_heading: bool,
     /// How many lists and quotations it is inside.
     pub depth: usize,

@@ -40,6 +40,7 @@ mod text;
 
 pub(crate) use crate::model::Paper;
 pub use crate::model::layout::Align;
+pub use build::{Digest, Said};
 pub(crate) use check::check_presentation;
 pub(crate) use decor::rounded_rectangle;
 pub(crate) use fonts::installed_families;
@@ -47,6 +48,7 @@ pub use fonts::{Face, SANS_FONT};
 pub use frame::{Frame, Item, Link, Path, Segment, Stroke, Target};
 pub use geometry::{Color, Point, Rect};
 pub use layouter::{Layouter, Screen, Viewport};
+pub use markdown::Passage;
 pub use node_box::{Area, NodeBox};
 pub use page_breaks::{BreakLine, Stop};
 pub use pages::Pages;

@@ -1,5 +1,6 @@
 //! Runs the real program: its subcommands, all that it ships, and PDFs read back with poppler and qpdf.
 
+mod bulk;
 mod commands;
 mod content;
 mod faults;

@@ -91,6 +91,8 @@ pub enum SheetEvent {
     SaveFile(Place),
     /// Ask whether to open that file in the system's program for it.
     OpenFile(Place),
+    /// Cells from a spreadsheet, for this list.
+    PasteCells(crate::engine::FieldId, String),
     /// What is folded has changed.
     View(SavedView),
 }

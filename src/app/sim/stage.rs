@@ -137,6 +137,7 @@ impl View {
                 SheetEvent::Select(place) => self.selection = Some(Bookmark::new(state, place)),
                 SheetEvent::View(_) => {}
                 SheetEvent::Situation(..)
+                | SheetEvent::PasteCells(..)
                 | SheetEvent::PickFile(_)
                 | SheetEvent::SaveFile(_)
                 | SheetEvent::OpenFile(_) => {

@@ -20,6 +20,7 @@ mod serving;
 mod simulating;
 mod skins;
 mod start;
+mod tables;
 mod trials;
 mod using;
 mod walk;

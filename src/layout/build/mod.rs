@@ -3,6 +3,7 @@
 mod cards;
 mod choices;
 mod columns;
+mod digest;
 mod field;
 mod fitting;
 mod free;
@@ -36,6 +37,7 @@ use crate::{
     },
 };
 
+pub use digest::{Digest, Said};
 pub(super) use fitting::Overflow;
 pub(super) use free::reach;
 

@@ -5,7 +5,8 @@ mod loaded;
 mod shelf;
 
 use egui::{
-    ComboBox, EventFilter, Frame, Id, Key, Margin, Modifiers, Panel, Rect, RichText, ScrollArea, TextEdit, Ui, vec2,
+    ComboBox, Event, EventFilter, Frame, Id, Key, Margin, Modifiers, Panel, Rect, RichText, ScrollArea, TextEdit, Ui,
+    vec2,
 };
 use shelf::Found;
 pub use shelf::{Shelf, shelves};
@@ -13,6 +14,7 @@ pub use shelf::{Shelf, shelves};
 use crate::{
     app::{
         execute::Wish,
+        import::Pasting,
         selection::Bookmark,
         tab::Request,
         theme::{self, Icon, ROW, tokens},
@@ -20,6 +22,8 @@ use crate::{
     },
     document::Document,
     engine::State,
+    import::table::Table,
+    model::FieldKind,
     play,
 };
 
@@ -80,6 +84,9 @@ impl Library {
     ) {
         let (state, search) = (document.state(), ui.make_persistent_id("library search"));
         self.refresh(state, selection);
+        if ui.memory(|memory| memory.has_focus(search)) {
+            wishes.extend(self.pasted_cells(ui, state));
+        }
         let mut taking = ui.memory(|memory| memory.has_focus(search)).then(|| self.keys(ui)).flatten();
         Frame::new().inner_margin(Margin { left: 12, right: 12, top: 10, bottom: 4 }).show(ui, |ui| {
             ui.spacing_mut().item_spacing = vec2(4.0, 6.0);
@@ -101,6 +108,17 @@ impl Library {
         taking = card.resizable(false).show(ui, |ui| self.card(ui, document)).inner.or(taking);
         taking = self.lines(ui).or(taking);
         requests.extend(taking.and_then(|taking| self.request(document, taking)));
+    }
+
+    /// Cells from a spreadsheet are no words to search for, but new entries.
+    fn pasted_cells(&self, ui: &Ui, state: &State) -> Option<Wish> {
+        let is_cells = |event: &mut Event| matches!(event, Event::Paste(text) if Table::is_cells(text));
+        let Some(Event::Paste(text)) = ui.input_mut(|input| input.events.extract_if(.., is_cells).next()) else {
+            return None;
+        };
+        let shelf = self.query.shelf.as_ref().and_then(|shelf| shelf.find(state)).map(|place| place.field);
+        let list = shelf.filter(|&field| state.program()[field].kind == FieldKind::List);
+        Some(Wish::PasteCells(Pasting::Library(list), text))
     }
 
     /// Searches again if the sheet, the selection or the query has changed.

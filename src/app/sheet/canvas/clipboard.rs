@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use super::{Canvas, Focus, Pass};
 use crate::{
     app::sheet::{
+        SheetEvent,
         action::{Action, Clip},
         control::{Control, Entry},
         notice::Problem,
@@ -14,6 +15,7 @@ use crate::{
     },
     engine::{Edit, FieldId},
     formula::Fault,
+    import::table::Table,
 };
 
 /// An empty clipboard sends no answer, so one is waited for only this long.
@@ -60,12 +62,17 @@ impl Canvas {
         let place = control.place?;
         let (list, resting_row) = (list_at(pass.state, place)?, place.row.filter(|_| self.editing.is_none()));
         let takes_text = self.editing.is_some() || matches!(control.entry, Entry::Input | Entry::Pips);
+        // Prose belongs in the box that is being typed in, even with a stray tab.
+        let is_table = |text: &str| {
+            Table::is_cells(text)
+                && text.trim().contains('\t')
+                && (self.editing.is_none() || text.lines().all(|line| line.trim().contains('\t')))
+        };
+        let is_rows = |text: &str| is_table(text) || pass.state.paste_rows(list, None, text).is_ok();
         let clip = match event {
             Event::Copy => Clip::Copy(vec![resting_row?]),
             Event::Cut => Clip::Cut(resting_row?),
-            Event::Paste(text) if !takes_text || pass.state.paste_rows(list, None, text).is_ok() => {
-                Clip::Paste(list, text.clone())
-            }
+            Event::Paste(text) if !takes_text || is_rows(text) => Clip::Paste(list, text.clone()),
             _ => return None,
         };
         Some((control.clone(), clip))
@@ -90,6 +97,7 @@ impl Canvas {
                 ctx.send_viewport_cmd(ViewportCommand::RequestPaste);
                 self.awaited = Some(Awaited { from: from.clone(), list, frames_left: PATIENCE });
             }
+            Clip::Paste(list, text) if Table::is_cells(&text) => pass.events.push(SheetEvent::PasteCells(list, text)),
             Clip::Paste(list, text) => {
                 let paste = pass.latest().paste_rows(list, None, &text).map_err(|why| Problem::refused(why, ""))?;
                 pass.edit(paste.edit)?;

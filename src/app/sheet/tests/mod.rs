@@ -70,7 +70,7 @@ impl Sheet {
                         }
                         other => panic!("{other:?}"),
                     },
-                    SheetEvent::Situation(..) => panic!("only the window asks"),
+                    SheetEvent::Situation(..) | SheetEvent::PasteCells(..) => panic!("only the window asks"),
                     SheetEvent::PickFile(place) | SheetEvent::SaveFile(place) | SheetEvent::OpenFile(place) => {
                         shell.wanted_file = Some(place)
                     }

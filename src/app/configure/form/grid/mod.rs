@@ -203,17 +203,16 @@ impl Grid {
 
 /// A spreadsheet's cells, from the column `first` on. A first line of titles says instead which column each is for.
 fn pasted(text: &str, columns: &[Column], first: usize) -> Result<Vec<Typed>, String> {
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(b'\t').has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let mut lines = reader.records().collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
-    lines.retain(|line| line.iter().any(|cell| !cell.trim().is_empty()));
+    let lines = crate::import::table::Table::pasted_cells(text).map_err(|problem| problem.message)?;
     let find = |title: &str| {
         columns.iter().position(|own| [&own.title, &own.id].iter().any(|own| same_text(own, title.trim())))
     };
     let titles = lines.first().filter(|titles| lines.len() > 1 && titles.iter().all(|title| find(title).is_some()));
-    let places: Vec<_> =
-        titles.map_or_else(|| (first..columns.len()).collect(), |titles| titles.iter().filter_map(find).collect());
-    let line = |line: &csv::StringRecord| match line.iter().skip(places.len()).find(|cell| !cell.trim().is_empty()) {
+    let places: Vec<_> = titles.map_or_else(
+        || (first..columns.len()).collect(),
+        |titles| titles.iter().filter_map(|title| find(title)).collect(),
+    );
+    let line = |line: &Vec<String>| match line.iter().skip(places.len()).find(|cell| !cell.trim().is_empty()) {
         Some(extra) => {
             Err(format!("There is no column for `{}`. Paste further left, or fewer columns", first_words(extra, 30)))
         }
