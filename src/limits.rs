@@ -17,6 +17,12 @@ pub const LONGEST_PICTURE_SIDE: u32 = 16_384;
 /// Bytes of one picture's pixels.
 pub const LARGEST_PICTURE: u64 = 256 << 20;
 
+/// Bytes that one stream of a PDF unpacks to.
+pub const LARGEST_PDF_STREAM: usize = 256 << 20;
+/// Pages of a PDF, and form fields' boxes on them.
+pub const MOST_PDF_PAGES: usize = 1000;
+pub const MOST_PDF_BOXES: usize = 10_000;
+
 pub const DEEPEST_ROW: usize = 50;
 /// Packages that one includes, at any depth.
 pub const MOST_INCLUDES: usize = 200;

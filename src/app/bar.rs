@@ -10,6 +10,7 @@ use super::{
     command::Command,
     execute::Wish,
     files::file_name,
+    forms::FormFile,
     tab::{Mode, Tab},
     theme::{self, Icon, strong_font, tokens},
     widgets::{from_right, glyph_button, icon_button, in_display_order, paint_focus, segments, sentence},
@@ -68,6 +69,8 @@ impl Bar<'_> {
             ui.separator();
             self.items(ui, &[Print, ExportPdf, ExportPng, ExportCsv, ExportMany]);
             submenu(ui, "Paper", |ui| self.items(ui, &self::Paper::ALL.map(Command::Paper)));
+            ui.separator();
+            self.items(ui, &[Form(FormFile::PrintOn), Form(FormFile::FillFrom)]);
             ui.separator();
             self.items(ui, &[CloseTab, Quit]);
         });

@@ -171,7 +171,8 @@ impl App {
         let destination =
             if dialog.is_folder { Destination::Folder(path.into()) } else { Destination::File(path.into()) };
         let (options, usual_paper) = (PrintOptions::default(), self.settings.paper());
-        let (bulk, total) = (Bulk { format: dialog.format, destination, options, usual_paper }, inputs.len());
+        let (bulk, total) =
+            (Bulk { format: dialog.format, destination, options, usual_paper, stationery: None }, inputs.len());
         let (done, is_cancelled) = (Arc::<AtomicUsize>::default(), Arc::<AtomicBool>::default());
         let (count, stop) = (done.clone(), is_cancelled.clone());
         let go_on = move || {

@@ -2,7 +2,7 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
 
-use super::{configure::Desk, tab::Mode};
+use super::{configure::Desk, forms::FormFile, tab::Mode};
 use crate::{layout::Paper, model::Channel};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +49,7 @@ pub enum Command {
     LinkCharacter,
     ShowLibrary,
     LoadLibrary,
+    Form(FormFile),
     AutoFill,
     ShowChoices,
     ShowProblems,
@@ -122,6 +123,10 @@ impl Command {
         Self::AddModifier,
         Self::ShowLibrary,
         Self::LoadLibrary,
+        Self::Form(FormFile::PrintOn),
+        Self::Form(FormFile::FillFrom),
+        Self::Form(FormFile::Background),
+        Self::Form(FormFile::Layout),
         Self::AutoFill,
         Self::Console,
         Self::Chat,
@@ -194,6 +199,7 @@ impl Command {
             Self::LinkCharacter => "Link a character…",
             Self::ShowLibrary => "Search the library",
             Self::LoadLibrary => "Load a library file…",
+            Self::Form(file) => file.label(),
             Self::AutoFill => "Fill the blanks at random…",
             Self::ShowChoices => "Show choices",
             Self::ShowProblems => "Show problems",

@@ -183,6 +183,7 @@ impl App {
             (Command::PasteCells, _) => self.ask_for_cells(),
             (Command::CopyMarkdown, _) => self.copy_markdown(),
             (Command::LoadLibrary, Some(tab)) => self.ask(Purpose::Library(tab)),
+            (Command::Form(file), Some(tab)) => self.ask(Purpose::Form(tab, file)),
             (Command::AutoFill, Some(tab)) => self.propose_fill(tab),
             (Command::SaveTranscript(channel), _) => self.ask(Purpose::Transcript(channel)),
             (Command::CloseTab, Some(tab)) => self.close(tab),

@@ -24,7 +24,7 @@ use crate::{
 };
 
 pub const ANY: (&str, &[&str]) = ("All files", &["*"]);
-const OPENED: Filters = &[("Characters and templates", &["sheet", "json", pack::EXTENSION]), ANY];
+const OPENED: Filters = &[("Characters, templates and PDFs", &["sheet", "json", pack::EXTENSION, "pdf"]), ANY];
 pub const CHARACTERS: Filters = &[("Characters", &["sheet", "json"]), ANY];
 const LIBRARIES: Filters = &[("Libraries", &["json"]), ANY];
 const PICTURES: Filters = &[("Pictures", &["png", "jpg", "jpeg", "gif", "webp", "bmp"]), ANY];
@@ -55,6 +55,7 @@ pub enum Purpose {
     /// With a name to start from.
     SaveConversion(String),
     Bulk(BulkFile),
+    Form(TabId, super::forms::FormFile),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,6 +76,9 @@ impl App {
     pub(super) fn open(&mut self, path: &Path) {
         if pack::is_named(path) {
             return self.offer_pack(path);
+        }
+        if crate::import::pdf::is_named(path) {
+            return self.open_pdf(path);
         }
         if crate::sim::ScenarioFile::is_at(path) {
             return self.open_scenario(path);
@@ -178,6 +182,7 @@ impl App {
             Purpose::OpenTemplate => ("Open a template's folder", Wanted::Folder, &[] as Filters),
             Purpose::SkinPicture(..) => ("Choose a picture", Wanted::File, PICTURES),
             Purpose::Template(file) => file.question(),
+            Purpose::Form(_, file) => file.question(),
             Purpose::Library(_) => ("Load a library", Wanted::Files, LIBRARIES),
             Purpose::Save(..) => ("Save the character", Wanted::NewFile(format!("{stem}.sheet")), SAVED),
             Purpose::OpenConversion | Purpose::Bulk(BulkFile::Conversion) => {
@@ -235,6 +240,7 @@ impl App {
             Purpose::Export(_, format) | Purpose::Bulk(BulkFile::Output(format)) => &[format.extension()],
             Purpose::SaveConversion(_) => &["json"],
             Purpose::Transcript(_) => &["txt"],
+            Purpose::Form(_, super::forms::FormFile::SaveConversion) => &["json"],
             Purpose::Simulation(file) if let Some(extensions) = file.extensions() => extensions,
             Purpose::Extract(..) => &[],
             Purpose::Template(ref file) if !file.extensions().is_empty() => file.extensions(),
@@ -264,6 +270,7 @@ impl App {
             Purpose::OpenConversion => self.open_conversion(path),
             Purpose::SaveConversion(_) => self.save_conversion(path),
             Purpose::Bulk(file) => self.use_bulk_path(file, path),
+            Purpose::Form(id, file) => self.use_form_path(id, file, path),
             Purpose::Library(id) => self.load_library(id, path),
             Purpose::Save(id, then) => match self.write(id, path) {
                 Ok(true) => self.go_on(id, then),

@@ -9,6 +9,7 @@ mod configure;
 mod dialogs;
 mod execute;
 mod files;
+mod forms;
 mod formula_box;
 mod fuzzy;
 mod help;
@@ -74,6 +75,7 @@ struct App {
     tabs_opened: u64,
     start: StartPage,
     party: Party,
+    forms: forms::Forms,
     simulation: sim::Simulation,
     palette: Option<Palette>,
     shortcuts: Option<ShortcutsDialog>,
@@ -119,6 +121,7 @@ impl App {
             tabs_opened: 0,
             start: StartPage::default(),
             party: Party::default(),
+            forms: Default::default(),
             simulation: Default::default(),
             palette: None,
             shortcuts: None,
@@ -190,6 +193,7 @@ impl App {
         }
         let is_asking = !self.prompts.is_empty() || self.current().is_some_and(|tab| tab.modifier_form.is_some());
         if is_asking
+            || self.forms.is_asking()
             || self.palette.is_some()
             || self.shortcuts.is_some()
             || self.mapping.is_some()
@@ -209,7 +213,7 @@ impl App {
             let (tokens, rect) = (theme::tokens(ui), self.ctx.content_rect().shrink(12.0));
             let fill = tokens.accent_wash.gamma_multiply(0.92);
             painter.rect(rect, 12, fill, Stroke::new(2.0, tokens.accent), StrokeKind::Inside);
-            let words = "Drop a character, a template, a library or a layer";
+            let words = "Drop a character, a template, a PDF, a library or a layer";
             painter.text(rect.center(), Align2::CENTER_CENTER, words, theme::strong_font(20.0), tokens.accent);
         }
     }
@@ -274,6 +278,7 @@ impl eframe::App for App {
             self.grant(wish);
             self.ctx.request_repaint();
         }
+        self.show_forms(ui);
         self.show_prompt(ui);
         self.tend_servers();
         self.gather_news();

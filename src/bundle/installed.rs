@@ -79,7 +79,7 @@ pub(super) fn id_of(folder: &Path) -> Option<String> {
 }
 
 /// A folder's name that is safe on any system, whatever the words.
-pub(super) fn folder_name(words: &str) -> String {
+pub fn folder_name(words: &str) -> String {
     slug(words).replace('_', "-").chars().take(60).collect()
 }
 
@@ -147,6 +147,18 @@ pub fn install(layers: &[Layer], namesakes: Namesakes) -> Loaded<PathBuf> {
         top = Some(folder);
     }
     top.ok_or_else(|| Diagnostic::error(&Location::default(), "this template comes with Sheetwright"))
+}
+
+impl Layer {
+    /// Writes it as a new template. No folder that holds other files is touched.
+    pub fn write_new(&self, folder: &Path) -> Loaded<()> {
+        if fs::read_dir(folder).map_or(folder.exists(), |mut entries| entries.next().is_some()) && !holds(folder, self)
+        {
+            let problem = Diagnostic::error(&Location::file(folder.display()), "there is something here already");
+            return Err(problem.hint("name a new or empty folder for the template"));
+        }
+        self.write_to(folder, &Files::new())
+    }
 }
 
 /// The folder, inside a template's, for files that an installation replaced.

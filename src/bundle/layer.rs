@@ -25,7 +25,7 @@ pub const HEAD: &str = "template.json";
 pub const STRUCTURE: &str = "structure.json";
 pub const RULES: &str = "rules.json";
 pub const BEHAVIOUR: &str = "behaviour.json";
-const FOLDERS: [&str; 4] = ["layouts", "libraries", "scenarios", "tests"];
+const FOLDERS: [&str; 5] = [super::backgrounds::FOLDER, "layouts", "libraries", "scenarios", "tests"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
@@ -234,6 +234,7 @@ fn is_wanted(inner: &str, name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
     match inner {
         "" => [HEAD, STRUCTURE, RULES, BEHAVIOUR, "notice.md", "notice.txt"].contains(&&*lower),
+        super::backgrounds::FOLDER => !name.starts_with('.') && super::backgrounds::is_named(name),
         _ => !name.starts_with('.') && lower.ends_with(if inner == "tests" { ".txt" } else { ".json" }),
     }
 }

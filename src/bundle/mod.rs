@@ -3,6 +3,7 @@
 mod amend;
 mod archive;
 pub(crate) mod autosaves;
+pub(crate) mod backgrounds;
 mod character;
 mod difference;
 mod disk;

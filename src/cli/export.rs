@@ -33,9 +33,12 @@ pub struct ExportArguments {
     /// The template, or the partly filled character, that each row of a table fills
     #[arg(long, value_name = "T")]
     template: Option<PathBuf>,
-    /// A conversion that links a table's columns to fields, in place of their names
+    /// A conversion that links the fields of --form, or else a table's columns, in place of their names
     #[arg(long, value_name = "C")]
     conversion: Option<PathBuf>,
+    /// Print on the pages of this fillable PDF, in place of a layout
+    #[arg(long, value_name = "PDF", conflicts_with = "layout")]
+    form: Option<PathBuf>,
     #[command(flatten)]
     print: PrintArguments,
     #[command(flatten)]
@@ -58,7 +61,16 @@ fn destination(text: &str) -> Result<(Destination, Option<Format>), String> {
 
 pub fn export(arguments: &ExportArguments) -> Result<(), Failure> {
     let (destination, format) = arguments.output.clone();
-    let mut inputs = Vec::new();
+    let (mut inputs, mut warnings) = (Vec::new(), Vec::new());
+    let stationery = arguments.form.as_deref().map(|form| {
+        if let Destination::File(output) = &destination {
+            check_input(form, output)?;
+        }
+        let conversion = arguments.conversion.as_deref().map(|name| find_conversion(name, &mut warnings));
+        crate::import::pdf::Stationery::open(form, conversion.transpose()?)
+    });
+    let stationery = stationery.transpose()?;
+    warnings.iter().for_each(report);
     for file in &arguments.files {
         if let Destination::File(output) = &destination {
             check_input(file, output)?;
@@ -79,6 +91,7 @@ pub fn export(arguments: &ExportArguments) -> Result<(), Failure> {
         destination,
         options: arguments.print.options(),
         usual_paper: Default::default(),
+        stationery,
     };
     let Exported { written, problems } = bulk.run(inputs, &|| {
         bar.inc(1);
@@ -108,7 +121,8 @@ fn check_input(file: &Path, output: &Path) -> Result<(), Diagnostic> {
 fn forms(file: &Path, arguments: &ExportArguments) -> Result<Forms, Failure> {
     let (table, mut warnings) =
         (Table::read(&file.display().to_string(), &read_file(file)?, &arguments.table)?, Vec::new());
-    let conversion = arguments.conversion.as_deref().map(|name| find_conversion(name, &mut warnings)).transpose()?;
+    let conversion = arguments.conversion.as_deref().filter(|_| arguments.form.is_none());
+    let conversion = conversion.map(|name| find_conversion(name, &mut warnings)).transpose()?;
     let conversion = conversion.or_else(|| table.recognised());
     let own = conversion.as_ref().and_then(|it| it.template.as_ref()).map(|template| Path::new(&template.value));
     let template = arguments.template.as_deref().or(own).ok_or_else(|| {

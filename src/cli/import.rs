@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use serde_json::json;
 
 use super::{
-    Options, check_free, open,
+    Options, check_free, forms, open,
     output::{Failure, report, say},
 };
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
     engine::State,
     formula::{did_you_mean, slug},
     import::{
-        self, Imported, Made, find_conversion, read_source,
+        self, Imported, Made, find_conversion, pdf, read_source,
         table::{Table, TableOptions},
     },
     model::{Diagnostic, Json, Location, counted, numbered},
@@ -26,9 +26,9 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct ImportArguments {
-    /// Another program's file, or a character of another template
+    /// Another program's file, a PDF, or a character of another template
     source: PathBuf,
-    /// A .json or a .sheet; for several characters, a folder
+    /// A .json or a .sheet; for several characters, or for the template that a PDF becomes, a folder
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The id, folder or .sheetpack of the template to import into, or a character to add to
@@ -40,6 +40,9 @@ pub struct ImportArguments {
     /// Of several characters, only the one with this name; it can be repeated
     #[arg(long, value_name = "NAME")]
     only: Vec<String>,
+    /// Of a fillable PDF: write a conversion that binds its fields to the template's, as far as names tell
+    #[arg(long, requires = "template", conflicts_with = "conversion")]
+    bind: bool,
     /// Replace files that exist
     #[arg(long)]
     force: bool,
@@ -52,8 +55,19 @@ pub struct ImportArguments {
 
 pub fn import(arguments: &ImportArguments, options: Options) -> Result<(), Failure> {
     let template = arguments.template.as_deref().map(open).transpose()?;
-    let mut warnings = Vec::new();
-    let imported = imported(arguments, template.as_ref().map(Document::state), &mut warnings);
+    let (onto, mut warnings) = (template.as_ref().map(Document::state), Vec::new());
+    let is_form = arguments.bind || pdf::is_named(&arguments.source) && arguments.conversion.is_none();
+    let imported = match (is_form.then(|| pdf::Form::open(&arguments.source)).transpose()?, onto) {
+        (Some(form), None) if is_folder(&arguments.output) => {
+            return forms::write_template(form, &arguments.output, options);
+        }
+        (Some(form), Some(onto)) if arguments.bind => {
+            make_room(&arguments.output, arguments.force)?;
+            return forms::write_binding(form, onto, &arguments.output);
+        }
+        (Some(form), _) => forms::filled(form, onto).map_err(Failure::from),
+        (None, _) => imported(arguments, onto, &mut warnings),
+    };
     warnings.iter().for_each(report);
     let Imported { by, made, log } = imported?;
     log.iter().for_each(report);

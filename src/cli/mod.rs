@@ -4,6 +4,7 @@ mod check;
 mod dice;
 mod explain;
 mod export;
+mod forms;
 mod import;
 mod output;
 mod print;

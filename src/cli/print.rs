@@ -41,6 +41,9 @@ pub struct PrintArguments {
     /// Leave blank only what changes in play: the fields with the tag `pencil`
     #[arg(long)]
     pencil: bool,
+    /// Make the values of a PDF form fields, which any viewer can change and `import` reads back
+    #[arg(long)]
+    fillable: bool,
     /// Add a card for each row of these lists
     #[arg(long, value_name = "LISTS", value_delimiter = ',')]
     cards: Vec<String>,
@@ -79,6 +82,7 @@ impl PrintArguments {
                 (_, true) => Blanks::Pencil,
                 _ => Blanks::None,
             },
+            fillable: self.fillable,
             cards: self.cards.clone(),
             cards_only: self.cards_only,
             ignores_saved: self.default_setup,

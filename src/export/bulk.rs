@@ -16,7 +16,7 @@ use crate::{
     document::Document,
     engine::State,
     formula::slug,
-    import::{Imported, table::Forms},
+    import::{Imported, pdf::Stationery, table::Forms},
     layout::{Layouter, Pages, Presentation},
     model::{Diagnostic, Location, Paper, PrintOptions, numbered},
 };
@@ -58,6 +58,8 @@ pub struct Bulk {
     pub options: PrintOptions,
     /// For a sheet whose own setup names none.
     pub usual_paper: Paper,
+    /// In place of each sheet's layout.
+    pub stationery: Option<Stationery>,
 }
 
 #[derive(Debug, Default)]
@@ -176,6 +178,10 @@ impl Bulk {
                 Product::Text(markdown(&digest))
             }
             Format::Pages(_) => {
+                let state = match &self.stationery {
+                    Some(Stationery { form, conversion }) => form.carrying(&state, conversion.as_ref(), warnings)?,
+                    None => state,
+                };
                 let paper = self.options.paper.or(state.print_setup().paper).or(Some(self.usual_paper));
                 let pages = layouter.print(&state, &PrintOptions { paper, ..self.options.clone() })?;
                 warnings.extend(pages.problems.iter().cloned().chain(pages.warnings.iter().map(warn)));

@@ -123,6 +123,15 @@ impl Painter {
             }
             Item::Rect { rect, radius, fill, stroke } => self.path(&rounded_rectangle(*rect, *radius), *fill, *stroke),
             Item::Path { path, fill, stroke } => self.path(path, *fill, *stroke),
+            Item::Backdrop { rect, backdrop } => {
+                let [width, height] = [rect.width, rect.height].map(|points| ((points * self.scale) as u16).max(1));
+                let mut pixmap = Pixmap::new(width, height);
+                pixmap.data_as_u8_slice_mut().copy_from_slice(&backdrop.pixels([width, height]));
+                self.context.set_transform(Affine::translate((at(rect.x, rect.y).translation()).round()));
+                self.context
+                    .set_paint(Image { image: ImageSource::Pixmap(pixmap.into()), sampler: Default::default() });
+                self.context.fill_rect(&kurbo::Rect::new(0.0, 0.0, width.into(), height.into()));
+            }
             Item::Image { rect, picture } => {
                 let fit = |points: f32, own: u32| ((points * self.scale).ceil() as u32).clamp(1, own);
                 let size = [fit(rect.width, picture.size()[0]), fit(rect.height, picture.size()[1])];

@@ -11,6 +11,7 @@ mod file;
 mod given;
 mod leftovers;
 mod log;
+pub(crate) mod pdf;
 mod rows;
 mod run;
 mod shelf;

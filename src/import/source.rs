@@ -12,6 +12,10 @@ use crate::{
 
 /// A file as one tree.
 pub fn read_source(path: &Path, warnings: &mut Vec<Diagnostic>) -> Loaded<Json> {
+    if super::pdf::is_named(path) {
+        let form = super::pdf::Form::open(path)?;
+        return form.require_fields().map(|()| form.values());
+    }
     let (name, bytes) = (path.display().to_string(), read_file(path)?);
     check_json_size(&name, bytes.len())?;
     let source = Arc::new(Source::new(name, decode(&bytes)));

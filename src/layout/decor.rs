@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Color, Item, Path, Picture, Point, Rect, Segment, Stroke, geometry::Sides, icons::Pip};
+use super::{Background, Color, Item, Path, Picture, Point, Rect, Segment, Stroke, geometry::Sides, icons::Pip};
 use crate::model::layout::Shape;
 
 /// How far along a tangent the control points of a quarter circle lie.
@@ -83,6 +83,8 @@ pub(crate) enum Figure {
     },
     /// As large as fits, in proportion.
     Picture(Arc<Picture>),
+    /// The same, on white paper.
+    Background(Background),
 }
 
 impl Figure {
@@ -130,6 +132,10 @@ impl Figure {
                 items.extend(outline(Shape::Rectangle, rect, radius, Some(color), None));
             }
             Self::Level { .. } => {}
+            Self::Background(background) => {
+                items.extend(outline(Shape::Rectangle, rect, 0.0, Some(Color::WHITE), None));
+                items.push(background.item(rect));
+            }
             Self::Picture(picture) => {
                 let [width, height] = picture.size().map(|pixels| pixels as f32);
                 let scale = (rect.width / width).min(rect.height / height);

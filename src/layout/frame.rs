@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Area, Color, Glyph, GlyphRun, Lettering, NodeBox, Part, Picture, Point, Rect, Scroll, Spot};
+use super::{
+    Area, Backdrop, Color, FormPage, Glyph, GlyphRun, Lettering, NodeBox, Part, Picture, Point, Rect, Scroll, Spot,
+};
 
 /// A page, or the whole of a sheet on screen.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +15,8 @@ pub struct Frame {
     pub items: Vec<Item>,
     /// What the boxes mean, in reading order. A spot comes before the spots inside it.
     pub spots: Vec<Spot>,
+    /// Of a page that is fillable in a PDF.
+    pub form: Option<FormPage>,
     /// The box of each node of the layout. One comes before those inside it.
     pub nodes: Vec<NodeBox>,
     pub areas: Vec<Area>,
@@ -87,6 +91,7 @@ impl Transform {
                 Item::Path { path: Path(segments.collect()), fill, stroke: line(stroke) }
             }
             Item::Image { rect, picture } => Item::Image { rect: self.rect(rect), picture },
+            Item::Backdrop { rect, backdrop } => Item::Backdrop { rect: self.rect(rect), backdrop },
         }
     }
 
@@ -120,6 +125,8 @@ pub enum Item {
     Path { path: Path, fill: Option<Color>, stroke: Option<Stroke> },
     /// A picture, stretched over `rect`.
     Image { rect: Rect, picture: Arc<Picture> },
+    /// A page of another PDF, stretched over `rect`.
+    Backdrop { rect: Rect, backdrop: Backdrop },
 }
 
 impl Item {
@@ -132,7 +139,7 @@ impl Item {
     pub fn bounds(&self) -> Rect {
         match self {
             Self::Text { origin, run, .. } => Rect::new(origin.x, origin.y - run.size, run.width, run.size * 1.3),
-            Self::Rect { rect, .. } | Self::Image { rect, .. } => *rect,
+            Self::Rect { rect, .. } | Self::Image { rect, .. } | Self::Backdrop { rect, .. } => *rect,
             Self::Path { path, .. } => path.bounds(),
         }
     }

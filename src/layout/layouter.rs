@@ -197,7 +197,7 @@ fn page_on_screen(builder: &mut Builder<'_>, presentation: &Presentation, node: 
     let margins = printer.room(printer.stock(size));
     let border = builder.skin.color("faint").map(|color| Stroke { width: 0.6, color });
     let page = builder.page(node, size.0, Some(margins), &scope);
-    let height = size.1.max(page.height + margins.y / 2.0);
+    let height = size.1.max(page.height + if node.background.is_some() { 0.0 } else { margins.y / 2.0 });
     page.at_least(height).boxed(&Decor { border, ..Decor::default() }, Sides::default())
 }
 

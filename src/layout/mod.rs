@@ -10,10 +10,12 @@
 //! [`Layouter::screen`] and [`Layouter::print`] give [`Frame`]s: [`Item`]s to paint, and [`Spot`]s
 //! that say which field each box shows.
 
+mod background;
 mod block;
 mod build;
 mod check;
 mod decor;
+mod fillable;
 mod fonts;
 mod footer;
 mod frame;
@@ -24,6 +26,7 @@ mod icons;
 mod layouter;
 mod markdown;
 mod node_box;
+mod original;
 mod page_breaks;
 mod pages;
 mod paginate;
@@ -32,6 +35,7 @@ mod plan;
 mod presentation;
 mod printing;
 mod sections;
+mod seed;
 pub(crate) mod skin;
 mod spot;
 #[cfg(test)]
@@ -40,9 +44,14 @@ mod text;
 
 pub(crate) use crate::model::Paper;
 pub use crate::model::layout::Align;
+pub(crate) use background::{Background, BackgroundFile};
+pub(crate) use build::Shown;
 pub use build::{Digest, Said};
 pub(crate) use check::check_presentation;
 pub(crate) use decor::rounded_rectangle;
+pub use fillable::{
+    FormBox, FormPage, Input, MARK_PART, MAX_PART, PATH_KEY, SEED_KEY, TEMPLATE_KEY, Widget, has_choices, is_computed,
+};
 pub(crate) use fonts::installed_families;
 pub use fonts::{Face, SANS_FONT};
 pub use frame::{Frame, Item, Link, Path, Segment, Stroke, Target};
@@ -50,6 +59,8 @@ pub use geometry::{Color, Point, Rect};
 pub use layouter::{Layouter, Screen, Viewport};
 pub use markdown::Passage;
 pub use node_box::{Area, NodeBox};
+pub use original::{Backdrop, Original, OriginalError};
+pub(crate) use original::{Copier, guarded};
 pub use page_breaks::{BreakLine, Stop};
 pub use pages::Pages;
 pub(crate) use pages::lists;

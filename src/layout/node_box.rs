@@ -21,4 +21,5 @@ pub struct Area {
     pub squeeze: f32,
     /// Of a fixed page: what is inside the skin's margins and above the footer, from the page's corner.
     pub margins: Option<Rect>,
+    pub has_background: bool,
 }

@@ -96,6 +96,14 @@ impl Layouter {
             warnings.push("no field has the tag `pencil`, so none is left blank".to_owned());
         }
 
+        for frame in frames.iter_mut().filter(|_| options.fillable) {
+            frame.form = Some(super::FormPage::of(frame, state));
+        }
+        let is_whole = options.blanks == Blanks::None && options.pages.is_none() && !options.cards_only;
+        let seed =
+            (options.fillable && is_whole && !all.iter().any(is_omitted)).then(|| super::seed::of(state, &frames));
+        frames.iter_mut().take(1).filter_map(|frame| frame.form.as_mut()).for_each(|form| form.seed.clone_from(&seed));
+
         let mut sections = Vec::<(String, bool)>::new();
         for section in &all {
             let start = frames.iter_mut().find_map(|frame| {

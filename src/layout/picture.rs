@@ -10,6 +10,10 @@ use std::{
 
 use crate::limits::{LARGEST_PICTURE, LONGEST_PICTURE_SIDE};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, RgbaImage};
+use rustc_hash::FxHashMap;
+
+use super::{Background, BackgroundFile};
+use crate::{bundle::Template, model::Sourced};
 
 /// Larger pictures are scaled down to this, which still fills a page's width at over 200 dpi.
 const KEPT_SIDE: u32 = 2048;
@@ -95,11 +99,23 @@ impl Picture {
 
 /// The pictures of a sheet, decoded once. A file is known by its shared bytes.
 #[derive(Default)]
-pub(super) struct Gallery(Vec<(Arc<[u8]>, Decoded)>);
+pub(super) struct Gallery(Vec<(Arc<[u8]>, Decoded)>, FxHashMap<String, Arc<BackgroundFile>>);
 
 type Decoded = Result<Arc<Picture>, PictureError>;
 
 impl Gallery {
+    /// A page of one of a template's backgrounds. Its file is held, so that it is read only once.
+    pub fn background(
+        &mut self,
+        template: &Template,
+        name: &Sourced<String>,
+        page: Option<usize>,
+    ) -> Option<Background> {
+        let file = BackgroundFile::named(template, name).ok()?;
+        self.1.insert(name.value.clone(), file.clone());
+        file.page(name, page).ok()
+    }
+
     pub fn get(&mut self, file: &Arc<[u8]>) -> Decoded {
         if let Some((_, known)) = self.0.iter().find(|(bytes, _)| Arc::ptr_eq(bytes, file)) {
             return known.clone();

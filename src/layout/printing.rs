@@ -141,6 +141,16 @@ impl<'a> Printer<'a, '_> {
         let (mut frame, mut body) = (blank_frame(width, height, &self.page_style()), Frame::default());
         leaf.body.place(Point::default(), leaf.height, &mut body);
         frame.add(body, leaf.at, leaf.scale);
+        // A background has a foot of its own. Credit that is owed goes in the margin under that.
+        if frame.areas.iter().any(|area| area.has_background) {
+            let style = self.builder.style(Role::Footer, &Scope::new(Medium::Paper).with("credit"));
+            if !self.presentation.attribution.is_empty() && self.credit(leaf.stock).is_some() {
+                let credit =
+                    self.builder.text(&self.presentation.attribution, &style, width - 24.0, &Scope::new(Medium::Paper));
+                credit.clone().place(Point::new(12.0, height - 6.0 - credit.height), 0.0, &mut frame);
+            }
+            return Frame { number, ..frame };
+        }
         let (footer, inside) = (self.footer(leaf.stock, number, count), leaf.stock.inside());
         let at = Point::new(inside.x, inside.bottom() - footer.height);
         footer.place(at, 0.0, &mut frame);
@@ -159,7 +169,8 @@ impl<'a> Printer<'a, '_> {
         let body = self.builder.page(node, size.0, Some(margins), scope);
         // Only now is it known whether the footer has a mark to explain.
         let room = self.room(stock);
-        let scale = ((room.bottom() + self.page_style().gap / 2.0) / body.height).min(1.0);
+        let foot = if node.background.is_some() { size.1 } else { room.bottom() + self.page_style().gap / 2.0 };
+        let scale = (foot / body.height).min(1.0);
         if scale < LEAST_SCALE {
             self.builder
                 .warnings

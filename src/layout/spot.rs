@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Align, Color, Rect, skin::Style};
+use super::{Align, Color, FormBox, Rect, skin::Style};
 use crate::{
     engine::{Name, Place},
     formula::RowId,
@@ -23,6 +23,8 @@ pub struct Spot {
     pub lettering: Option<Lettering>,
     /// The index of the innermost [`Part::Scroll`] around it, which hides what reaches beyond.
     pub within: Option<usize>,
+    /// Of a bare box.
+    pub form: Option<Box<FormBox>>,
 }
 
 /// How far a box is scrolled.
@@ -62,6 +64,8 @@ pub enum Part {
     Check(bool),
     /// Any other value drawn as one dot.
     Mark,
+    /// Paper only: what is drawn inside the box of a check, mark, pip or option.
+    Ink,
     /// One point of a counter or tracker, counted from 1.
     Pip {
         number: usize,
@@ -134,6 +138,7 @@ impl Spot {
             items: 0..0,
             lettering: None,
             within: None,
+            form: None,
         }
     }
 }

@@ -35,6 +35,9 @@ pub struct Conversion {
     pub ignore: Vec<String>,
     /// They are carried out in order.
     pub links: Vec<Link>,
+    /// For printing on a PDF form: by the name of its field, a formula on the sheet that is shown there.
+    #[serde(skip_serializing_if = "is_default")]
+    pub print: IndexMap<String, Sourced<String>>,
     #[serde(rename = "$unknown", skip_serializing_if = "is_default")]
     pub unknown: Json,
 }
@@ -53,6 +56,7 @@ impl Default for Conversion {
             tables: IndexMap::new(),
             ignore: Vec::new(),
             links: Vec::new(),
+            print: IndexMap::new(),
             unknown: Json::default(),
         }
     }

@@ -30,6 +30,10 @@ pub struct Node {
     pub id: Option<String>,
     /// Fixed text, in Markdown.
     pub text: Option<String>,
+    /// A path or formula that is shown in a bare box, in place of a `field`.
+    pub value: Option<Sourced<String>>,
+    /// With a `value` like `list.column`: which row, counted from 1.
+    pub row: Option<usize>,
     /// Shows what has been picked in the choices of packages and rows.
     pub choices: bool,
     /// A group's members, or the columns of a list.
@@ -49,6 +53,10 @@ pub struct Node {
     pub tile: bool,
     /// Lines in a free group that its members snap to while it is edited.
     pub guides: Guides,
+    /// A PDF or picture in the template's `backgrounds` folder that lies behind a fixed page.
+    pub background: Option<Sourced<String>>,
+    /// Which page of that PDF. 1 unless given.
+    pub background_page: Option<usize>,
 
     /// For a group, the look of the fields inside it.
     pub look: Option<Look>,
@@ -68,6 +76,25 @@ pub struct Node {
     pub align: Option<Align>,
     /// Words that skins can select, separated by spaces. They hold for everything inside.
     pub class: Option<String>,
+
+    /// Of a bare box: the size of its text, as long as that fits.
+    pub size: Option<f32>,
+    /// Of a bare box: the colour of its text or mark, like `#7a2e1f`.
+    pub color: Option<String>,
+    /// Of a bare box, which is transparent without it.
+    pub fill: Option<String>,
+    /// Of a bare box: the colour of a line around it.
+    pub border: Option<String>,
+    /// Whether a bare box holds several lines, from its top. That of a `text` field does.
+    pub wrap: Option<bool>,
+    /// Makes a bare box a comb of this many cells, with one letter in each.
+    pub cells: Option<usize>,
+    /// Makes a bare box one that is ticked while this option is chosen, or while a number is at least this.
+    pub option: Option<String>,
+    /// Makes a bare box one that is ticked while its value is more than nothing.
+    pub tick: bool,
+    /// What a bare box is called in a fillable PDF, going out and coming in.
+    pub form_name: Option<String>,
 
     /// In a free group, the distance from its left edge.
     pub x: Option<f32>,
@@ -100,6 +127,9 @@ pub struct Node {
     /// Where it is in its layout.
     #[serde(skip)]
     pub path: JsonPath,
+    /// No box has a later `row` of its `value`.
+    #[serde(skip)]
+    pub is_last_row: bool,
 }
 
 impl Node {
@@ -202,6 +232,8 @@ pub enum Look {
     Checklist,
     /// In a list: named in a line under the row, and only if it has a value.
     Detail,
+    /// Only the value, in a transparent box that keeps its size: for a page with a background.
+    Bare,
 }
 
 impl Look {
@@ -219,6 +251,7 @@ impl Look {
             Self::Bar => "bar",
             Self::Checklist => "checklist",
             Self::Detail => "detail",
+            Self::Bare => "bare",
         }
     }
 }

@@ -50,6 +50,9 @@ pub struct PrintOptions {
     pub pages: Option<PageRanges>,
     #[serde(skip)]
     pub blanks: Blanks,
+    /// In a PDF, the values are form fields.
+    #[serde(skip)]
+    pub fillable: bool,
     /// What is left unsaid is as usual, and not as the character has saved it.
     #[serde(skip)]
     pub ignores_saved: bool,

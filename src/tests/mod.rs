@@ -5,6 +5,7 @@ mod autofill;
 mod cases;
 mod dice;
 mod files;
+pub(crate) mod forms;
 mod incremental;
 mod layers;
 mod lists;

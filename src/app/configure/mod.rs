@@ -56,7 +56,7 @@ impl Inspector {
         if let Some(place) = selected {
             field::show(ui, state, place, &mut self.deeds, &mut self.drafts, requests);
         } else if self.layout.has_pick() {
-            return self.layout.inspect(ui, state, true);
+            return self.layout.inspect(ui, state, true, requests);
         } else {
             empty(ui, Icon::SquareMousePointer, "Select a field", "Click it on the sheet, or choose Edit › Find.");
             let adding =
@@ -64,11 +64,11 @@ impl Inspector {
             adding.inner.into_iter().for_each(|deed| self.deeds.start(ui, state, deed, requests));
             field::strays(ui, state, requests);
             field::sheet_wide(ui, state, &mut self.drafts, requests);
-            self.layout.inspect(ui, state, true);
+            self.layout.inspect(ui, state, true, requests);
         }
         rules(ui, state, selected.map(|place| place.field), requests);
         if selected.is_some() {
-            self.layout.inspect(ui, state, false);
+            self.layout.inspect(ui, state, false, requests);
             field::strays(ui, state, requests);
         }
         ui.add_space(8.0);

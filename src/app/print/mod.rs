@@ -97,7 +97,8 @@ pub fn is_barred_by_lock(command: Command) -> bool {
     match command {
         Mode(mode) => mode != super::tab::Mode::Print,
         Desk(_) | Paper(_) | Undo | Redo | Find | Lock => true,
-        SaveHouseRules | ApplyTemplate | SwapLayers | AddModifier | LinkCharacter | LoadLibrary | AutoFill => true,
+        SaveHouseRules | ApplyTemplate | SwapLayers | AddModifier | LinkCharacter | LoadLibrary | Form(_)
+        | AutoFill => true,
         ShowLibrary | ShowChoices | ShowProblems | ShowInspector | ShowChanges | Console | Chat => true,
         _ => false,
     }

@@ -227,6 +227,7 @@ fn values(ui: &mut Ui, once: &mut PrintOptions) {
         Blanks::Pencil => drop(note(ui, "What changes in play is left blank.")),
         Blanks::All => drop(note(ui, "An empty sheet, to fill in by hand.")),
     }
+    once.fillable ^= tick(ui, once.fillable, "Fillable: the PDF has form fields", "Fillable".into());
 }
 
 fn ranges(ui: &mut Ui, panel: &mut PrintPanel, once: &mut PrintOptions, count: usize) {

@@ -3,6 +3,7 @@
 //! The view only reads a [`State`]. What the user does comes back as [`SheetEvent`]s for the shell to carry out.
 
 mod action;
+mod backdrops;
 mod bound;
 mod breakdown;
 mod breaks;

@@ -5,13 +5,17 @@ use std::ops::Range;
 use egui::{
     Color32, ColorImage, Context, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, TextureHandle, TextureId,
     TextureOptions, Ui,
+    emath::GuiRounding as _,
     epaint::{PathShape, RectShape, Shadow},
     pos2, vec2,
 };
 use image::{ImageBuffer, Rgba};
 use rustc_hash::FxHashMap;
 
-use super::glyphs::{Atlas, LARGEST, PHASES};
+use super::{
+    backdrops::Backdrops,
+    glyphs::{Atlas, LARGEST, PHASES},
+};
 use crate::layout::{self, Frame, GlyphRun, Item, Part, Picture, Skin};
 
 const PAGE_SHADOW: Shadow = Shadow { offset: [0, 2], blur: 14, spread: 0, color: Color32::from_black_alpha(56) };
@@ -73,6 +77,7 @@ impl Inks {
 #[derive(Default)]
 pub(super) struct Paints {
     atlas: Atlas,
+    backdrops: Backdrops,
     /// By picture and width in pixels, with the pass in which each was last painted.
     pictures: FxHashMap<(u64, u32), (TextureHandle, u64)>,
 }
@@ -81,6 +86,7 @@ impl Paints {
     /// Frees what has piled up. Call it once a pass, before painting.
     pub fn trim(&mut self, ctx: &Context) {
         self.atlas.trim();
+        self.backdrops.trim(ctx);
         if self.pictures.len() > SPARE_PICTURES {
             self.pictures.retain(|_, (_, pass)| *pass + 1 >= ctx.cumulative_pass_nr());
         }
@@ -125,6 +131,13 @@ impl Paints {
                         _ if path.is_closed() => PathShape::convex_polygon(points, fill, stroke).into(),
                         _ => Shape::line(points, stroke),
                     });
+                }
+                Item::Backdrop { rect, backdrop } => {
+                    let rect = at.rect(*rect).round_to_pixels(painter.pixels_per_point());
+                    let shown = rect.size() * painter.pixels_per_point();
+                    if let Some(texture) = self.backdrops.texture(ui.ctx(), backdrop, shown) {
+                        painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+                    }
                 }
                 Item::Image { rect, picture } => {
                     let rect = at.rect(*rect);

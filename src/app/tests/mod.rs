@@ -6,6 +6,7 @@ mod controls;
 mod desks;
 mod fields;
 mod files;
+mod forms;
 mod layers;
 mod library;
 mod looks;

@@ -130,7 +130,7 @@ fn a_cancelled_export_writes_no_file() {
     let (destination, options) = (Destination::File(window.path("all.csv")), Default::default());
     let inputs = (0..3).map(|_| Input::File(window.path("hero.json"))).collect();
     assert_eq!(
-        Bulk { format: Format::Csv, destination, options, usual_paper: Default::default() }
+        Bulk { format: Format::Csv, destination, options, usual_paper: Default::default(), stationery: None }
             .run(inputs, &|| false)
             .written,
         0

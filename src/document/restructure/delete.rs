@@ -106,7 +106,7 @@ fn removal(part: &Part, json: &Json, (at, named_in): &(JsonPath, NamedIn)) -> Op
             json.find(at)?.as_text().filter(|path| !path.trim_start().starts_with(['=', '@'])).map(|_| holder())
         }
         (Part::Layout(_), _, [.., "when" | "print_when" | "remark"]) => None,
-        (Part::Layout(_), _, [.., "field" | "id"]) => Some(holder()),
+        (Part::Layout(_), _, [.., "field" | "id" | "value"]) => Some(holder()),
         (Part::Layout(_), ..) => Some(at.clone()),
         _ => None,
     }

@@ -7,13 +7,16 @@ use lopdf::content::Operation;
 use lopdf::{Object, StringFormat, dictionary};
 
 use super::font::{EM, Subset};
-use crate::layout::{Color, Frame, Glyph, GlyphRun, Item, Path, Picture, Point, Segment, Stroke, rounded_rectangle};
+use crate::layout::{
+    Backdrop, Color, Frame, Glyph, GlyphRun, Item, Path, Picture, Point, Segment, Stroke, rounded_rectangle,
+};
 
 /// The fonts and pictures that pages have used so far, by their ids.
 #[derive(Default)]
 pub(super) struct Resources {
     pub fonts: IndexMap<u64, Subset>,
     pub pictures: IndexMap<u64, Arc<Picture>>,
+    pub backdrops: IndexMap<(u64, usize), Backdrop>,
 }
 
 pub(super) fn font_name(index: usize) -> String {
@@ -24,10 +27,15 @@ pub(super) fn picture_name(index: usize) -> String {
     format!("P{index}")
 }
 
+pub(super) fn backdrop_name(index: usize) -> String {
+    format!("B{index}")
+}
+
 pub(super) fn page(frame: &Frame, resources: &mut Resources) -> Vec<Operation> {
     let round_joins = Operation::new("j", vec![1.into()]);
     let mut page = Page { ops: vec![round_joins], height: frame.height, fill: None, stroke: None };
-    for item in &frame.items {
+    let in_fields = |index: &usize| frame.form.as_ref().is_some_and(|form| form.items.contains(index));
+    for (_, item) in frame.items.iter().enumerate().filter(|(index, _)| !in_fields(index)) {
         match item {
             Item::Text { origin, run, color } => {
                 let font = resources.fonts.entry(run.face.id());
@@ -39,6 +47,16 @@ pub(super) fn page(frame: &Frame, resources: &mut Resources) -> Vec<Operation> {
                 page.path(&rounded_rectangle(*rect, *radius), Point::default(), *fill, *stroke);
             }
             Item::Path { path, fill, stroke } => page.path(path, Point::default(), *fill, *stroke),
+            Item::Backdrop { rect, backdrop } => {
+                let (index, _) = resources.backdrops.insert_full(backdrop.id(), backdrop.clone());
+                page.numbers("q", &[]);
+                // The page was drawn for the graphics state that a page starts in.
+                [("g", 0.0), ("G", 0.0), ("w", 1.0)].into_iter().for_each(|(key, usual)| page.numbers(key, &[usual]));
+                page.raw("j", vec![0.into()]);
+                page.numbers("cm", &[rect.width, 0.0, 0.0, rect.height, rect.x, page.height - rect.bottom()]);
+                page.raw("Do", vec![backdrop_name(index).into()]);
+                page.numbers("Q", &[]);
+            }
             Item::Image { rect, picture } => {
                 let (index, _) = resources.pictures.insert_full(picture.id(), picture.clone());
                 page.numbers("q", &[]);

@@ -2,13 +2,14 @@
 
 mod content;
 mod font;
+mod form;
 mod image;
 mod navigation;
 
 use lopdf::content::Content;
 use lopdf::{Dictionary, Document, Object, Stream, dictionary};
 
-use crate::layout::Pages;
+use crate::layout::{Copier, OriginalError, Pages};
 use content::{Resources, utf16};
 
 /// Why a PDF could not be made.
@@ -18,6 +19,8 @@ pub enum PdfError {
     Font { name: String, cause: String },
     #[error("a picture cannot be stored: {0}")]
     Picture(#[from] ::image::ImageError),
+    #[error("a background cannot be copied: {0}")]
+    Background(#[from] OriginalError),
     #[error("the PDF cannot be assembled: {0}")]
     Structure(#[from] lopdf::Error),
     #[error("the PDF cannot be written: {0}")]
@@ -29,7 +32,8 @@ pub fn pdf(sheets: &[Pages]) -> Result<Vec<u8>, PdfError> {
     let mut document = Document::with_version("1.7");
     let (tree, shared) = (document.new_object_id(), document.new_object_id());
     let (mut resources, mut pages, mut bookmarks) = (Resources::default(), Vec::new(), Vec::new());
-    for sheet in sheets {
+    let (mut form, mut copier) = (form::Form::new(shared), Copier::default());
+    for (number, sheet) in (1..).zip(sheets) {
         let ids: Vec<_> = sheet.frames.iter().map(|_| document.new_object_id()).collect();
         bookmarks.extend(navigation::bookmark(sheet, &ids));
         for (frame, &page) in sheet.frames.iter().zip(&ids) {
@@ -47,10 +51,11 @@ pub fn pdf(sheets: &[Pages]) -> Result<Vec<u8>, PdfError> {
                     "Annots" => annotations,
                 },
             );
+            form.add(&mut document, (page, frame), (sheets.len() > 1).then_some(number), &mut resources)?;
             pages.push(Object::Reference(page));
         }
     }
-    let resources = embed(&mut document, resources)?;
+    let resources = embed(&mut document, resources, &mut copier)?;
     document.set_object(shared, resources);
     document.set_object(tree, dictionary! { "Type" => "Pages", "Count" => pages.len() as i64, "Kids" => pages });
 
@@ -63,6 +68,8 @@ pub fn pdf(sheets: &[Pages]) -> Result<Vec<u8>, PdfError> {
     if sheets.len() > 1 {
         catalog.set("PageMode", "UseOutlines");
     }
+    form.finish(&mut document, &mut catalog);
+    copier.finish(&mut catalog);
     let catalog = document.add_object(catalog);
     let info = document.add_object(dictionary! {
         "Title" => utf16(&title(sheets)),
@@ -86,13 +93,16 @@ fn title(sheets: &[Pages]) -> String {
 }
 
 /// Embeds the fonts and pictures, and gives the dictionary by which every page knows them.
-fn embed(document: &mut Document, resources: Resources) -> Result<Dictionary, PdfError> {
+fn embed(document: &mut Document, resources: Resources, copier: &mut Copier) -> Result<Dictionary, PdfError> {
     let (mut fonts, mut images) = (Dictionary::new(), Dictionary::new());
     for (index, font) in resources.fonts.values().enumerate() {
         fonts.set(content::font_name(index), font.embed(document)?);
     }
     for (index, picture) in resources.pictures.values().enumerate() {
         images.set(content::picture_name(index), image::embed(picture, document)?);
+    }
+    for (index, backdrop) in resources.backdrops.values().enumerate() {
+        images.set(content::backdrop_name(index), copier.page(backdrop, document)?);
     }
     Ok(dictionary! { "Font" => fonts, "XObject" => images })
 }

@@ -27,6 +27,15 @@ impl Block {
         Self::new(width, Content::Free(Free { cells: settle(members), area: Some(area.into()) }), Shell::default())
     }
 
+    /// A free block with another behind its members, from its corner.
+    pub fn over(mut self, behind: Self) -> Self {
+        if let Content::Free(free) = &mut self.content {
+            self.height = self.height.max(behind.height);
+            free.cells.insert(0, Cell { x: 0.0, y: 0.0, block: behind });
+        }
+        self
+    }
+
     /// A free block as strips, from the left, each with whole members only. One is wider than `width` only
     /// if a member is.
     pub fn strips(self, width: f32) -> Vec<Self> {

@@ -243,6 +243,11 @@ impl Block {
         self
     }
 
+    /// The block at this height, even if its content reaches a little beyond.
+    pub fn exactly(self, height: f32) -> Self {
+        Self { height, ..self.at_least(height) }
+    }
+
     /// Marks the block's box as that of a node of the layout.
     pub fn of_node(mut self, path: &JsonPath) -> Self {
         self.shell.node = Some(path.clone());

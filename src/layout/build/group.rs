@@ -58,6 +58,10 @@ impl Builder<'_> {
         let place = node.field.as_ref().and_then(|name| self.find(name));
         let scope = Scope { place, ..scope.enter(node) };
         let kind = place.map(|place| self.kind(place));
+        let has_text = kind.is_some_and(|kind| kind.has_value() && kind != FieldKind::Media);
+        if node.look == Some(Look::Bare) && (has_text || node.value.is_some()) {
+            return self.bare(node, width, &scope);
+        }
         let is_section = matches!(kind, Some(FieldKind::List | FieldKind::Container));
         let is_large = is_section || kind == Some(FieldKind::Media) || kind.is_some() && node.look == Some(Look::Note);
         let labelled = place.filter(|_| is_large && node.label_at != Some(LabelAt::Hidden));

@@ -1,5 +1,6 @@
 //! A plan, a skin and a sheet's values become blocks. The screen and paper share all of this.
 
+mod bare;
 mod cards;
 mod choices;
 mod columns;
@@ -37,6 +38,7 @@ use crate::{
     },
 };
 
+pub(crate) use bare::Shown;
 pub use digest::{Digest, Said};
 pub(super) use fitting::Overflow;
 pub(super) use free::reach;

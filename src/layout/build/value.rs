@@ -145,7 +145,7 @@ impl Builder<'_> {
             ..2.0 => inset(0.3, Figure::Spot(decor.shape, color)),
             _ => inset(0.0, Figure::Ringed(decor.shape, color)),
         };
-        block.boxed(&decor, Sides::default()).with_baseline(size / 2.0 + 2.8)
+        self.inked(block).boxed(&decor, Sides::default()).with_baseline(size / 2.0 + 2.8)
     }
 
     fn pip_style(&self, reading: &Reading, scope: &Scope<'_>) -> Style {

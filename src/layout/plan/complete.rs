@@ -36,6 +36,7 @@ pub(super) fn complete(program: &Program, file: LayoutFile, draft: Draft, proble
     }
     work.check(&mut nodes, None, true);
     work.fill(&mut nodes, None);
+    super::bare::mark_last_rows(&mut nodes);
 
     for only in [None, Some(Medium::Screen)] {
         let skip = |field| work.is_settled(field) || work.screen_only.contains(&(None, field)) != only.is_some();
@@ -122,11 +123,15 @@ impl Completion<'_> {
                 self.problems.push(warning.hint("move the node to the layout's own `children`"));
             }
             self.check_free(node, at, is_top);
+            super::bare::check(node, at, self.program, self.problems);
             // Merging house rules turns a bare field name into an id.
             let is_group = node.flow == Flow::Free || !node.children.is_empty();
-            if node.field.is_none() && node.text.is_none() && !node.choices && !is_group {
+            if node.field.is_none() && node.text.is_none() && node.value.is_none() && !node.choices && !is_group {
                 let id = node.id.as_ref().filter(|id| list.is_some() || self.program.find(id).is_some());
                 node.field = id.map(|id| Sourced { value: id.clone(), at: at.clone() });
+            }
+            if node.value.as_ref().is_some_and(|formula| !self.is_formula(formula)) {
+                return false;
             }
             for formula in [&mut node.when, &mut node.print_when, &mut node.remark] {
                 formula.take_if(|formula| !self.is_formula(formula));
@@ -207,8 +212,10 @@ impl Completion<'_> {
             }
             range.contains(&number)
         };
-        node.width = node.width.filter(|width| is_within("width", *width, 1.0..=2000.0));
-        node.height = node.height.filter(|height| is_within("height", *height, 0.0..=2000.0));
+        // A page, and what is placed on one, can be as large as any PDF's.
+        let most = if node.page.is_some() || node.x.is_some() { 14400.0 } else { 2000.0 };
+        node.width = node.width.filter(|width| is_within("width", *width, 1.0..=most));
+        node.height = node.height.filter(|height| is_within("height", *height, 0.0..=most));
         node.max_height = node.max_height.filter(|height| is_within("max_height", *height, 20.0..=2000.0));
         node.x = node.x.filter(|x| is_within("x", *x, 0.0..=20000.0));
         node.y = node.y.filter(|y| is_within("y", *y, 0.0..=20000.0));

@@ -1,5 +1,6 @@
 //! A layout made complete: every name checked, every field given a place and a look.
 
+mod bare;
 mod complete;
 mod derive;
 mod draft;

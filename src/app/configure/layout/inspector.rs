@@ -37,7 +37,7 @@ pub struct StandIn {
 
 impl LayoutEditor {
     /// `is_alone` unless a field's inspector is above it.
-    pub fn inspect(&mut self, ui: &mut Ui, state: &State, is_alone: bool) {
+    pub fn inspect(&mut self, ui: &mut Ui, state: &State, is_alone: bool, outer: &mut Vec<Request>) {
         self.refresh(state);
         if self.stand_in.as_ref().is_none_or(|known| known.picked != self.picked) {
             self.stand_in = Some(self.stand_in(state));
@@ -81,8 +81,10 @@ impl LayoutEditor {
             }
         }
         for request in requests {
-            if let Request::Design { title, amendments } = request {
-                self.amend(state, title, amendments);
+            match request {
+                Request::Design { title, amendments } => self.amend(state, title, amendments),
+                Request::Command(_) => outer.push(request),
+                _ => {}
             }
         }
         if let Some(path) = wanted {

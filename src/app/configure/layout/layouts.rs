@@ -7,7 +7,9 @@ use super::{LayoutEditor, Step};
 use crate::{
     app::{
         bar::{item, layout_title, roomy},
+        command::Command,
         execute::Wish,
+        forms::FormFile,
         prompt::{Verdict, body, buttons, focus_first, heading, modal},
         theme::{self, Icon, tokens},
     },
@@ -95,6 +97,9 @@ impl LayoutEditor {
             };
             for purpose in Purpose::ALL {
                 let (name, _, suggested) = purpose.words();
+                if purpose == Purpose::Duplicate && offer(ui, FormFile::Layout.label(), true) {
+                    wishes.push(Wish::Command(Command::Form(FormFile::Layout)));
+                }
                 if matches!(purpose, Purpose::Flowing | Purpose::Duplicate) {
                     ui.separator();
                 }
@@ -124,7 +129,7 @@ impl LayoutEditor {
         Popup::menu(&button).show(|ui| roomy(ui, 230.0, contents));
     }
 
-    fn step(&mut self, title: String, edit: Edit) {
+    pub(super) fn step(&mut self, title: String, edit: Edit) {
         self.steps.push(Step { title, edit, picked: Some(Vec::new()) });
     }
 
@@ -216,7 +221,7 @@ fn usual(state: &State) -> &str {
     asked.or_else(|| Presentation::layouts(state.program()).next()).unwrap_or_default()
 }
 
-fn whole(name: &str, value: Option<Json>) -> Amendment {
+pub(super) fn whole(name: &str, value: Option<Json>) -> Amendment {
     Amendment::Put { part: Part::Layout(name.to_owned()), at: JsonPath::default(), value }
 }
 

@@ -3,6 +3,7 @@
 //! Every change is made to a copy of the layout's [`Item`] tree, which is then written as one amendment.
 
 mod arrange;
+mod background;
 mod drag;
 mod inspector;
 mod keys;

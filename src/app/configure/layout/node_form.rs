@@ -3,6 +3,7 @@
 use egui::Ui;
 
 use super::{
+    background,
     snap::AXES,
     tree::{Item, Kind},
 };
@@ -33,6 +34,7 @@ const LOOKS: &Choices = &[
     ("pips", "A dot for each point"),
     ("bar", "Bar"),
     ("checklist", "Checklist"),
+    ("bare", "Bare, for a background"),
 ];
 const TEXT_LOOKS: &Choices = &[("headline", "Headline"), ("field", "Label"), ("detail", "Small print")];
 const COLUMN_LOOKS: &Choices = &[
@@ -81,12 +83,19 @@ impl NodeForm<'_, '_> {
         } else {
             self.form.number(ui, line("width", "Width", "the paper's"));
             self.form.number(ui, line("height", "Height", "the paper's"));
+            background::page_lines(ui, self.form);
         }
     }
 
     fn look(&mut self, ui: &mut Ui) {
         let form = &mut *self.form;
         match self.item.kind {
+            Kind::Field if background::is_bare(self.item, self.around) => {
+                if self.item.field.is_some() {
+                    form.pick(ui, line("look", "Look", "As suits it"), LOOKS);
+                }
+                background::bare_lines(ui, form, self.item);
+            }
             Kind::Field => {
                 form.pick(ui, line("look", "Look", "As suits it"), LOOKS);
                 form.text(ui, line("label", "Label here", "the field's own"));

@@ -116,7 +116,8 @@ impl<'a> Renaming<'a> {
     /// Those in a layout or a node. `list` is the list whose columns they are.
     fn nodes(&mut self, holder: &mut Json, list: Option<FieldId>) {
         for node in items_under(holder, "children") {
-            let is_only_id = ["field", "text", "choices", "children"].iter().all(|key| node.get(key).is_none());
+            let is_only_id =
+                ["field", "text", "value", "choices", "children"].iter().all(|key| node.get(key).is_none());
             let key = if is_only_id { "id" } else { "field" };
             let id = node.as_text().or(text_under(node, key)).unwrap_or_default();
             let field = list.map_or_else(|| self.old.find(id), |list| self.old.column(list, id));
@@ -125,7 +126,9 @@ impl<'a> Renaming<'a> {
             for mark in items_under(node, "marks") {
                 self.plain_ids(if mark.as_text().is_some() { Some(&mut *mark) } else { under(mark, "field") }, list);
             }
-            ["when", "print_when"].into_iter().for_each(|key| self.formula(under(node, key), Scope::default()));
+            ["when", "print_when", "value"]
+                .into_iter()
+                .for_each(|key| self.formula(under(node, key), Scope::default()));
             let subject = field.or(self.old.roots.first().copied());
             self.formula(under(node, "remark"), subject.map(|field| self.old.scope_of(field)).unwrap_or_default());
             self.nodes(node, field.filter(|&field| self.old[field].kind == FieldKind::List));

@@ -1,0 +1,227 @@
+//! Turns the values on printed pages into form fields, whatever the layout.
+//!
+//! A field is named by its path, such as `gear[rope].qty`. Its other parts follow a slash: `hp/max`, `stress/2`
+//! for a pip, `languages/elvish` for a choice. A box with a `form_name` keeps that.
+
+use rustc_hash::FxHashSet;
+
+use super::{Color, Frame, Item, Lettering, Part, Rect, Spot, decor::Figure, geometry::Sides};
+use crate::{
+    engine::{Place, Prop, State},
+    formula::Value,
+    model::{FieldKind, layout::Shape},
+};
+
+/// The parts of names that stand for a maximum, and for a value drawn as one dot.
+pub const MAX_PART: &str = "max";
+pub const MARK_PART: &str = "mark";
+/// The key of a PDF's form that holds the id of the template which it was made from.
+pub const TEMPLATE_KEY: &str = "SHWR_Template";
+/// The key of a PDF's form that holds [`FormPage::seed`].
+pub const SEED_KEY: &str = "SHWR_Character";
+/// The key of a form field that holds [`Widget::path`], where that is not its name.
+pub const PATH_KEY: &str = "SHWR_Path";
+
+/// What a bare box knows about the form field that it stands for.
+#[derive(Clone, Debug, Default)]
+pub struct FormBox {
+    pub name: Option<String>,
+    pub cells: Option<usize>,
+    /// All of its text, also what did not fit.
+    pub text: String,
+}
+
+/// The form fields of one page.
+#[derive(Clone, Debug)]
+pub struct FormPage {
+    /// The id of the template that they belong to.
+    pub template: String,
+    /// On the first page of a whole sheet: the character, as far as it is no secret.
+    pub seed: Option<String>,
+    /// In tab order.
+    pub widgets: Vec<Widget>,
+    /// The frame's items that the widgets draw, and that the page itself therefore does not.
+    pub items: FxHashSet<usize>,
+}
+
+/// One box of a form field. Those with the same name are one field.
+#[derive(Clone, Debug)]
+pub struct Widget {
+    pub name: String,
+    /// Its name, had it none from a layout. That of a formula's box is `=` and its text.
+    pub path: String,
+    pub label: String,
+    pub rect: Rect,
+    pub is_read_only: bool,
+    pub input: Input,
+    /// Its text, or its mark when it is on.
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Input {
+    Text {
+        text: String,
+        lettering: Lettering,
+        cells: Option<usize>,
+    },
+    /// Each option is what is stored and what is shown.
+    Choice {
+        options: Vec<(String, String)>,
+        chosen: Vec<String>,
+        is_multiple: bool,
+        lettering: Lettering,
+    },
+    /// `state` is the field's value while this box is on.
+    Switch {
+        state: String,
+        is_on: bool,
+        is_radio: bool,
+    },
+}
+
+impl FormPage {
+    pub(super) fn of(frame: &Frame, state: &State) -> Self {
+        let mut items = FxHashSet::default();
+        let widgets = (0..frame.spots.len()).filter_map(|index| widget(frame, index, state, &mut items)).collect();
+        Self { template: state.program().template.head.id.clone(), seed: None, widgets, items }
+    }
+}
+
+fn widget(frame: &Frame, index: usize, state: &State, taken: &mut FxHashSet<usize>) -> Option<Widget> {
+    let spot = frame.spots[index].clone();
+    let is_heading = |place: Place| place.row.is_none() && state.program()[place.field].list.is_some();
+    if spot.place.is_some_and(is_heading) {
+        return None;
+    }
+    let given = spot.form.as_ref().and_then(|form| form.name.clone());
+    let runs = frame.items[spot.items.clone()].iter().filter_map(|item| match item {
+        Item::Text { run, color, .. } => Some((run, *color)),
+        _ => None,
+    });
+    let runs: Vec<_> = runs.collect();
+    // A value that is left for a pencil must not be hidden in the file either.
+    let is_blank = runs.iter().all(|(run, _)| run.text.trim_matches(['/', ' ']).is_empty());
+    let (size, color) = runs.first().map_or((9.0, Color::default()), |(run, color)| (run.size, *color));
+    let lettering = spot.lettering.unwrap_or(Lettering { size, color, align: Default::default(), multiline: false });
+    let text = |text: String| {
+        let text = spot.form.as_ref().map_or(text, |form| form.text.clone());
+        let lettering = Lettering { multiline: lettering.multiline || text.contains('\n'), ..lettering };
+        let cells = spot.form.as_ref().and_then(|form| form.cells);
+        Input::Text { text: if is_blank { String::new() } else { text }, lettering, cells }
+    };
+    let switch = |state: &str, is_on, is_radio| Input::Switch { state: state.to_owned(), is_on, is_radio };
+    let ink = frame.spots.get(index + 1).filter(|inner| inner.part == Part::Ink).cloned();
+
+    let (part, input) = match (&spot.part, spot.place) {
+        (Part::Value, Some(place)) if has_choices(state, place) && !is_computed(state, place) => {
+            // A publisher's form stores its options by their ids; ours reads better with their labels.
+            let offers = state.offers(place);
+            let stored = |id: &str, label: &str| if given.is_some() { id } else { label }.to_owned();
+            let options = offers.iter().map(|offer| (stored(&offer.id, &offer.label), offer.label.clone())).collect();
+            let chosen = state.chosen(place).into_iter().filter(|id| !is_blank && !id.is_empty()).map(|id| {
+                offers.iter().find(|offer| *offer.id == id).map_or(id.clone(), |offer| stored(&id, &offer.label))
+            });
+            let is_multiple = state.program()[state.behind(place, Prop::Value).0.field].is_multiple();
+            (None, Input::Choice { options, chosen: chosen.collect(), is_multiple, lettering })
+        }
+        (Part::Value, Some(place)) => (None, text(state.text(place))),
+        (Part::Value, None) if spot.form.is_some() => (None, text(String::new())),
+        (Part::Max, Some(place)) => {
+            (Some(MAX_PART.to_owned()), text(state.format(&state.property(place, Prop::Max), "")))
+        }
+        (Part::Choice { holder, id }, _) => {
+            let choice = state.choices().into_iter().find(|choice| choice.holder == *holder && choice.id == *id)?;
+            let picks: Vec<_> = choice.picked.into_iter().map(|pick| pick.label).collect();
+            (Some(id.to_string()), text(picks.join(", ")))
+        }
+        (Part::Check(is_on), _) => (None, switch("Yes", *is_on, false)),
+        (Part::Mark, Some(place)) => {
+            let is_on = ink.as_ref().is_some_and(|ink| !ink.items.is_empty());
+            (Some(MARK_PART.to_owned()), switch(&mark_state(state, place, is_on), is_on, false))
+        }
+        (Part::Pip { number, filled }, _) => (Some(number.to_string()), switch("Yes", *filled, false)),
+        (Part::Option { id, chosen }, Some(place)) => {
+            match state.program()[state.behind(place, Prop::Value).0.field].is_multiple() {
+                true => (Some(id.clone()), switch("Yes", *chosen, false)),
+                false => (None, switch(id, *chosen, true)),
+            }
+        }
+        _ => return None,
+    };
+
+    let holder = if let Part::Choice { holder, .. } = spot.part { Some(holder) } else { spot.place };
+    let path = holder.map(|place| state.path(place, Prop::Value));
+    let own = path.map(|path| part.map_or(path.clone(), |part| format!("{path}/{}", part.replace('.', " "))));
+    let is_read_only = match (&spot.part, spot.place) {
+        (Part::Max, Some(place)) => {
+            state.program().formula(state.behind(place, Prop::Max).0.field, Prop::Max).is_some()
+        }
+        (_, Some(place)) if is_computed(state, place) => !state.is_overridden(place),
+        (_, Some(place)) => state.is_locked(state.behind(place, Prop::Value).0) && !is_property(state, place),
+        _ => false,
+    };
+    let (rect, items) = drawing(frame, &spot, ink, &input, taken);
+    let label = spot.place.map_or(spot.label.clone(), |place| state.subject_label(place.into()));
+    let path = own.clone().unwrap_or_else(|| match &input {
+        Input::Switch { is_on: true, state, .. } => format!("={state}"),
+        _ => format!("={}", spot.form.as_ref().map_or("", |form| &form.text)),
+    });
+    Some(Widget { name: given.or(own).unwrap_or(spot.label), path, label, rect, is_read_only, input, items })
+}
+
+/// A widget's box and drawing. The lines around a value stay on the page, where typing does not wipe them.
+fn drawing(
+    frame: &Frame,
+    spot: &Spot,
+    ink: Option<Spot>,
+    input: &Input,
+    taken: &mut FxHashSet<usize>,
+) -> (Rect, Vec<Item>) {
+    let take = |index: usize| taken.insert(index).then(|| frame.items[index].clone());
+    let Input::Switch { is_on, is_radio, .. } = input else {
+        let text = spot.items.clone().filter(|index| matches!(frame.items[*index], Item::Text { .. }));
+        return (spot.rect, text.filter_map(take).collect());
+    };
+    let Spot { rect, items, .. } = ink.unwrap_or_else(|| spot.clone());
+    let mut drawn = Vec::new();
+    if *is_on {
+        drawn.extend(items.filter_map(take));
+    } else if *is_radio || matches!(spot.part, Part::Pip { .. } | Part::Mark) {
+        let inside = rect.shrink(Sides::all(rect.width.min(rect.height) * 0.15));
+        Figure::Spot(Shape::Oval, Color::default()).paint(inside, &mut drawn);
+    } else {
+        Figure::Tick(Color::default()).paint(rect, &mut drawn);
+    }
+    // The ring around a mark lies outside its box.
+    (if spot.part == Part::Mark { rect.shrink(Sides::all(-1.5)) } else { rect }, drawn)
+}
+
+/// The value that a dot stands for: the present one, or else that of a full dot.
+fn mark_state(state: &State, place: Place, is_on: bool) -> String {
+    match (has_choices(state, place), is_on) {
+        (true, true) => state.chosen(place).join(", "),
+        (true, false) => {
+            let offers = state.offers(place);
+            offers.get(if offers.len() == 4 { 2 } else { 1 }).map_or("Yes".into(), |offer| offer.id.to_string())
+        }
+        (false, true) if let Value::Number(_) = state.shown(place) => state.format(&state.shown(place), ""),
+        (false, _) => "1".into(),
+    }
+}
+
+fn is_property(state: &State, place: Place) -> bool {
+    state.behind(place, Prop::Value).1 != Prop::Value
+}
+
+fn kind(state: &State, place: Place) -> Option<FieldKind> {
+    (!is_property(state, place)).then(|| state.program()[state.behind(place, Prop::Value).0.field].kind)
+}
+
+pub fn has_choices(state: &State, place: Place) -> bool {
+    matches!(kind(state, place), Some(FieldKind::Option | FieldKind::Package))
+}
+
+pub fn is_computed(state: &State, place: Place) -> bool {
+    kind(state, place).is_some_and(FieldKind::is_computed)
+}
