@@ -50,6 +50,7 @@ pub(crate) use part::Part;
 pub(crate) use piece::Piece;
 pub(crate) use reach::{Reach, read_inside};
 pub(crate) use read::read;
+pub(crate) use retype::retype;
 pub(crate) use schema::FileKind;
 pub(crate) use template::Template;
 pub(crate) use update::Update;

@@ -67,7 +67,7 @@ pub fn has_template(id: &str) -> bool {
     template_ids().any(|own| own.eq_ignore_ascii_case(id))
 }
 
-pub(super) fn template(id: &str) -> Option<Files> {
+pub fn template(id: &str) -> Option<Files> {
     TEMPLATES.get_dir(id).map(files_in)
 }
 

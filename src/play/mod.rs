@@ -20,6 +20,6 @@ pub(crate) use autofill::{PreviewLine, Proposal, guidance_problems};
 pub(crate) use forecast::Forecast;
 pub(crate) use question::{Answer, Question, Wanted};
 pub(crate) use run::Message;
-pub(crate) use step::OTHER;
+pub(crate) use step::{OTHER, scope as step_scope};
 pub(crate) use time::{Ability, Aim, Clock, Reach, Target, Unready, until_multiple};
 pub(crate) use troupe::{Entry, Setting, Troupe};

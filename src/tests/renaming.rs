@@ -10,7 +10,7 @@ use crate::{
     bundle::{Part, shipped},
     document::{
         Document,
-        restructure::{Age, Dependent, Position, delete, duplicate, rename},
+        restructure::{Age, Dependent, Position, delete, duplicate, left_behind, rename},
     },
     engine::{Edit, FieldId, Prop, State},
     layout::check_presentation,
@@ -286,4 +286,56 @@ fn the_problems_say_what_is_unused_now() {
     assert_eq!(unused(&document), 1);
     document.undo();
     assert_eq!(unused(&document), 0);
+}
+
+#[test]
+fn the_tests_and_scenarios_of_a_template_follow_a_rename() {
+    let script = "# might\r\nset might 3\r\nset best might\r\nadd gear {\"name\": \"might\", \"values\": {\"harm\": \"1d6 + might\"}}\r\n\
+        join Bo\r\nas Bo: expect refusal \"a\" set might much\r\nexpect of('Bo', might) + might == 3 and best == 3\r\n";
+    let scenario = r#"{"actors": [{"set": {"might": 2}, "priorities": [{"line": "set might 1", "when": "other.might"}]}], // might
+        "sweep": [{"field": "best", "values": ["might"]}], "measures": {"might": "might"}}"#;
+    let mixed = r#"{"actors": [{}, {"sheet": "another-game"}], "until": "might"}"#;
+    let folder = Folder::with(&FILES);
+    for (file, text) in [("tests/a.txt", script), ("scenarios/a.json", scenario), ("scenarios/b.json", mixed)] {
+        folder.write(&format!("game/{file}"), text);
+    }
+    let mut document = Document::design(&folder.path("game")).unwrap();
+    assert_eq!(left_behind(document.state().program(), field(document.state(), "might")), ["scenarios/b.json"]);
+    renamed(&mut document, "might", "brawn").unwrap();
+    document.save_template().unwrap();
+    let but_for = |text: &str, kept: [&str; 2]| {
+        let renamed = text.replace("might", "brawn");
+        kept.iter()
+            .fold(renamed, |text, kept| text.replacen(&kept.replace("might", "brawn"), kept, 1))
+            .replace([' ', '\n'], "")
+    };
+    let read = |file: &str| folder.read(file).replace([' ', '\n'], "");
+    assert_eq!(read("game/tests/a.txt"), but_for(script, ["# might", "\"name\": \"might\""]));
+    assert_eq!(read("game/scenarios/a.json"), but_for(scenario, ["// might", "\"measures\": {\"might\""]));
+    assert_eq!(folder.read("game/scenarios/b.json"), mixed);
+}
+
+/// In a copy of each of the smallest, every field is renamed at once.
+#[test]
+fn the_tests_of_shipped_templates_pass_after_a_rename() {
+    let mut all: Vec<_> = shipped::template_ids().map(|id| (id, shipped::template(id).unwrap())).collect();
+    all.sort_by_key(|(_, files)| files.values().map(|bytes| bytes.len()).sum::<usize>());
+    let mut failures = Vec::new();
+    for (id, files) in all.into_iter().take(2) {
+        let folder = Folder::with(&[]);
+        files.iter().for_each(|(file, bytes)| folder.write(&format!("{id}/{file}"), bytes));
+        let mut document = Document::design(&folder.path(id)).unwrap();
+        let (state, program) = (document.state(), document.state().program());
+        let fields = renameable(state).into_iter().filter(|path| path != "name").map(|path| field(state, &path));
+        let ids: Vec<_> = fields.map(|field| (field, format!("{}_zq", program[field].id))).collect();
+        document.apply(Edit::Amend(rename(&program.clone(), &ids, Age::Established).unwrap())).unwrap();
+        let layer = document.template().layers.last().unwrap();
+        for file in layer.files_in("tests") {
+            let (mut sheet, mut console) = (document.blank_copy(), crate::console::Console::new(Some(0)));
+            let lines = crate::console::split_lines(&layer.files[file]);
+            let fails = |line: &String| Some(format!("{id}/{file}: {line}: {}", console.line(&mut sheet, line).err()?));
+            failures.extend(lines.iter().find_map(fails));
+        }
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
 }

@@ -3,7 +3,9 @@
 mod arrange;
 mod delete;
 mod rename;
+mod scripts;
 
 pub use arrange::{Nudge, Position, change_kind, duplicate, free_id, spec_path};
 pub use delete::{Deletion, Dependent, delete};
 pub use rename::{Age, rename};
+pub use scripts::left_behind;

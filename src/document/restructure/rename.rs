@@ -23,7 +23,7 @@ pub enum Age {
 
 pub(super) type Parts = IndexMap<Part, Json>;
 
-/// One amendment for each part that changes. It is refused if it would change what anything means.
+/// One amendment for each part, test and scenario that changes. It is refused if it would change what anything means.
 pub fn rename(program: &Arc<Program>, ids: &[(FieldId, String)], age: Age) -> Loaded<Vec<Amendment>> {
     ids.iter().try_for_each(|(field, id)| check_new_id(program, *field, id))?;
     let actions = Actions::new(program);
@@ -32,7 +32,7 @@ pub fn rename(program: &Arc<Program>, ids: &[(FieldId, String)], age: Age) -> Lo
     ids.iter().for_each(|(field, _)| keep_what_the_id_gave(program, *field, ids, age, &mut parts));
     match settle(program, &actions, ids, &mut parts)?.into_iter().next() {
         Some(problem) => Err(Diagnostic { message: format!("this would break: {}", problem.message), ..problem }),
-        None => Ok(amendments(program, &parts)),
+        None => Ok([amendments(program, &parts), super::scripts::amendments(program, ids)].concat()),
     }
 }
 

@@ -19,10 +19,10 @@ use crate::{
         theme::Icon,
         widgets::{button, icon_button, note},
     },
-    bundle::{Amendment, Part, decode},
-    document::restructure::{Age, Nudge, Position, change_kind, free_id, rename, spec_path},
+    bundle::{Amendment, Part},
+    document::restructure::{self, Age, Nudge, Position, change_kind, free_id, rename, spec_path},
     engine::{FieldId, Place, Prop, State},
-    formula::{is_word_char, same_text, slug},
+    formula::{same_text, slug},
     model::{FieldKind, Json},
 };
 pub use deeds::{Deed, Deeds};
@@ -135,7 +135,12 @@ fn names(ui: &mut Ui, form: &mut SpecForm, field: FieldId, deeds: &mut Deeds) ->
     let asked = form.requests.len();
     form.checked(ui, line("id", "Id", ""), &program[field].id, |form, id| match renamed(form, id) {
         Ok(amendments) => {
-            let parts: Vec<_> = amendments.iter().filter_map(Amendment::part).map(|part| part.to_string()).collect();
+            let named = |amendment: &Amendment| match amendment {
+                Amendment::File { name, .. } => name.split('/').next().map(str::to_owned),
+                _ => amendment.part().map(|part| part.to_string()),
+            };
+            let mut parts: Vec<_> = amendments.iter().filter_map(named).collect();
+            parts.dedup();
             let remark =
                 Remark::new(Tone::Fine, format!("Enter renames it in: {}. Characters follow.", parts.join(", ")));
             Checked { amendments, remarks: [remark].into_iter().chain(left_behind(form.state, field)).collect() }
@@ -158,13 +163,9 @@ fn names(ui: &mut Ui, form: &mut SpecForm, field: FieldId, deeds: &mut Deeds) ->
     another.clicked().then(|| Deed::Add(next, Position::for_new(program, Some(field), next.kind)))
 }
 
-/// A warning of the template's tests and scenarios that have the field's id, since renaming leaves them alone.
+/// A warning of the template's tests and scenarios that have the field's id, and that renaming leaves alone.
 fn left_behind(state: &State, field: FieldId) -> Option<Remark> {
-    let (template, id) = (&state.program().template, &state.program()[field].id);
-    let layer = &template.layers[template.amendable()?];
-    let has_id =
-        |file: &&str| decode(&layer.files[*file]).split(|it| !is_word_char(it)).any(|word| same_text(word, id));
-    let files: Vec<_> = layer.files_in("scenarios").chain(layer.files_in("tests")).filter(has_id).collect();
+    let (files, id) = (restructure::left_behind(state.program(), field), &state.program()[field].id);
     (!files.is_empty()).then(|| Remark::new(Tone::Warning, format!("`{id}` is left as it is in {}", files.join(", "))))
 }
 

@@ -7,6 +7,7 @@ mod behaviour;
 mod carriers;
 mod content;
 mod kits;
+mod scripts;
 mod tables;
 mod template;
 
