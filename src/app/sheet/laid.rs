@@ -119,7 +119,7 @@ impl Laid {
 
     /// What is wrong with the layout and the skin, and what cannot be shown on this paper or on screen.
     pub fn problems(&mut self, state: &State, paper: Option<&PrintOptions>) -> Vec<String> {
-        let mut problems: Vec<_> = self.presentation(state).problems().iter().map(ToString::to_string).collect();
+        let mut problems: Vec<_> = self.presentation(state).problems().iter().map(super::notice::in_words).collect();
         match paper {
             Some(paper) => problems.extend_from_slice(&self.pages(state, paper).warnings),
             None => problems.extend(self.scene.iter().flat_map(|scene| scene.screen.warnings.iter().cloned())),

@@ -2,7 +2,7 @@
 
 use crate::app::{
     theme::{Icon, icon_font, tokens},
-    widgets::sentence,
+    widgets::{sentence, with_code},
 };
 use egui::{Align2, Frame, Id, Label, Margin, Popup, PopupKind, Rect, RichText, ScrollArea, Sense, Stroke, Ui, vec2};
 
@@ -51,22 +51,39 @@ impl Problem {
     }
 }
 
+/// A problem for the banner. Its file is named from the folder that it lies in.
+pub(super) fn in_words(problem: &Diagnostic) -> String {
+    let (place, hint) = (problem.at.to_string(), problem.hint.iter().map(|hint| format!(" ({hint})")));
+    let start = place.rmatch_indices(['/', '\\']).nth(1).map_or(0, |(slash, _)| slash + 1);
+    let place = Some(&place[start..]).filter(|place| !place.is_empty()).map(|place| format!(" – {place}"));
+    [problem.message.clone()].into_iter().chain(hint).chain(place).collect()
+}
+
+/// The first few problems in full, and the rest on request.
 pub(super) fn banner(ui: &mut Ui, id: Id, problems: &[String]) {
+    const FEW: usize = 2;
     if problems.is_empty() {
         return;
     }
+    let (id, tallest) = (id.with("problems"), ui.available_height() * 0.4);
+    let mut shows_all = ui.data(|data| data.get_temp(id)).unwrap_or(false);
     Frame::new().fill(tokens(ui).warning_wash).inner_margin(Margin::symmetric(16, 8)).show(ui, |ui| {
-        let area = ScrollArea::vertical().id_salt((id, "problems")).max_height(64.0).min_scrolled_height(0.0);
+        ui.spacing_mut().interact_size.y = 16.0;
+        let area = ScrollArea::vertical().id_salt(id).max_height(tallest).min_scrolled_height(0.0);
         area.auto_shrink([false, true]).show(ui, |ui| {
-            ui.spacing_mut().interact_size.y = 16.0;
-            for problem in problems {
+            for problem in problems.iter().take(if shows_all { usize::MAX } else { FEW }) {
                 ui.horizontal_top(|ui| {
                     let (sign, _) = ui.allocate_exact_size(vec2(16.0, 16.0), Sense::hover());
                     let (icon, color) = (Icon::TriangleAlert.unicode(), tokens(ui).warning);
                     ui.painter().text(sign.center(), Align2::CENTER_CENTER, icon, icon_font(14.0), color);
-                    ui.add(Label::new(sentence(problem)).wrap());
+                    ui.add(Label::new(with_code(&sentence(problem), 13.0, tokens(ui).text)).wrap());
                 });
             }
         });
+        if problems.len() > FEW {
+            let words = if shows_all { "Show fewer".to_owned() } else { format!("Show {} more", problems.len() - FEW) };
+            shows_all ^= ui.small_button(words).clicked();
+            ui.data_mut(|data| data.insert_temp(id, shows_all));
+        }
     });
 }
