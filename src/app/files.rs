@@ -94,6 +94,7 @@ impl App {
         };
         self.add_tab(Ok(document), &file_name(&path));
         if path.exists() {
+            let _ = versions::keep_file(&path);
             self.settings.remember(&path);
         }
     }

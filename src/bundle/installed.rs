@@ -138,7 +138,10 @@ pub fn namesakes(layers: &[Layer]) -> Loaded<Vec<PathBuf>> {
 pub fn install(layers: &[Layer], namesakes: Namesakes) -> Loaded<PathBuf> {
     let mut top = None;
     for (layer, folder) in place(layers, namesakes)? {
-        let old = Layer::from_folder(&folder).map(|old| old.files).unwrap_or_default();
+        // A folder that is too damaged to be a template may still hold somebody's work.
+        let in_the_way = |name: &String| Some((name.clone(), read_file(&folder.join(name)).ok()?.into()));
+        let old = Layer::from_folder(&folder)
+            .map_or_else(|_| layer.files.keys().filter_map(in_the_way).collect(), |old| old.files);
         // The user may have changed or added files in the version that gives way.
         for (name, bytes) in old.iter().filter(|(name, bytes)| layer.files.get(*name) != Some(bytes)) {
             super::disk::write_with_folders(&folder.join(REPLACED).join(name), bytes)?;

@@ -74,6 +74,8 @@ pub fn parse_source(source: &Arc<Source>, warnings: &mut Vec<Diagnostic>) -> Loa
                 "a bare number has a decimal point and no commas: write 1.5, or \"1,5\" in quotes"
             }
             Some('`') => "take away the ``` lines around it",
+            Some('\0') => "the file has zero bytes here, as a crash or a failed copy leaves; or save it as UTF-8",
+            Some('T' | 'F') => "`true` and `false` are written in small letters, and text in quotes",
             Some('N' | 'I') => "a number is written in digits, and text in quotes",
             _ => "look for a missing comma, quote or bracket here or just before",
         };

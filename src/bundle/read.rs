@@ -12,7 +12,10 @@ use serde::de::{
 
 use super::Loaded;
 use crate::{
-    formula::{Num, did_you_mean, loose::written_number},
+    formula::{
+        Num, did_you_mean,
+        loose::{written_bool, written_number},
+    },
     model::{Diagnostic, Json, JsonKind, Location, Member, UNKNOWN_KEYS, side_channel},
 };
 
@@ -147,8 +150,8 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
         match &self.json.kind {
             JsonKind::Bool(yes) => visitor.visit_bool(*yes),
-            JsonKind::Text(text) if text.eq_ignore_ascii_case("true") => visitor.visit_bool(true),
-            JsonKind::Text(text) if text.eq_ignore_ascii_case("false") => visitor.visit_bool(false),
+            JsonKind::Text(text) if let Some(yes) = written_bool(text) => visitor.visit_bool(yes),
+            JsonKind::Number(number) if let Some(yes) = written_bool(&number.to_string()) => visitor.visit_bool(yes),
             _ => self.expected("true or false"),
         }
     }

@@ -1,6 +1,6 @@
 //! Lookup tables: steps for numbers, exact keys for text.
 
-use super::{Fault, Num, Outcome, Value, did_you_mean, same_text};
+use super::{Fault, Num, Outcome, Value, did_you_mean, loose::written_number, same_text};
 
 #[derive(Debug, PartialEq)]
 pub struct Table {
@@ -12,7 +12,7 @@ pub struct Table {
 
 impl Table {
     pub fn new(name: &str, entries: Vec<(String, Value)>) -> Self {
-        let step = |(key, value): &(String, Value)| Some((Num::parse(key)?, value.clone()));
+        let step = |(key, value): &(String, Value)| Some((written_number(key, None).ok()?, value.clone()));
         let mut steps: Vec<_> = entries.iter().filter_map(step).collect();
         steps.sort_by_key(|(key, _)| *key);
         Self { name: name.to_owned(), steps, words: entries }

@@ -89,6 +89,7 @@ impl Value {
         let number = match self {
             Self::Bool(yes) => Some(i64::from(*yes).into()),
             Self::Text(text) if text.is_empty() => Some(Num::ZERO),
+            Self::Text(text) if text.contains(',') => loose::written_number(text, None).ok(),
             Self::Text(text) => Num::parse(text),
             _ => None,
         };

@@ -15,9 +15,11 @@ mod reloading;
 mod renaming;
 mod rewriting;
 mod rooms;
+mod saving;
 mod scale;
 mod scenarios;
 mod skins;
+mod spellings;
 mod time;
 
 use std::{

@@ -8,6 +8,7 @@ mod formats;
 mod forms;
 mod pages;
 mod sample_form;
+mod saving;
 mod shipped;
 mod support;
 mod text;

@@ -62,7 +62,9 @@ impl Desk {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Output {
-        Command::new(env!("CARGO_BIN_EXE_sheetwright")).args(arguments).current_dir(self.0.path()).output().unwrap()
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sheetwright"));
+        // Earlier versions of what is saved must not pile up in the real data folder.
+        command.env("XDG_DATA_HOME", self.path(".data")).args(arguments).current_dir(self.0.path()).output().unwrap()
     }
 
     /// Runs a command that must end with this status, and gives what it wrote to standard error.

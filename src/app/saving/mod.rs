@@ -10,7 +10,8 @@ mod versions;
 use std::path::Path;
 
 use egui::{
-    Align, Label, Layout, Rect, Response, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
+    Align, FocusDirection, Key, Label, Layout, Modifiers, Rect, Response, RichText, Role, ScrollArea, Sense, Ui,
+    UiBuilder, Vec2, WidgetInfo, vec2,
 };
 use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
 
@@ -23,7 +24,7 @@ use super::{
     prompt::{Prompt, Verdict},
     tab::TabId,
     theme::{strong_font, tokens},
-    widgets::{note, paint_state},
+    widgets::paint_state,
 };
 use crate::{bundle::Loaded, document::Swap};
 
@@ -121,7 +122,7 @@ fn name_of(path: &Path) -> String {
     crate::model::first_words(&super::files::file_name(path), 50)
 }
 
-/// A list to choose from, and beside it what is chosen. Returns the line that was clicked or reached by the keyboard.
+/// A list to choose from, and beside it what is chosen. Returns the line that was clicked, or reached by the arrow keys.
 fn list_and_detail(
     ui: &mut Ui,
     lines: &[(String, String)],
@@ -138,14 +139,19 @@ fn list_and_detail(
     };
     let (mut list, mut beside) = (pane("list", left), pane("detail", right.with_min_x(right.left() + 20.0)));
     let area = || ScrollArea::vertical().auto_shrink(false);
+    // They choose wherever the keyboard is, so that Enter can stay on the main button.
+    let [up, down] = [Key::ArrowUp, Key::ArrowDown].map(|key| ui.input_mut(|it| it.consume_key(Modifiers::NONE, key)));
+    let stepped = (up || down).then(|| (chosen + usize::from(down)).saturating_sub(up.into()).min(lines.len() - 1));
+    stepped.into_iter().for_each(|_| ui.memory_mut(|memory| memory.move_focus(FocusDirection::None)));
     let picked = area().show(&mut list, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        let responses =
-            lines.iter().enumerate().map(|(index, (title, remark))| line(ui, title, remark, index == chosen));
-        responses.collect::<Vec<_>>().iter().position(|line| line.clicked() || line.gained_focus())
+        let shown = |(index, (title, remark)): (usize, &(String, String))| line(ui, title, remark, index == chosen);
+        let responses: Vec<_> = lines.iter().enumerate().map(shown).collect();
+        stepped.into_iter().for_each(|index| responses[index].scroll_to_me(None));
+        responses.iter().position(Response::clicked).or(stepped)
     });
     area().id_salt(chosen).show(&mut beside, detail);
-    picked.inner.filter(|index| *index != chosen)
+    picked.inner.filter(|index| *index != chosen).inspect(|_| ui.ctx().request_repaint())
 }
 
 fn line(ui: &mut Ui, title: &str, remark: &str, is_chosen: bool) -> Response {
@@ -163,8 +169,12 @@ fn line(ui: &mut Ui, title: &str, remark: &str, is_chosen: bool) -> Response {
 
 /// The values that differ, then what else does.
 fn differences(ui: &mut Ui, swap: &Loaded<Swap>) {
-    preview::show(ui, swap);
-    if let Some(swap) = swap.as_ref().ok().filter(|swap| !swap.others.is_empty()) {
-        note(ui, &format!("Also different: {}.", swap.others.join(", ")));
-    }
+    let Ok(Swap { differences, mismatches, others, .. }) = swap else { return preview::show(ui, swap) };
+    let summary = match differences.len() {
+        0 => "No value differs.".to_owned(),
+        1 => "1 value differs.".to_owned(),
+        count => format!("{count} values differ."),
+    };
+    let others = if others.is_empty() { String::new() } else { format!(" Also different: {}.", others.join(", ")) };
+    preview::listed(ui, &(summary + &others), differences, mismatches);
 }

@@ -81,7 +81,7 @@ impl Versions {
         };
         let line = |(index, version): (usize, &Version)| {
             let age = match index {
-                0 => "The last save".to_owned(),
+                0 => "The latest".to_owned(),
                 _ => format!("Version {}", self.list.len() - index),
             };
             (when(version.saved), format!("{age}, {} KB", version.size.div_ceil(1024)))

@@ -129,11 +129,11 @@ fn the_settings_of_earlier_versions_are_taken_over() {
 #[test]
 fn an_earlier_version_is_shown_and_restored() {
     let mut window = ash();
-    window.menu("File", "Earlier versions…").expect("No versions yet").click("Close");
+    window.drop_file("game").menu("File", "Earlier versions…").expect("No versions yet").click("Close").command(Key::W);
     window.enter("Might", "5").command(Key::S).enter("Might", "6").command(Key::S);
     window.menu("File", "Earlier versions…").expect("6 → 5");
-    let first = window.names().into_iter().find(|name| name.contains(": Version 1")).unwrap();
-    window.click(&first).expect("6 → 2").click("Restore");
+    window.press(Key::ArrowUp).expect("No value differs").press(Key::ArrowDown).press(Key::ArrowDown);
+    window.expect("6 → 2").press(Key::Enter);
     assert_eq!([window.value("might"), window.saved("hero.json", "might")], ["2", "6"]);
     assert_eq!(window.command(Key::Z).value("might"), "6");
     window.menu("File", "Earlier versions…").click("Open as a copy");
@@ -221,4 +221,14 @@ fn a_newer_template_is_offered_with_the_numbers_that_would_change() {
     window.drop_file("ash.sheet").expect("A newer version of its template is installed: Game 2");
     window.click("See what would change…").expect("14 → 15").click("Update").command(Key::S);
     assert!(window.saved("ash.sheet", "guard") == "15" && !window.says("version of its template"));
+}
+
+#[test]
+fn the_warnings_above_a_sheet_are_whole_and_name_no_long_path() {
+    let mut window = Window::new();
+    let missing: Vec<_> = (1..=6).map(|number| format!("lost_{number}")).collect();
+    window.put("game/layouts/main.json", &json!({"children": missing}).to_string());
+    window.drop_file("game").expect("lost_2").expect("layouts/main.json");
+    assert!(!window.says(&window.path("game").display().to_string()) && !window.says("lost_6"));
+    window.click("Show 4 more").expect("lost_6");
 }

@@ -7,7 +7,10 @@ use super::{
 };
 use crate::{
     engine::{FieldId, ModProp, Prop},
-    formula::{Fault, Num, Outcome, Value, did_you_mean, loose::written_number},
+    formula::{
+        Fault, Num, Outcome, Value, did_you_mean,
+        loose::{written_bool, written_number},
+    },
     model::{FieldKind, Json, Operation, ValueType},
 };
 
@@ -135,11 +138,7 @@ pub fn accept_as(value_type: ValueType, value: Value) -> Outcome {
         (ValueType::Number, None) => value.number().map_err(|_| value.is_not("a number"))?.into(),
         (ValueType::Integer, None) => value.integer().map_err(|_| value.is_not("a whole number"))?.into(),
         (ValueType::Date, _) => Value::Date(value.date()?),
-        (ValueType::Bool, _) => match &*value.to_string().trim().to_lowercase() {
-            "true" | "yes" | "on" | "1" => true.into(),
-            "false" | "no" | "off" | "0" => false.into(),
-            _ => return Err(value.is_not("true or false")),
-        },
+        (ValueType::Bool, _) => written_bool(&value.to_string()).ok_or_else(|| value.is_not("true or false"))?.into(),
     })
 }
 

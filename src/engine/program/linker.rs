@@ -22,6 +22,8 @@ pub fn link(template: Arc<Template>) -> Loaded<Program> {
     let mut builder =
         Builder { schema: &schema, catalogue: &catalogue, problems: &mut problems, rank: Some(0), entry: None };
 
+    let defaults: Vec<_> =
+        schema.ids().zip(&specs).filter_map(|(field, spec)| Some((field, spec.as_ref()?.default.clone()?))).collect();
     for (field, spec) in schema.ids().zip(specs) {
         spec.iter().for_each(|spec| builder.field(field, spec, &template.library, &mut logic[field.index()]));
         if let Some(source) = schema[field].follows {
@@ -41,7 +43,7 @@ pub fn link(template: Arc<Template>) -> Loaded<Program> {
     // A package is compiled for each field it fits, and would report its faults as often.
     let mut seen = rustc_hash::FxHashSet::default();
     problems.retain(|problem| seen.insert(problem.to_string()));
-    Ok(Program {
+    let mut program = Program {
         stacks: template.rules.stacks.iter().map(|word| Name::new(word)).collect(),
         multipliers: template.rules.multipliers,
         enforced: schema.ids().filter(|&field| schema[field].enforced).collect(),
@@ -53,7 +55,16 @@ pub fn link(template: Arc<Template>) -> Loaded<Program> {
         rules,
         codes,
         problems,
-    })
+    };
+    for (field, default) in defaults {
+        let word = default
+            .as_text()
+            .map(str::trim)
+            .filter(|word| !word.is_empty() && program[field].kind == FieldKind::Package);
+        let unknown = word.and_then(|word| program.package(field, word).err());
+        program.problems.extend(unknown.map(|fault| Diagnostic::from_fault(&default.at, &fault)));
+    }
+    Ok(program)
 }
 
 impl Builder<'_> {

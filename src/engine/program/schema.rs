@@ -102,6 +102,9 @@ impl Schema {
     fn read_tables(&mut self, template: &Template, problems: &mut Vec<Diagnostic>) {
         for (name, entries) in &template.rules.tables {
             let entry = |(key, value): (&String, &Json)| {
+                let unclear =
+                    crate::formula::loose::written_number(key, None).err().filter(|fault| fault.advice().is_some());
+                problems.extend(unclear.map(|fault| Diagnostic::from_fault(&value.at, &fault)));
                 let value = value.to_value().unwrap_or_else(|| {
                     let fault = Fault::new(format!("the entry `{key}` of the table `{name}` is an object"))
                         .hint("a table holds one value for each key; use a table for each column");

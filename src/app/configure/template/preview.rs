@@ -10,7 +10,7 @@ use crate::{
     bundle::{Loaded, Piece},
     document::{Difference, Document, Swap},
     layout::check_presentation,
-    model::counted,
+    model::{Diagnostic, counted},
 };
 
 const MOST_SHOWN: usize = 100;
@@ -42,6 +42,10 @@ pub fn show(ui: &mut Ui, swap: &Loaded<Swap>) {
             format!("{} would change, and {} would not match.", counted(changes, "value"), counted(faults, "thing"))
         }
     };
+    listed(ui, &summary, differences, mismatches);
+}
+
+pub fn listed(ui: &mut Ui, summary: &str, differences: &[Difference], mismatches: &[Diagnostic]) {
     ui.label(RichText::new(summary).color(tokens(ui).text_soft));
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
