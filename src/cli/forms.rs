@@ -10,8 +10,9 @@ use super::{
 };
 use crate::{
     bundle::{Loaded, folder_of, reference_from, write_atomically},
+    document::Document,
     engine::State,
-    import::{Imported, Made, pdf::Form},
+    import::{Imported, Made, find_conversion, import, pdf::Form},
     model::{Diagnostic, Json, Location, counted},
 };
 
@@ -54,10 +55,30 @@ pub(super) fn write_binding(form: Form, state: &State, file: &Path) -> Result<()
 /// A filled form as a character of this template, or of the one that it was exported from.
 pub(super) fn filled(form: Form, onto: Option<&State>) -> Loaded<Imported> {
     let own = if onto.is_none() { form.own_template() } else { None };
-    let onto = onto.or(own.as_ref().map(|document| document.state())).ok_or_else(|| {
+    let onto = onto.or(own.as_ref().map(Document::state)).ok_or_else(|| {
         Diagnostic::error(&Location::file(&form.file), "to become a character, this PDF needs a template")
             .hint("name one with --template, or give -o a folder to make one of the PDF")
     })?;
     let filled = form.read_into(onto)?;
     Ok(Imported { by: None, made: Made::Characters(vec![filled.state]), log: filled.notes })
+}
+
+/// A filled form through a conversion.
+pub(super) fn converted(
+    form: &Form,
+    name: &Path,
+    onto: Option<&State>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Loaded<Imported> {
+    form.require_fields()?;
+    let conversion = find_conversion(name, warnings)?;
+    let own = conversion
+        .template
+        .as_ref()
+        .filter(|_| onto.is_none())
+        .map(|own| Document::open(Path::new(&own.value)))
+        .transpose()?;
+    let onto = onto.or(own.as_ref().map(Document::state));
+    let values = onto.map_or_else(|| form.values(), |onto| form.values_for(&conversion, onto.program()));
+    import(&values, Some(conversion), onto)
 }

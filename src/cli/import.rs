@@ -56,8 +56,11 @@ pub struct ImportArguments {
 pub fn import(arguments: &ImportArguments, options: Options) -> Result<(), Failure> {
     let template = arguments.template.as_deref().map(open).transpose()?;
     let (onto, mut warnings) = (template.as_ref().map(Document::state), Vec::new());
-    let is_form = arguments.bind || pdf::is_named(&arguments.source) && arguments.conversion.is_none();
+    let is_form = arguments.bind || pdf::is_named(&arguments.source);
     let imported = match (is_form.then(|| pdf::Form::open(&arguments.source)).transpose()?, onto) {
+        (Some(form), _) if let Some(name) = &arguments.conversion => {
+            forms::converted(&form, name, onto, &mut warnings).map_err(Failure::from)
+        }
         (Some(form), None) if is_folder(&arguments.output) => {
             return forms::write_template(form, &arguments.output, options);
         }

@@ -112,7 +112,7 @@ enum Command {
         path: String,
     },
     /// Print sheets to PDF or PNG, or write their values as CSV
-    Export(export::ExportArguments),
+    Export(Box<export::ExportArguments>),
     /// Bring another program's file in, as characters or a library
     Import(import::ImportArguments),
     /// Roll a formula

@@ -154,6 +154,8 @@ fn widget(frame: &Frame, index: usize, state: &State, taken: &mut FxHashSet<usiz
     let path = holder.map(|place| state.path(place, Prop::Value));
     let own = path.map(|path| part.map_or(path.clone(), |part| format!("{path}/{}", part.replace('.', " "))));
     let is_read_only = match (&spot.part, spot.place) {
+        // What a blank sheet cannot work out is there to be filled in.
+        (Part::Value | Part::Max, _) if is_blank => false,
         (Part::Max, Some(place)) => {
             state.program().formula(state.behind(place, Prop::Max).0.field, Prop::Max).is_some()
         }

@@ -208,7 +208,11 @@ fn a_character_prints_on_a_strangers_form_and_comes_back_by_the_same_conversion(
     assert!(words(&pages).contains("Lamp"), "a row without a box goes on the overflow page");
 
     let filled = read(fillable(&on_form));
-    let Made::Characters(converted) = convert(&conversion, &filled.values(), &blank).unwrap().made else { panic!() };
+    let Made::Characters(converted) =
+        convert(&conversion, &filled.values_for(&conversion, state.program()), &blank).unwrap().made
+    else {
+        panic!()
+    };
     for back in [&converted[0], &filled.read_into(&blank).unwrap().state] {
         let all = "name & might.base & sworn & watch & first(gear, true, name)";
         assert_eq!(back.evaluate(all).to_string(), "Ada5truedayRope");

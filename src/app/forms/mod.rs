@@ -153,7 +153,7 @@ impl App {
             ),
             FormFile::Background | FormFile::Layout => {
                 let file = path.to_owned();
-                self.read_aside(path, read_background, move |app, (bytes, extension, read)| {
+                self.read_aside(path, read_background, move |app, Chosen { bytes, extension, read }| {
                     let Some(tab) = app.tab_mut(id) else { return Ok(()) };
                     tab.set_mode(Mode::Configure);
                     tab.inspector.desk = Desk::Sheet;
@@ -216,8 +216,15 @@ impl App {
     }
 }
 
-/// The bytes to keep, their extension, and their pages. Of a PDF only the artwork is kept.
-fn read_background(path: &Path) -> Loaded<(Arc<[u8]>, &'static str, Arc<BackgroundFile>)> {
+/// A file that is to be kept as a background.
+struct Chosen {
+    bytes: Arc<[u8]>,
+    extension: &'static str,
+    read: Arc<BackgroundFile>,
+}
+
+/// Of a PDF only the artwork is kept.
+fn read_background(path: &Path) -> Loaded<Chosen> {
     let (mut bytes, file) = (Arc::<[u8]>::from(read_file(path)?), path.display().to_string());
     if Original::is_pdf(&bytes) {
         bytes = Form::read(&file, bytes)?.artwork()?;
@@ -227,5 +234,5 @@ fn read_background(path: &Path) -> Loaded<(Arc<[u8]>, &'static str, Arc<Backgrou
         [Background::Picture(_)] => image::guess_format(&bytes).map_or("png", |format| format.extensions_str()[0]),
         _ => "pdf",
     };
-    Ok((bytes, extension, read))
+    Ok(Chosen { bytes, extension, read })
 }

@@ -283,6 +283,10 @@ fn node(field: &FormField, own: &FieldBox, bound: &Bound, target: &Target, state
         }
         _ => keys["tick"] = true.into(),
     }
+    if matches!(target, Target::Cell(place, _) if program[place.field].kind == FieldKind::Text) {
+        // The form's box says so if it has several lines.
+        keys["wrap"] = false.into();
+    }
     keys["label"] = keys.get("value").map(|_| field.label.as_str()).into();
     Some(keys)
 }

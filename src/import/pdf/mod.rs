@@ -7,6 +7,8 @@ mod naming;
 mod read_back;
 mod script;
 mod template;
+mod unformat;
+mod widgets;
 mod words;
 
 use std::path::Path;
@@ -52,18 +54,12 @@ impl Form {
         let binding = match by {
             Some(conversion) => self.binding_of(conversion, state.program(), notes),
             None => self.binding_in(state).unwrap_or_else(|| {
-                let (binding, presets) = (self.suggested(state.program()), self.presets());
-                let count = binding.iter().zip(&presets).filter(|(bound, preset)| bound != preset).count();
-                let note = format!("{count} of its {} matched by name", counted(self.fields.len(), "field"));
-                let hint = "`import --bind` writes the matches as a conversion, to be corrected and completed";
-                notes.push(Diagnostic::warning(&Location::file(&self.file), note).hint(hint));
+                let (binding, note) = self.matched(state);
+                notes.push(note);
                 binding
             }),
         };
-        let mut copy = state.clone();
-        let laid_out = copy.apply(self.as_layout(&binding, state)?);
-        laid_out.map_err(|refusal| Diagnostic::error(&Location::file(&self.file), refusal.to_string()))?;
-        Ok(copy)
+        self.laid_under(state, &binding)
     }
 
     /// A copy of the sheet with the form's values. Fields that its template does not know are matched by name.
@@ -72,10 +68,33 @@ impl Form {
         if self.is_form_of(onto) {
             return Ok(self.fill(onto, onto));
         }
-        let (form, mut notes) = (self.find_labels(), Vec::new());
-        let mut filled = form.fill(onto, &form.carrying(onto, None, &mut notes)?);
-        filled.notes.splice(0..0, notes);
+        let form = self.find_labels();
+        let (mut binding, note) = form.matched(onto);
+        // What was typed in a field that matches nothing is to be told of, and not taken for the form's own words.
+        binding
+            .iter_mut()
+            .zip(form.presets())
+            .filter(|(it, preset)| *it == preset)
+            .for_each(|(it, _)| it.shows.clear());
+        let mut filled = form.fill(onto, &form.laid_under(onto, &binding)?);
+        filled.notes.insert(0, note);
         Ok(filled)
+    }
+
+    /// The binding that names suggest, and a warning that says so.
+    fn matched(&self, state: &State) -> (Binding, Diagnostic) {
+        let (binding, presets) = (self.suggested(state.program()), self.presets());
+        let count = binding.iter().zip(&presets).filter(|(bound, preset)| bound != preset).count();
+        let note = format!("{count} of its {} matched by name", counted(self.fields.len(), "field"));
+        let hint = "correct and complete the matches with `import --bind`, or in “Print on a PDF form”";
+        (binding, Diagnostic::warning(&Location::file(&self.file), note).hint(hint))
+    }
+
+    fn laid_under(&self, state: &State, binding: &Binding) -> Loaded<State> {
+        let mut copy = state.clone();
+        let laid_out = copy.apply(self.as_layout(binding, state)?);
+        laid_out.map_err(|refusal| Diagnostic::error(&Location::file(&self.file), refusal.to_string()))?;
+        Ok(copy)
     }
 }
 

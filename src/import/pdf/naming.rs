@@ -84,11 +84,12 @@ pub(super) fn label_page(fields: &mut [FormField], page: usize, phrases: &[Phras
         let above = headed.iter().rfind(|(other, _)| is_above(other)).map(|(_, heading)| heading.clone());
         let is_before =
             |other: &Rect| (other.y - rect.y).abs() < 3.0 && (0.0..24.0).contains(&(rect.x - other.right()));
+        let before = headed.iter().rfind(|(other, _)| is_before(other)).map(|(_, heading)| heading.clone());
         let heading = match printed {
+            // Combs in a line are the parts of one number.
+            _ if before.is_some() && matches!(field.kind, Kind::Text { cells: Some(_), .. }) => before,
             Some((distance, words)) if distance < 12.0 || above.is_none() => Some(words),
-            _ => {
-                above.or_else(|| headed.iter().rfind(|(other, _)| is_before(other)).map(|(_, heading)| heading.clone()))
-            }
+            _ => above.or(before),
         };
         let is_in_row = |other: &Rect| other.right() <= rect.x + 2.0 && (other.y - rect.y).abs() < 3.0;
         let row = row_names.iter().filter(|(other, _)| is_in_row(other)).min_by(|a, b| a.0.x.total_cmp(&b.0.x));

@@ -6,14 +6,17 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::form::{Form, FormField, Kind};
+use super::{
+    form::{Form, FormField, Kind},
+    unformat::{date, number, without_format},
+};
 use crate::{
     bundle::{parse_json, read},
-    engine::{Address, Edit, FieldId, Name, Place, Prop, State},
+    engine::{Address, Edit, FieldId, Name, Place, Program, Prop, State},
     formula::{BinaryOp, Fault, Outcome, Value, same_text},
     layout::{MARK_PART, MAX_PART, Shown, has_choices, is_computed},
     model::{
-        Content, Diagnostic, FieldKind, Location, RowSpec, Sourced, ValueType, counted,
+        Content, Conversion, Diagnostic, FieldKind, Json, Location, Member, RowSpec, Sourced, ValueType, counted,
         layout::{LayoutFile, Node},
     },
 };
@@ -76,7 +79,9 @@ impl Form {
                         format!("`{}` holds “{}”, which was not taken: {}", field.name, field.text(), fault.message());
                     notes.push(Diagnostic::warning(&at, note));
                 }
-                None if !field.values.is_empty() && !field.is_read_only && !filler.is_printed_only(field) => {
+                None if !(field.values.is_empty() || field.is_read_only || field.is_preset)
+                    && !filler.is_printed_only(field) =>
+                {
                     strays.push(format!("`{}`", field.name));
                 }
                 _ => {}
@@ -87,6 +92,28 @@ impl Form {
             notes.push(Diagnostic::warning(&at, format!("the template has no place for {count}: {first}")));
         }
         Filled { state: filler.state, notes }
+    }
+
+    /// The values for a conversion to read: numbers without the formats that printing gave them, and no fixed words.
+    pub fn values_for(&self, conversion: &Conversion, program: &Program) -> Json {
+        let mut values = self.values();
+        let is_fixed = |name: &String| {
+            conversion.print.contains_key(name) && self.fields.iter().any(|it| it.name == *name && it.is_preset)
+        };
+        values.members_mut().retain(|member| !is_fixed(&member.key.to_string()));
+        for link in conversion.links.iter().filter(|link| link.formula.is_none() && link.map.is_null()) {
+            let format =
+                program.find(&link.to).map(|field| &program[field].format).filter(|it| it.contains(['0', '#']));
+            let member =
+                values.members_mut().iter_mut().find(|it| matches!(&link.from[..], [from] if **from == **it.key));
+            if let Some((format, Member { value, .. })) = format.zip(member)
+                && let Some(Ok(number @ Value::Number(_))) =
+                    value.as_text().map(|text| number(&without_format(text, format)))
+            {
+                value.kind = Json::from(&number).kind;
+            }
+        }
+        values
     }
 
     /// A blank sheet with the character that the form was exported from. Its fields may have been changed since.
@@ -362,40 +389,4 @@ impl Filler {
 /// Whether a field may stand for a package, an option or a choice. This spares looking up all the others.
 fn may_choose(field: &FormField) -> bool {
     !field.values.is_empty() && (!field.path().contains("].") || !matches!(field.kind, Kind::Text { .. }))
-}
-
-fn number(text: &str) -> Outcome {
-    crate::engine::accept_as(ValueType::Number, text.into())
-}
-
-/// Without the unit and the thousands marks that a format adds.
-fn without_format(text: &str, format: &str) -> String {
-    let mut text = if format.contains(',') { text.replace(',', "") } else { text.to_owned() };
-    for literal in format.split(['#', '0', '+', ',', '.']).map(str::trim).filter(|literal| !literal.is_empty()) {
-        text = text.replacen(literal, "", 1);
-    }
-    text.trim().trim_end_matches('.').to_owned()
-}
-
-/// A date that is written in a format, whose order of day, month and year tells which number is which.
-fn date(text: &str, format: &str) -> Option<Value> {
-    const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-    let words = |text: &str| {
-        text.split(|letter: char| !letter.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .map(str::to_lowercase)
-            .collect::<Vec<_>>()
-    };
-    let (mut year, mut month, mut day) = (None, None, None);
-    for (pattern, word) in words(format).into_iter().zip(words(text)) {
-        match &*pattern {
-            "yyyy" => year = word.parse::<u32>().ok().filter(|year| *year > 99),
-            "yy" => year = word.parse::<u32>().ok().map(|year| 2000 + year),
-            "m" | "mm" => month = word.parse::<usize>().ok(),
-            "mmm" | "mmmm" => month = MONTHS.iter().position(|name| word.starts_with(name)).map(|index| index + 1),
-            "d" | "dd" => day = word.parse::<u32>().ok(),
-            _ => {}
-        }
-    }
-    crate::engine::accept_as(ValueType::Date, format!("{:04}-{:02}-{:02}", year?, month?, day?).into()).ok()
 }

@@ -2,7 +2,7 @@
 
 use hayro::hayro_syntax::object::{Dict, Object};
 
-use super::form::text;
+use super::widgets::text;
 
 #[derive(Default)]
 pub struct Script {

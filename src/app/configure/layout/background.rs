@@ -14,11 +14,11 @@ use crate::{
         widgets::button,
     },
     bundle::Amendment,
-    engine::State,
+    engine::{Place, State},
     formula::Value as Shown,
     import::pdf::paper,
     layout::{Background, has_choices},
-    model::{Json, layout::Page},
+    model::{FieldKind, Json, layout::Page},
 };
 
 impl LayoutEditor {
@@ -83,7 +83,7 @@ pub(super) fn is_bare(item: &Item, around: &Item) -> bool {
 /// The lines of a bare box's form.
 pub(super) fn bare_lines(ui: &mut Ui, form: &mut SpecForm, item: &Item) {
     let state = form.state;
-    let place = item.field.as_ref().and_then(|id| state.program().find(id)).map(Into::into);
+    let place = item.field.as_ref().and_then(|id| state.program().find(id)).map(Place::from);
     if item.has("value") {
         form.formula(ui, line("value", "Shows", "a path or a formula"));
         form.number(ui, line("row", "Row", "of list.column, from 1"));
@@ -98,9 +98,10 @@ pub(super) fn bare_lines(ui: &mut Ui, form: &mut SpecForm, item: &Item) {
         }
         _ => {}
     }
+    let is_prose = place.is_some_and(|place| state.program()[place.field].kind == FieldKind::Text);
     form.number(ui, line("size", "Text size", "as suits the box"));
     form.pick(ui, line("align", "Align", "At the start"), ALIGNS);
-    form.flag(ui, line("wrap", "Lines", "Several, from the top"), false);
+    form.flag(ui, line("wrap", "Lines", "Several, from the top"), is_prose);
     form.number(ui, line("cells", "Comb cells", "one for each letter"));
     form.pick(ui, line("shape", "Shape", "Rectangle"), SHAPES);
     form.text(ui, line("color", "Ink", "#000000"));

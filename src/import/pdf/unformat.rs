@@ -1,0 +1,59 @@
+//! Numbers and dates from the text that a field's format made of them.
+
+use crate::{
+    engine::accept_as,
+    formula::{Outcome, Value},
+    model::ValueType,
+};
+
+pub(super) fn number(text: &str) -> Outcome {
+    accept_as(ValueType::Number, text.into())
+}
+
+/// Without the unit and the thousands marks that a format adds.
+pub(super) fn without_format(text: &str, format: &str) -> String {
+    let mut text = if format.contains(',') { text.replace(',', "") } else { text.to_owned() };
+    for literal in format.split(['#', '0', '+', ',', '.']).map(str::trim).filter(|literal| !literal.is_empty()) {
+        text = text.replacen(literal, "", 1);
+    }
+    text.trim().trim_end_matches('.').to_owned()
+}
+
+/// A date that is written in a format, whose order of day, month and year tells which number is which.
+pub(super) fn date(text: &str, format: &str) -> Option<Value> {
+    const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+    let words = |text: &str| {
+        text.split(|letter: char| !letter.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(str::to_lowercase)
+            .collect::<Vec<_>>()
+    };
+    let (mut year, mut month, mut day) = (None, None, None);
+    for (pattern, word) in words(format).into_iter().zip(words(text)) {
+        match &*pattern {
+            "yyyy" => year = word.parse::<u32>().ok().filter(|year| *year > 99),
+            "yy" => year = word.parse::<u32>().ok().map(|year| 2000 + year),
+            "m" | "mm" => month = word.parse::<usize>().ok(),
+            "mmm" | "mmmm" => month = MONTHS.iter().position(|name| word.starts_with(name)).map(|index| index + 1),
+            "d" | "dd" => day = word.parse::<u32>().ok(),
+            _ => {}
+        }
+    }
+    accept_as(ValueType::Date, format!("{:04}-{:02}-{:02}", year?, month?, day?).into()).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn units_thousands_marks_and_the_order_of_a_date_come_from_the_format() {
+        let numbers = [("1,250 gp", "#,##0 gp"), ("-$4.50", "$0.00"), ("+3", "+0"), ("12.5 lb", "lb")];
+        let numbers = numbers.map(|(text, format)| number(&without_format(text, format)).unwrap().to_string());
+        assert_eq!(numbers, ["1250", "-4.5", "3", "12.5"]);
+        for (text, format) in [("5 Mar 2024", "D MMM YYYY"), ("03/05/24", "MM/DD/YY"), ("05.03.2024", "DD.MM.YYYY")] {
+            assert_eq!(date(text, format).unwrap().to_string(), "2024-03-05");
+        }
+        assert!(date("31 Feb 2024", "D MMM YYYY").is_none());
+    }
+}
