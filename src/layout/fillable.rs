@@ -1,15 +1,16 @@
 //! Turns the values on printed pages into form fields, whatever the layout.
 //!
-//! A field is named by its path, such as `gear[rope].qty`. Its other parts follow a slash: `hp/max`, `stress/2`
-//! for a pip, `languages/elvish` for a choice. A box with a `form_name` keeps that.
+//! A field is named by its path, such as `gear[rope]:qty`. Its other parts follow a slash: `hp/max`, `stress/2`
+//! for a pip, `languages/elvish` for a choice. `gear[+1]:name` is on the first blank line of a table.
+//! A box with a `form_name` keeps that.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Color, Frame, Item, Lettering, Part, Rect, Spot, decor::Figure, geometry::Sides};
+use super::{Color, Frame, Item, Lettering, Part, Rect, Spot, decor::Figure, geometry::Sides, spot::BlankRows};
 use crate::{
-    engine::{Place, Prop, State},
+    engine::{FieldId, Place, Prop, State},
     formula::Value,
-    model::{FieldKind, layout::Shape},
+    model::{FieldKind, ValueType, layout::Shape},
 };
 
 /// The parts of names that stand for a maximum, and for a value drawn as one dot.
@@ -48,7 +49,7 @@ pub struct FormPage {
 #[derive(Clone, Debug)]
 pub struct Widget {
     pub name: String,
-    /// Its name, had it none from a layout. That of a formula's box is `=` and its text.
+    /// What it stands for, whatever a layout calls it. That of a formula's box is `=` and its text.
     pub path: String,
     pub label: String,
     pub rect: Rect,
@@ -81,11 +82,58 @@ pub enum Input {
 }
 
 impl FormPage {
-    pub(super) fn of(frame: &Frame, state: &State) -> Self {
-        let mut items = FxHashSet::default();
-        let widgets = (0..frame.spots.len()).filter_map(|index| widget(frame, index, state, &mut items)).collect();
+    /// `blank_rows` counts those of each list, over all the pages.
+    pub(super) fn of(frame: &Frame, state: &State, blank_rows: &mut FxHashMap<FieldId, usize>) -> Self {
+        let (mut items, mut widgets) = (FxHashSet::default(), Vec::new());
+        for (index, spot) in frame.spots.iter().enumerate() {
+            match (&spot.part, spot.lettering) {
+                (Part::BlankRows(rows), Some(lettering)) => {
+                    let count = blank_rows.entry(rows.list).or_default();
+                    widgets.extend(new_rows(rows, spot.rect, lettering, state, count));
+                }
+                _ => widgets.extend(widget(frame, index, state, &mut items)),
+            }
+        }
         Self { template: state.program().template.head.id.clone(), seed: None, widgets, items }
     }
+}
+
+/// In a PDF a dot parts a name into levels, and some programs would fill every `name` at any level.
+pub fn name_of(path: &str) -> String {
+    path.replacen("].", "]:", 1)
+}
+
+/// Empty fields on a table's ruled lines, for the columns that are typed in.
+fn new_rows(rows: &BlankRows, all: Rect, lettering: Lettering, state: &State, count: &mut usize) -> Vec<Widget> {
+    let (program, pitch, mut widgets) = (state.program(), rows.pitch * all.width, Vec::new());
+    let list = &program[rows.list];
+    let lines = if list.follows.is_some() || list.linked { 0 } else { ((all.height + 0.02) / pitch) as usize };
+    for line in 0..lines {
+        *count += 1;
+        for (column, across, align) in &rows.cells {
+            let (column, mut items) = (&program[*column], Vec::new());
+            let (left, width) = (all.at(across.start, 0.0).x, (across.end - across.start) * all.width);
+            let rect = Rect::new(left, all.y + line as f32 * pitch, width, pitch);
+            let input = match column.kind {
+                FieldKind::Basic if column.value_type == Some(ValueType::Bool) => {
+                    Figure::Tick(lettering.color).paint(rect, &mut items);
+                    Input::Switch { state: "Yes".into(), is_on: false, is_radio: false }
+                }
+                FieldKind::Basic | FieldKind::Text | FieldKind::Counter | FieldKind::Option | FieldKind::Package => {
+                    Input::Text {
+                        text: String::new(),
+                        lettering: Lettering { align: *align, ..lettering },
+                        cells: None,
+                    }
+                }
+                _ => continue,
+            };
+            let name = format!("{}[+{count}].{}", list.id, column.id);
+            let label = format!("{}, new row {count}: {}", list.label, column.label);
+            widgets.push(Widget { name: name_of(&name), path: name, label, rect, is_read_only: false, input, items });
+        }
+    }
+    widgets
 }
 
 fn widget(frame: &Frame, index: usize, state: &State, taken: &mut FxHashSet<usize>) -> Option<Widget> {
@@ -169,7 +217,15 @@ fn widget(frame: &Frame, index: usize, state: &State, taken: &mut FxHashSet<usiz
         Input::Switch { is_on: true, state, .. } => format!("={state}"),
         _ => format!("={}", spot.form.as_ref().map_or("", |form| &form.text)),
     });
-    Some(Widget { name: given.or(own).unwrap_or(spot.label), path, label, rect, is_read_only, input, items })
+    Some(Widget {
+        name: given.or(own.as_deref().map(name_of)).unwrap_or(spot.label),
+        path,
+        label,
+        rect,
+        is_read_only,
+        input,
+        items,
+    })
 }
 
 /// A widget's box and drawing. The lines around a value stay on the page, where typing does not wipe them.

@@ -51,6 +51,7 @@ pub(crate) use check::check_presentation;
 pub(crate) use decor::rounded_rectangle;
 pub use fillable::{
     FormBox, FormPage, Input, MARK_PART, MAX_PART, PATH_KEY, SEED_KEY, TEMPLATE_KEY, Widget, has_choices, is_computed,
+    name_of,
 };
 pub(crate) use fonts::installed_families;
 pub use fonts::{Face, SANS_FONT};

@@ -96,8 +96,9 @@ impl Layouter {
             warnings.push("no field has the tag `pencil`, so none is left blank".to_owned());
         }
 
+        let mut blank_rows = Default::default();
         for frame in frames.iter_mut().filter(|_| options.fillable) {
-            frame.form = Some(super::FormPage::of(frame, state));
+            frame.form = Some(super::FormPage::of(frame, state, &mut blank_rows));
         }
         let is_whole = options.blanks == Blanks::None && options.pages.is_none() && !options.cards_only;
         let seed =

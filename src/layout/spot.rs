@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Align, Color, FormBox, Rect, skin::Style};
 use crate::{
-    engine::{Name, Place},
+    engine::{FieldId, Name, Place},
     formula::RowId,
 };
 
@@ -66,6 +66,8 @@ pub enum Part {
     Mark,
     /// Paper only: what is drawn inside the box of a check, mark, pip or option.
     Ink,
+    /// Paper only: the ruled lines under a table.
+    BlankRows(Box<BlankRows>),
     /// One point of a counter or tracker, counted from 1.
     Pip {
         number: usize,
@@ -113,6 +115,15 @@ pub enum Part {
         holder: Place,
         id: Name,
     },
+}
+
+/// Lengths are fractions of the spot's width, so that they hold at any scale.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BlankRows {
+    pub list: FieldId,
+    pub pitch: f32,
+    /// Each column, and from where to where it is.
+    pub cells: Vec<(FieldId, Range<f32>, Align)>,
 }
 
 /// The look of a value's text.

@@ -155,6 +155,16 @@ fn a_pdf_that_cannot_be_used_says_why() {
 }
 
 #[test]
+fn a_damaged_annotation_is_told_of_and_hides_no_field_after_it() {
+    let mut pdf = sample_form(0, [0, 0, 400, 500]);
+    let first = pdf.get_pages()[&1];
+    let page = pdf.get_dictionary_mut(first).unwrap();
+    page.get_mut(b"Annots").unwrap().as_array_mut().unwrap().insert(0, Object::Reference((999, 0)));
+    let form = read(bytes_of(pdf));
+    assert_eq!((form.fields.len(), &*form.notes[0].message), (11, "left out: 1 damaged annotation"));
+}
+
+#[test]
 fn no_damage_makes_reading_panic() {
     let whole = upright_form();
     let config = ProptestConfig {

@@ -15,7 +15,7 @@ print(json.dumps({name: field.get('/V') for name, field in fields.items()}))";
 
 const FILL_FIELDS: &str = "import json, sys, pypdf
 pdf = pypdf.PdfWriter(clone_from=sys.argv[1])
-pdf.update_page_form_field_values(pdf.pages[0], json.loads(sys.argv[2]))
+for page in pdf.pages: pdf.update_page_form_field_values(page, json.loads(sys.argv[2]))
 pdf.write(sys.argv[1])";
 
 /// What a script prints, or `None` where pypdf is not installed. Debian's package is for Debian's own Python.
@@ -69,9 +69,13 @@ fn any_layout_is_fillable_and_what_another_program_types_in_it_comes_back() {
     assert_eq!(pdf.words().len(), flat);
     let Some(fields) = pypdf(READ_FIELDS, &pdf, "") else { return };
     assert_eq!(serde_json::from_str::<Value>(&fields).unwrap()["name"], "Ἀριάδνη");
-    pypdf(FILL_FIELDS, &pdf, r#"{"name": "Bryn"}"#);
+    pypdf(FILL_FIELDS, &pdf, r#"{"name": "Bryn", "gear[+2]:name": "Lantern"}"#);
     desk.printed(&["import", "out.pdf", "--template", "game", "-o", "back.json"]);
-    assert_eq!(values(&desk, "back.json"), json!({"name": "Bryn"}));
+    let back = values(&desk, "back.json");
+    assert_eq!(
+        (&back["name"], &back["gear"][0]["name"], &back["gear"][1]),
+        (&json!("Bryn"), &json!("Lantern"), &Value::Null)
+    );
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::{
     PdfError,
     content::{self, Resources, utf16},
 };
-use crate::layout::{Align, Frame, Input, Item, Lettering, PATH_KEY, SEED_KEY, TEMPLATE_KEY, Widget};
+use crate::layout::{Align, Frame, Input, Item, Lettering, PATH_KEY, SEED_KEY, TEMPLATE_KEY, Widget, name_of};
 
 const READ_ONLY: i64 = 1;
 const MULTILINE: i64 = 1 << 12;
@@ -226,7 +226,7 @@ fn describe(boxes: &[Placed<'_>], field: &mut Dictionary) {
         Input::Switch { state, is_radio: true, .. } if boxes.len() == 1 => {
             field.set(PATH_KEY, utf16(&format!("{}/{state}", widget.path)));
         }
-        _ if widget.path != widget.name => field.set(PATH_KEY, utf16(&widget.path)),
+        _ if name_of(&widget.path) != widget.name => field.set(PATH_KEY, utf16(&widget.path)),
         _ => {}
     }
     field.set("TU", utf16(&widget.label));

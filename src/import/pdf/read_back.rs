@@ -13,7 +13,7 @@ use super::{
 use crate::{
     bundle::{parse_json, read},
     engine::{Address, Edit, FieldId, Name, Place, Program, Prop, State},
-    formula::{BinaryOp, Fault, Outcome, Value, same_text},
+    formula::{BinaryOp, Fault, Outcome, RowId, Value, same_text},
     layout::{MARK_PART, MAX_PART, Shown, has_choices, is_computed},
     model::{
         Content, Conversion, Diagnostic, FieldKind, Json, Location, Member, RowSpec, Sourced, ValueType, counted,
@@ -60,6 +60,7 @@ impl Form {
             state: self.seeded(onto).unwrap_or_else(|| onto.clone()),
             boxes: named_boxes(laid_out),
             typed: Vec::new(),
+            new_rows: FxHashMap::default(),
         };
         // Packages and choices first, and after each new row, for what they grant must not be added again.
         filler.settle(&self.fields, true);
@@ -79,8 +80,10 @@ impl Form {
                         format!("`{}` holds “{}”, which was not taken: {}", field.name, field.text(), fault.message());
                     notes.push(Diagnostic::warning(&at, note));
                 }
-                None if !(field.values.is_empty() || field.is_read_only || field.is_preset)
-                    && !filler.is_printed_only(field) =>
+                None if !(field.values.is_empty()
+                    || field.is_read_only
+                    || field.is_preset
+                    || filler.is_printed_only(field)) =>
                 {
                     strays.push(format!("`{}`", field.name));
                 }
@@ -134,6 +137,11 @@ impl Form {
 }
 
 impl FormField {
+    /// Of `gear[+1].name`, `gear[+1` and `name`.
+    fn blank_line(&self) -> Option<(&str, &str)> {
+        self.path().split_once("].").filter(|(line, _)| line.contains("[+"))
+    }
+
     fn path(&self) -> &str {
         // A field that is shown both as text and as a tick box has a mark after its second name.
         self.path.as_deref().unwrap_or(self.name.trim_end_matches('\''))
@@ -156,6 +164,8 @@ struct Filler {
     state: State,
     boxes: FxHashMap<String, Node>,
     typed: Vec<Place>,
+    /// The rows that were written on blank lines, by what comes before the column in their names.
+    new_rows: FxHashMap<String, RowId>,
 }
 
 impl Filler {
@@ -200,6 +210,11 @@ impl Filler {
             };
             return Some((place, aspect));
         }
+        if let Some((line, column)) = field.blank_line() {
+            // What is left blank there stays as the row's library entry has it.
+            let row = *self.new_rows.get(line).filter(|_| !field.values.is_empty())?;
+            return Some((Place::in_row(state.program().column(state.row(row).list, column)?, row), Aspect::Value));
+        }
         let name = Some(field.path()).filter(|path| !path.starts_with('='))?;
         let (path, rest) = name.split_once('/').unwrap_or((name, ""));
         let Address::Cell(place, prop) = state.address(path).ok()? else { return None };
@@ -219,9 +234,12 @@ impl Filler {
     fn add_row(&mut self, field: &FormField) -> bool {
         let program = self.state.program().clone();
         let own_list = |id: &str| program.list(id).ok().filter(|list| program[*list].follows.is_none());
+        let column = self.boxes.get(&field.name).and_then(|node| node.value.as_deref());
+        let is_name = column.map_or(field.path(), String::as_str).ends_with(".name");
         let row = |list: FieldId, id: Option<&str>, word: &str| {
-            let entry = program.entry(list, word).ok().map(|entry| entry.id.to_string().into());
-            Edit::add_row(list, RowSpec { id: id.map(str::to_owned), entry, ..RowSpec::default() })
+            let entry = program.entry(list, word).ok().map(|entry| Sourced::from(entry.id.to_string()));
+            let name = (id.is_none() && entry.is_none() && is_name).then(|| word.to_owned());
+            Edit::add_row(list, RowSpec { id: id.map(str::to_owned), entry, name, ..RowSpec::default() })
         };
         let edit = match self.boxes.get(&field.name) {
             _ if self.target(field).is_some() => None,
@@ -231,6 +249,13 @@ impl Filler {
                     .map(|list| row(list, None, &field.text()))
             }
             Some(_) => None,
+            None if let Some((line, _)) = field.blank_line() => {
+                let list = line.split('[').next().and_then(own_list);
+                let list = list.filter(|_| !field.values.is_empty() && !self.new_rows.contains_key(line));
+                let added = list.and_then(|list| self.state.apply(row(list, None, &field.text())).ok()?.added_row());
+                self.new_rows.extend(added.map(|added| (line.to_owned(), added)));
+                return added.is_some();
+            }
             None => field.path().split_once('[').and_then(|(list, rest)| {
                 let (list, id) = (own_list(list)?, rest.split_once(']')?.0);
                 self.state.find_row(list, id).is_err().then(|| row(list, Some(id), id))

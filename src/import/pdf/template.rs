@@ -52,7 +52,10 @@ impl Form {
             Some(json!({"field": ids[index], "option": option}))
         });
         let mut files = vec![
-            ("template.json".to_owned(), json!({"format": FORMAT, "id": self.id(), "name": self.title()})),
+            (
+                "template.json".to_owned(),
+                json!({"format": FORMAT, "id": self.id(), "name": self.title(), "skin": "plain"}),
+            ),
             ("structure.json".to_owned(), json!({"fields": specs})),
             (format!("layouts/{LAYOUT}.json"), json!({"children": pages})),
         ];

@@ -2,7 +2,7 @@
 
 use hayro::{
     hayro_syntax::{
-        object::{self, Array, Dict, Name, Object},
+        object::{self, Dict, Name, Object},
         page::Rotation,
     },
     kurbo,
@@ -61,8 +61,11 @@ impl<'a> Lineage<'a> {
 impl Reader {
     pub fn page(&mut self, index: usize, backdrop: &Backdrop) {
         let (page, form) = (backdrop.page().raw(), backdrop.catalog().get::<Dict>("AcroForm"));
-        let annotations = page.get::<Array>("Annots").unwrap_or_default();
-        let widgets = annotations.iter::<Object>().filter_map(Object::into_dict);
+        let annotations = backdrop.annotations();
+        for _ in annotations.iter().filter(|annotation| annotation.is_none()) {
+            *self.left_out.entry("damaged annotation").or_default() += 1;
+        }
+        let widgets = annotations.into_iter().flatten();
         let widgets = widgets.filter(|own| own.get::<Name>("Subtype").is_some_and(|name| name.as_str() == "Widget"));
         let mut widgets: Vec<_> = widgets.map(|widget| (place(&widget, backdrop), widget)).collect();
         // Boxes that are a few points apart stand in one row, or column.
@@ -136,8 +139,8 @@ impl Reader {
             is_round: is_switch && caption.map_or(kind == Kind::Radio, |caption| caption == "l"),
         };
         let field = self.fields.entry(name.clone()).or_insert_with(|| FormField {
+            path: lineage.get(PATH_KEY).and_then(text).or(name.contains("]:").then(|| name.replacen("]:", "].", 1))),
             name,
-            path: lineage.get(PATH_KEY).and_then(text),
             tooltip: lineage.get("TU").and_then(text).unwrap_or_default(),
             label: String::new(),
             kind,

@@ -33,7 +33,7 @@ impl Builder<'_> {
         match node.field.as_ref().map(|name| self.find(name)) {
             None if node.children.is_empty() && self.is_filtering() => false,
             None if node.choices => !self.listed_choices().is_empty(),
-            None => node.children.is_empty() || has_members(),
+            None => node.children.is_empty() || node.background.is_some() && !self.is_filtering() || has_members(),
             Some(None) => false,
             Some(Some(place)) if self.kind(place) == FieldKind::Container => self.is_visible(place) && has_members(),
             Some(Some(place)) if self.kind(place) == FieldKind::Button && self.screen.is_none() => false,

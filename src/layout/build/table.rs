@@ -10,11 +10,12 @@ use crate::{
     engine::{Place, Prop, RowOrigin},
     formula::{RowId, Value},
     layout::{
-        Part, Spot,
+        Lettering, Part, Spot,
         block::{Across, Block, Keep},
         decor::Figure,
         geometry::Sides,
         skin::{Role, Style},
+        spot::BlankRows,
     },
     model::{
         FieldKind,
@@ -75,7 +76,8 @@ impl Builder<'_> {
             let mut parts: Vec<_> = rows.iter().enumerate().map(|(index, row)| self.row(&table, *row, index)).collect();
             let blank = node.lines.unwrap_or(if rows.is_empty() { USUAL_ROWS } else { 0 }).saturating_sub(rows.len());
             let needed = if rows.is_empty() { blank.min(2) } else { 0 };
-            parts.push(Block::rules(width, pitch, style.decor.underline, blank, needed).grow(node.grow));
+            let rules = Block::rules(width, pitch, style.decor.underline, blank, needed).grow(node.grow);
+            parts.push(rules.spot(self.blank_rows(&table, &style, pitch, width)));
             parts
         };
         match header {
@@ -113,6 +115,22 @@ impl Builder<'_> {
         let figure = if open { Figure::Chevron(color) } else { Figure::Closed(color) };
         let spot = Spot::new(Part::RowFold { row, open }, list, self.state.label(Place::in_row(list.field, row)));
         Some(Block::figure(FOLD - 2.0, FOLD - 2.0, figure).with_baseline(FOLD - 3.2).spot(spot))
+    }
+
+    /// Where the cells of further rows would be, on the ruled lines under a printed table.
+    fn blank_rows(&self, table: &Table<'_>, row: &Style, pitch: f32, width: f32) -> Spot {
+        let (style, mut left) = (self.style(Role::Value, &table.scope.with("cell")), row.padding.left);
+        let cells = table.columns.cells.iter().map(|column| {
+            let across = left / width..(left + column.width) / width;
+            left += column.width + row.gap;
+            (column.place.field, across, column.align)
+        });
+        let rows = BlankRows { list: table.list.field, pitch: pitch / width, cells: cells.collect() };
+        Spot {
+            part: Part::BlankRows(rows.into()),
+            lettering: Some(Lettering::of(&style)),
+            ..Spot::group(String::new())
+        }
     }
 
     /// A table of one column needs none.

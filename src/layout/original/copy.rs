@@ -123,9 +123,7 @@ impl Copier {
         const PRINTED: u32 = 0b100;
         let rectangle = |own: theirs::Rect| Rect::new(own.x0, own.y0, own.x1, own.y1).abs();
         let upright = Affine::scale(backdrop.unit().into()) * backdrop.page().initial_transform(false).to_kurbo();
-        let annotations = backdrop.page().raw().get::<Array>("Annots").unwrap_or_default();
-        let annotations = annotations.iter::<theirs::Object>().filter_map(theirs::Object::into_dict);
-        let drawn = annotations.filter_map(|annotation| {
+        let drawn = backdrop.annotations().into_iter().flatten().filter_map(|annotation| {
             let is_printed = annotation.get::<u32>("F")? & HIDDEN_OR_PRINTED == PRINTED;
             let looks = annotation.get::<Dict>("AP");
             let looks = looks.filter(|_| is_printed && !is_named(&annotation, "Subtype", &LIVE_ANNOTATIONS))?;

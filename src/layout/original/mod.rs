@@ -14,7 +14,7 @@ use hayro::{
     hayro_interpret::{InterpreterSettings, RenderContent, TransformExt},
     hayro_syntax::{
         DecryptionError, LoadPdfError, Pdf,
-        object::{Array, Dict},
+        object::{Array, Dict, MaybeRef},
         page::Page,
     },
     kurbo::Affine,
@@ -139,6 +139,16 @@ impl Backdrop {
 
     pub(crate) fn catalog(&self) -> Dict<'_> {
         self.original.catalog()
+    }
+
+    /// `None` for each that cannot be read, where the library's own iterator would stop.
+    pub(crate) fn annotations(&self) -> Vec<Option<Dict<'_>>> {
+        let all = self.page().raw().get::<Array>("Annots").unwrap_or_default();
+        let read = all.raw_iter().filter_map(|annotation| match annotation {
+            MaybeRef::Ref(reference) => Some(self.page().xref().get(reference.into())),
+            MaybeRef::NotRef(object) => object.into_dict().map(Some),
+        });
+        read.collect()
     }
 
     /// Points to one of the page's own units.
