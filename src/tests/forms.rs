@@ -111,6 +111,18 @@ fn a_sample_character_comes_back_from_a_fillable_pdf_with_what_its_pages_do_not_
 }
 
 #[test]
+fn a_blank_form_that_nobody_has_filled_leaves_the_defaults_alone() {
+    let (_folder, document) = as_template(upright_form());
+    let options =
+        crate::model::PrintOptions { fillable: true, blanks: crate::model::Blanks::All, ..Default::default() };
+    let (folder, pages) = (Folder::with(&[]), Layouter::default().print(document.state(), &options).unwrap());
+    write_pages(&[pages], PageFormat::Pdf, &folder.path("out.pdf")).unwrap();
+    let form = Form::open(&folder.path("out.pdf")).unwrap();
+    assert!(form.fields.iter().all(|field| field.values.is_empty() && !field.is_read_only));
+    assert_eq!(form.read_into(document.state()).unwrap().state.evaluate("name & port").to_string(), "Zoë ΩmegaN");
+}
+
+#[test]
 fn a_fillable_pdf_holds_no_notes_and_no_words_that_are_not_printed() {
     let (folder, _) = sailor();
     folder.write(

@@ -220,6 +220,10 @@ fn describe(boxes: &[Placed<'_>], field: &mut Dictionary) {
             ("Btn", flag(*is_radio, RADIO))
         }
     };
+    // So that reading can tell a value that was wiped from one that was never printed.
+    if field.get(b"V").is_ok_and(|value| *value == utf16("")) {
+        field.set("DV", utf16(""));
+    }
     field.set("FT", kind);
     field.set("Ff", flags | flag(widget.is_read_only, READ_ONLY));
     match &widget.input {

@@ -234,7 +234,7 @@ impl Form {
 const BLANK: &str = "''";
 const UNTICKED: &str = "false";
 
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', "''"))
 }
 

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::{
+    binding::quoted,
     form::{Form, FormField, Kind},
     unformat::{date, number, without_format},
 };
@@ -59,6 +60,7 @@ impl Form {
         let mut filler = Filler {
             state: self.seeded(onto).unwrap_or_else(|| onto.clone()),
             boxes: named_boxes(laid_out),
+            is_ours: self.template().is_some(),
             typed: Vec::new(),
             new_rows: FxHashMap::default(),
         };
@@ -101,7 +103,8 @@ impl Form {
     pub fn values_for(&self, conversion: &Conversion, program: &Program) -> Json {
         let mut values = self.values();
         let is_fixed = |name: &String| {
-            conversion.print.contains_key(name) && self.fields.iter().any(|it| it.name == *name && it.is_preset)
+            let field = self.fields.iter().find(|field| field.name == *name);
+            field.zip(conversion.print.get(name)).is_some_and(|(field, printed)| **printed == quoted(&field.text()))
         };
         values.members_mut().retain(|member| !is_fixed(&member.key.to_string()));
         for link in conversion.links.iter().filter(|link| link.formula.is_none() && link.map.is_null()) {
@@ -163,6 +166,8 @@ fn named_boxes(state: &State) -> FxHashMap<String, Node> {
 struct Filler {
     state: State,
     boxes: FxHashMap<String, Node>,
+    /// Whether Sheetwright exported the form.
+    is_ours: bool,
     typed: Vec<Place>,
     /// The rows that were written on blank lines, by what comes before the column in their names.
     new_rows: FxHashMap<String, RowId>,
@@ -273,7 +278,8 @@ impl Filler {
             _ => is_computed(state, place),
         };
         // What a form leaves blank, or was only told, the sheet works out afresh.
-        if is_worked_out && (field.is_read_only || !is_on) {
+        let is_untouched_blank = self.is_ours && field.is_preset && !is_on;
+        if is_worked_out && (field.is_read_only || !is_on) || is_untouched_blank {
             return Ok(false);
         }
         let (prop, wanted) = match aspect {
