@@ -68,6 +68,20 @@ fn an_exported_table_reads_back() {
 }
 
 #[test]
+fn no_row_of_an_export_of_the_samples_is_refused() {
+    let (desk, folder) = (Desk::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/sample_characters"));
+    let mut by_template = std::collections::BTreeMap::<String, Vec<String>>::new();
+    for path in fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()) {
+        let json: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        by_template.entry(json["template"].as_str().unwrap().into()).or_default().push(path.display().to_string());
+    }
+    for (template, files) in by_template {
+        desk.printed(&[&["export", "-o", "1.csv"], &Vec::from_iter(files.iter().map(String::as_str))[..]].concat());
+        desk.printed(&["export", "1.csv", "--template", &template, "-o", "2.csv"]);
+    }
+}
+
+#[test]
 fn a_bad_row_is_reported_and_the_rest_go_on() {
     let desk = Desk::new();
     desk.write("forms.csv", FORMS);

@@ -110,14 +110,11 @@ impl Mapping {
 
 /// The two choices that settle what a table's cells could mean.
 pub fn spellings(ui: &mut Ui, options: &mut TableOptions) {
-    let marks = [
-        (None, "As the cells show"),
-        (Some(Decimal::Point), "Point: 1,234.5"),
-        (Some(Decimal::Comma), "Comma: 1.234,5"),
-    ];
-    choice(ui, "Decimal mark", 136.0, &mut options.decimal, marks.into_iter().map(|(it, name)| (it, name.into())));
-    let orders = [(None, "As the cells show"), (Some(Dates::Dmy), "Day first"), (Some(Dates::Mdy), "Month first")];
-    choice(ui, "Dates", 136.0, &mut options.dates, orders.into_iter().map(|(it, name)| (it, name.into())));
+    let marks =
+        [(None, "Automatic"), (Some(Decimal::Point), "Point: 1,234.5"), (Some(Decimal::Comma), "Comma: 1.234,5")];
+    choice(ui, "Decimal mark", 150.0, &mut options.decimal, marks.into_iter().map(|(it, name)| (it, name.into())));
+    let orders = [(None, "Automatic"), (Some(Dates::Dmy), "Day first"), (Some(Dates::Mdy), "Month first")];
+    choice(ui, "Dates", 120.0, &mut options.dates, orders.into_iter().map(|(it, name)| (it, name.into())));
 }
 
 fn caption(ui: &mut Ui, text: &str) {

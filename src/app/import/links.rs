@@ -68,7 +68,7 @@ impl Links {
             self.open.clear();
         }
         let words = if level.trail.is_empty() { "Add a link" } else { "Add a column" };
-        if button(ui, Icon::Plus, words).clicked() {
+        if ui.horizontal(|ui| button(ui, Icon::Plus, words)).inner.clicked() {
             let is_free = |path: &&String| !links.iter().flat_map(|link| &link.from).any(|from| from.value == **path);
             let free = self.paths(level).iter().map(|(path, _)| path).find(is_free);
             links.push(Link { from: free.map(|path| path.clone().into()).into_iter().collect(), ..Link::default() });

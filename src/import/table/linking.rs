@@ -37,7 +37,9 @@ impl Table {
         }
         // An export holds what the sheet shows, so whatever brings modifiers goes in before the numbers that have them.
         let field = |link: &Link| program.find(&link.to).map(|id| &program[id]);
-        links.retain(|link| field(link).is_some_and(|field| field.follows.is_none() && !field.linked));
+        links.retain(|link| {
+            field(link).is_some_and(|field| field.follows.is_none() && !field.linked && !field.chooses_configurations())
+        });
         for link in &mut links {
             let is_modified = |kind| matches!(kind, FieldKind::Basic | FieldKind::Option | FieldKind::Alias);
             if field(link).is_some_and(|field| is_modified(field.kind)) {

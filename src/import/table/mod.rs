@@ -37,7 +37,7 @@ pub struct TableOptions {
     /// Whether the day or the month comes first, where 01/02/2024 could mean either
     #[arg(long, value_name = "ORDER")]
     pub dates: Option<Dates>,
-    /// The worksheet of an .xlsx; the first with any cells unless given
+    /// The worksheet of an .xlsx; the fullest unless given
     #[arg(long, value_name = "NAME")]
     pub worksheet: Option<String>,
     /// The line that names the columns; 0 if none does

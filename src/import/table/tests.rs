@@ -169,11 +169,14 @@ fn a_workbook_reads_as_the_clean_file() {
     assert_eq!(read(workbook("", &items.concat())), ROWS);
 
     let both = workbook(&(row(1, &["weight"]) + &row(2, &["#1.234"]) + &row(1_048_576, &["1.234"])), &items.concat());
-    assert!(read(&both).starts_with("t:1048576:1: weight: `1.234` could mean"), "only typed text is in doubt");
-    let table = Table::read("t", &both, &Default::default()).unwrap();
-    assert!(table.notes[0].message.contains("only the worksheet `Notes` is read, and not Items"));
+    assert_eq!(read(&both), ROWS);
     let sheet = |name: &str| TableOptions { worksheet: Some(name.into()), ..Default::default() };
-    assert_eq!(read_with(&both, &sheet("items")), ROWS);
+    assert!(
+        read_with(&both, &sheet("notes")).starts_with("t:1048576:1: weight: `1.234` could mean"),
+        "only typed text is in doubt"
+    );
+    let table = Table::read("t", &both, &Default::default()).unwrap();
+    assert!(table.notes[0].message.contains("only the worksheet `Items` is read, and not Notes"));
     assert!(read_with(&both, &sheet("Itmes")).contains("did you mean `Items`?"));
 }
 

@@ -50,18 +50,25 @@ pub(super) fn read(
     if let Some(wanted) = wanted.filter(|_| !names.iter().any(|name| is_wanted(name))) {
         return Err(Diagnostic::from_fault(&at, &not_among(wanted, "worksheets", names.iter().map(String::as_str))));
     }
-    for index in (0..names.len()).filter(|&index| is_wanted(&names[index])).collect::<Vec<_>>() {
-        let lines = worksheet(&mut workbook, &names[index], name)?;
-        if !lines.is_empty() {
-            names[..=index].rotate_right(1);
-            let note = (wanted.is_none() && index + 1 < names.len()).then(|| {
-                let cause = format!("only the worksheet `{}` is read, and not {}", names[0], names[1..].join(", "));
-                Diagnostic::warning(&at, cause).hint("--worksheet NAME reads another")
-            });
-            return Ok((lines, names, note));
+    // A cover or a page of notes often comes first, so the fullest one is taken.
+    let (mut best, mut filled, mut cells) = ((Vec::new(), 0, 0), 0, 0);
+    for (index, sheet) in names.iter().enumerate().filter(|(_, sheet)| is_wanted(sheet)) {
+        let lines = worksheet(&mut workbook, sheet, name)?;
+        let count: usize = lines.iter().map(|line| line.cells.len()).sum();
+        (filled, cells) = (filled + usize::from(count > 0), cells + count);
+        if cells > MOST_CELLS {
+            return Err(too_many_cells(&at).hint("name the worksheet that is wanted with --worksheet"));
+        } else if count > best.2 {
+            best = (lines, index, count);
         }
     }
-    Ok((Vec::new(), names, None))
+    let (lines, index, _) = best;
+    names.get_mut(..=index).into_iter().for_each(|names| names.rotate_right(1));
+    let note = (filled > 1).then(|| {
+        let cause = format!("only the worksheet `{}` is read, and not {}", names[0], names[1..].join(", "));
+        Diagnostic::warning(&at, cause).hint("--worksheet NAME reads another")
+    });
+    Ok((lines, names, note))
 }
 
 fn damaged(at: &Location, cause: impl Display) -> Diagnostic {
