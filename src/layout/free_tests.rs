@@ -11,9 +11,13 @@ use crate::{
     model::JsonPath,
 };
 
-/// A sheet whose layout has these nodes and nothing else.
 fn laid_out(children: Value) -> Document {
-    let mut document = super::tests::hero(json!({}));
+    with_layout(json!({}), children)
+}
+
+/// A sheet whose layout has these nodes and nothing else.
+pub(super) fn with_layout(values: Value, children: Value) -> Document {
+    let mut document = super::tests::hero(values);
     let program = document.state().program().clone();
     let omit: Vec<_> = program.roots.iter().map(|field| &*program[*field].id).collect();
     let value = Some(json!({"omit": omit, "children": children}).into());

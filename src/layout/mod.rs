@@ -30,6 +30,8 @@ mod original;
 mod page_breaks;
 mod pages;
 mod paginate;
+#[cfg(test)]
+mod paper_tests;
 mod picture;
 mod plan;
 mod presentation;

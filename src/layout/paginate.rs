@@ -8,9 +8,12 @@ use super::{
 };
 use crate::model::PageBreak;
 
+/// The least that a page is scaled to, unasked, so that the end of its chapter needs no page of its own.
+const TO_SAVE_A_PAGE: f32 = 0.95;
+
 pub(super) struct Page {
     pub body: Block,
-    /// Below 1 if it has to be made smaller, for a break that was moved down.
+    /// Below 1 if it has to be made smaller, to hold the end of its chapter or all above a break that was moved down.
     pub scale: f32,
     /// The break that ends it, if that was put there by hand.
     pub moved: Option<PageBreak>,
@@ -30,8 +33,12 @@ pub(super) fn paginate(chapters: Vec<Block>, height: f32, gap: f32, breaks: &mut
         } else if let Some(next) = chapters.pop_front_if(|_| is_spill && block.height < height / 2.0) {
             rest = Some((joined(block, next, gap), false));
         } else {
+            let mut whole = (block.height <= height / TO_SAVE_A_PAGE).then(|| block.clone());
             match block.split(Room { height, page: height, at_top: true }) {
                 Split::Fits(last) | Split::Moves(last) => pages.push(page(last)),
+                Split::Parts(..) if let Some(body) = whole.take() => {
+                    pages.push(Page { scale: height / body.height, body, moved: None });
+                }
                 Split::Parts(body, more) => {
                     pages.push(page(body));
                     rest = Some((more, true));
@@ -81,8 +88,8 @@ mod tests {
     }
 
     fn chapters(blocks: Vec<Block>, height: f32) -> Vec<String> {
-        let words = |page: Block| {
-            assert!(page.height <= height + 0.1, "a page is {} high", page.height);
+        let words = |Page { body: page, scale, .. }| {
+            assert!(page.height * scale <= height + 0.1, "a page is {} high", page.height);
             let mut frame = Frame::default();
             page.place(Point::default(), 0.0, &mut frame);
             let texts = frame.items.iter().filter_map(|item| match item {
@@ -91,7 +98,7 @@ mod tests {
             });
             texts.collect::<Vec<_>>().join(" ")
         };
-        paginate(blocks, height, 0.0, &mut Breaks::default()).into_iter().map(|page| words(page.body)).collect()
+        paginate(blocks, height, 0.0, &mut Breaks::default()).into_iter().map(words).collect()
     }
 
     #[test]

@@ -9,6 +9,7 @@ mod forms;
 mod pages;
 mod sample_form;
 mod saving;
+mod setup;
 mod shipped;
 mod support;
 mod text;

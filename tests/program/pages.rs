@@ -54,6 +54,42 @@ fn a_long_list_keeps_every_word_and_repeats_its_header() {
 }
 
 #[test]
+fn every_word_of_200_rows_comes_back_inside_its_column() {
+    need_pdf_tools!();
+    let (desk, (values, _)) = (Desk::new(), hoard());
+    desk.character("hero.json", values);
+    let columns = json!(["name", {"field": "note", "look": "field", "share": 2}, "place", "qty"]);
+    let omit = ["name", "calling", "temper", "born", "portrait", "traits", "condition", "lore", "friends", "story"];
+    let layout = json!({"omit": omit, "children": [{"field": "gear", "children": columns}]});
+    desk.write("game/layouts/table.json", layout.to_string());
+    for (paper, size) in PAPERS {
+        let pdf = desk.export(&["hero.json", "--paper", paper]);
+        assert_each_once(
+            &pdf,
+            &[words("item", 200), words("place", 200), words("note", 300), words("tall", 2500)].join(" "),
+        );
+        pdf.assert_tidy(size);
+        let (all, mut tall_pages) = (pdf.words(), 0);
+        for page in all.chunk_by(|a, b| a.page == b.page) {
+            // Every page has the headings, and a column reaches from its own to the next.
+            let heads =
+                ["Name", "Note", "Place", "Qty"].map(|head| page.iter().find(|word| word.text == head).unwrap());
+            let cells = page.iter().filter_map(|word| {
+                let columns = [("item", 0), ("note", 1), ("tall", 1), ("place", 2)];
+                columns.into_iter().find(|(prefix, _)| word.text.starts_with(prefix)).map(|(_, column)| (word, column))
+            });
+            assert!(cells.clone().count() > 0, "page {} has only headings", page[0].page);
+            for (word, column) in cells {
+                let (own, next) = (heads[column], heads[column + 1]);
+                assert!(word.left > own.left - 0.5 && word.right < next.left && word.top > own.top, "{word:?}");
+            }
+            tall_pages += usize::from(page.iter().any(|word| word.text.starts_with("tall")));
+        }
+        assert!(tall_pages > 2 && all.last().unwrap().page == pdf.pages().len());
+    }
+}
+
+#[test]
 fn columns_side_by_side_flow_on_and_keep_their_places() {
     need_pdf_tools!();
     let (desk, (values, expected)) = (Desk::new(), hoard());

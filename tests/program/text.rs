@@ -49,6 +49,25 @@ fn a_letter_that_no_font_has_is_a_warning_that_names_its_field() {
     let pdf = desk.print(json!({"gear": [{"id": "rune", "name": "Rune", "values": {"place": "a\u{10fffd}b"}}]}));
     assert_has(&pdf.warnings, &["gear[rune].place", "U+10FFFD"]);
     assert_has(&pdf.text(), &["a\u{10fffd}b"]);
+
+    // The same where the letter is in the footer, in a line of details and on a card.
+    desk.write("game/layouts/short.json", json!({"children": [{"field": "gear", "children": ["name"]}]}).to_string());
+    let gear = json!([{"id": "rune", "name": "R\u{10fffb}", "values": {"place": "\u{10fffd}"}}]);
+    desk.character("hero.json", json!({"name": "\u{10fffc}", "gear": gear}));
+    let warnings = desk.export(&["hero.json", "--cards", "gear"]).warnings;
+    assert_has(&warnings, &["name: no font has \u{10fffc}", "gear[rune].name: no font", "gear[rune].place: no font"]);
+    assert_eq!(warnings.matches("no font has").count(), 3, "{warnings}");
+}
+
+#[test]
+fn chinese_and_devanagari_come_from_the_fonts_of_the_system() {
+    need_pdf_tools!();
+    let lines = ["我是来自北方的战士", "मैं क्षत्रिय हूँ और हिन्दी लिखता"];
+    let pdf = Desk::new().print(json!({"friends": lines.map(|line| json!({"name": line}))}));
+    if pdf.warnings.contains("no font has") {
+        return crate::support::skip("no fonts for them are installed (fonts-noto-core, fonts-wqy-microhei)");
+    }
+    assert_has(&pdf.text().replace(' ', ""), &[lines[0], &lines[1].replace(' ', "")]);
 }
 
 #[test]

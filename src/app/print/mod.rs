@@ -57,9 +57,7 @@ impl App {
         if Paper::ALL.contains(&paper) {
             self.settings.set_paper(paper);
         }
-        if let Some(tab) =
-            self.current_mut().filter(|tab| tab.document.designed_folder().is_none() || !Paper::ALL.contains(&paper))
-        {
+        if let Some(tab) = self.current_mut() {
             tab.change_setup(|setup| setup.paper = Some(paper));
         }
     }

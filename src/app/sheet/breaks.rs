@@ -1,14 +1,14 @@
 //! The lines at which pages break, and moving them by pointer or keyboard.
 
 use egui::{
-    Align2, Color32, CursorIcon, EventFilter, Id, Key, Modifiers, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui,
+    Align2, CursorIcon, EventFilter, Id, Key, Modifiers, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui,
     WidgetInfo, pos2, vec2,
 };
 
-use super::paint::Placement;
+use super::paint::{Inks, Placement};
 use crate::{
     app::{
-        theme::{strong_font, tokens},
+        theme::{Icon, icon_font, strong_font},
         widgets::in_display_order,
     },
     layout::{BreakLine, Point, Stop},
@@ -30,6 +30,7 @@ pub(super) fn show<'a>(
     id: Id,
     line: &'a BreakLine,
     pages: &[(Placement, Rect)],
+    inks: Inks,
     is_movable: bool,
 ) -> Option<Change<'a>> {
     let height_of = |page: usize, y: f32| pages[page - 1].0.point(Point::new(0.0, y)).y;
@@ -64,20 +65,35 @@ pub(super) fn show<'a>(
     ui.data_mut(|data| data.insert_temp(id, aimed));
 
     let is_in_hand = is_movable && (handle.hovered() || handle.has_focus() || handle.dragged());
-    let color = if is_in_hand || line.moved.is_some() { tokens(ui).accent } else { tokens(ui).text_faint };
     if is_movable || !line.is_last {
+        draw(ui, page, y, Stroke::new(if is_in_hand { 2.0 } else { 1.0 }, inks.focus), line.moved.is_none());
+    }
+    if is_movable {
+        // In the margin, where it covers nothing.
+        let grip = Rect::from_center_size(pos2(page.left() + 4.0, y), vec2(22.0, 14.0));
+        ui.painter().rect_filled(grip, 4, inks.focus);
+        ui.painter().text(
+            grip.center(),
+            Align2::CENTER_CENTER,
+            Icon::GripHorizontal.unicode(),
+            icon_font(13.0),
+            inks.field,
+        );
+    }
+    if is_in_hand && aimed.is_none() {
         let words = match &line.moved {
-            Some(_) => "Moved break",
-            None if line.is_last => "Add a break",
+            Some(_) => "Moved page break",
+            None if line.is_last => "Move up to add a page break",
             None => "Page break",
         };
-        draw(ui, page, y, Stroke::new(if is_in_hand { 2.0 } else { 1.0 }, color), line.moved.is_none(), words);
+        tag(ui, pos2(page.center().x, y), words, inks);
     }
     if let Some(stop) = aimed.map(|index| &line.stops[index]) {
         let (page, y) = (pages[stop.page - 1].1, height_of(stop.page, stop.y - 1.0));
         let fitted = if stop.page > line.page { format!(", fitted on page {}", line.page) } else { String::new() };
         let words = format!("Break {}{fitted}", first_words(&stop.words, 48));
-        let tag = draw(ui, page, y, Stroke::new(2.0, tokens(ui).accent), false, &words);
+        draw(ui, page, y, Stroke::new(2.0, inks.focus), false);
+        let tag = tag(ui, pos2(page.center().x, y), &words, inks);
         ui.interact(tag, id.with("aim"), Sense::hover()).widget_info(|| WidgetInfo::labeled(Role::Label, true, &words));
         if aimed != was_aimed && !handle.dragged() {
             ui.scroll_to_rect(tag.expand(EDGE), None);
@@ -126,17 +142,20 @@ fn scroll_near_edge(ui: &Ui, pointer: Pos2) {
     }
 }
 
-/// A line across a page, with a tag. Returns the box of the tag.
-fn draw(ui: &Ui, page: Rect, y: f32, stroke: Stroke, is_dashed: bool, words: &str) -> Rect {
-    let (painter, ends) = (ui.painter(), [pos2(page.left() - 6.0, y), pos2(page.right() + 6.0, y)]);
+fn draw(ui: &Ui, page: Rect, y: f32, stroke: Stroke, is_dashed: bool) {
+    let ends = [pos2(page.left(), y), pos2(page.right(), y)];
     if is_dashed {
-        painter.extend(Shape::dashed_line(&ends, stroke, 6.0, 4.0));
+        ui.painter().extend(Shape::dashed_line(&ends, stroke, 6.0, 4.0));
     } else {
-        painter.line_segment(ends, stroke);
+        ui.painter().line_segment(ends, stroke);
     }
-    let text = painter.layout_no_wrap(in_display_order(words), strong_font(10.0), Color32::PLACEHOLDER);
-    let tag = Align2::CENTER_BOTTOM.anchor_size(pos2(page.center().x, y + 2.0), text.size() + vec2(14.0, 3.0));
-    painter.rect_filled(tag, 7, stroke.color);
-    painter.galley(tag.center() - text.size() / 2.0, text, tokens(ui).surface);
+}
+
+/// Words that stand on a line. Returns their box.
+fn tag(ui: &Ui, at: Pos2, words: &str, inks: Inks) -> Rect {
+    let text = ui.painter().layout_no_wrap(in_display_order(words), strong_font(11.0), inks.field);
+    let tag = Align2::CENTER_BOTTOM.anchor_size(at, text.size() + vec2(14.0, 4.0));
+    ui.painter().rect_filled(tag, 4, inks.focus);
+    ui.painter().galley(tag.center() - text.size() / 2.0, text, inks.field);
     tag
 }

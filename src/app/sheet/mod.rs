@@ -165,7 +165,8 @@ impl SheetView {
         let Self { id, laid, paints, canvas, .. } = self;
         let shown = area.show_viewport(ui, |ui, window| match paper {
             Some(paper) => {
-                let desk = print::Desk { id: *id, width: window.width(), scale, ranges: paper.pages.as_ref() };
+                let inks = paint::Inks::of(laid.presentation(state).skin());
+                let desk = print::Desk { id: *id, width: window.width(), scale, inks, ranges: paper.pages.as_ref() };
                 events.extend(print::show(ui, state, laid.pages(state, paper), &desk, paints).map(SheetEvent::Edit));
             }
             None => {

@@ -5,7 +5,7 @@ use egui::{Id, Key, Rect, Role, Sense, Ui, WidgetInfo, emath::GuiRounding as _, 
 use super::{
     MARGIN,
     breaks::{self, Change},
-    paint::{Paints, Placement},
+    paint::{Inks, Paints, Placement},
 };
 use crate::{
     app::{
@@ -22,6 +22,7 @@ pub(super) struct Desk<'a> {
     pub id: Id,
     pub width: f32,
     pub scale: f32,
+    pub inks: Inks,
     /// The pages outside them are veiled.
     pub ranges: Option<&'a PageRanges>,
 }
@@ -34,7 +35,7 @@ pub(super) fn fitting_scale(width: f32, pages: &Pages) -> f32 {
 
 /// Returns the edit that moves a page break, if one was moved.
 pub(super) fn show(ui: &mut Ui, state: &State, pages: &Pages, desk: &Desk, paints: &mut Paints) -> Option<Edit> {
-    let Desk { id, width: window_width, scale, ranges } = *desk;
+    let Desk { id, width: window_width, scale, inks, ranges } = *desk;
     let sizes = pages.frames.iter().map(|frame| vec2(frame.width, frame.height));
     let Some(largest) = sizes.reduce(egui::Vec2::max) else {
         empty(ui, Icon::FileX, "Nothing to print", "Tick a section, or a list of cards that has rows.");
@@ -65,7 +66,9 @@ pub(super) fn show(ui: &mut Ui, state: &State, pages: &Pages, desk: &Desk, paint
     }
     let mut edit = None;
     for line in &pages.breaks {
-        if let Some(change) = breaks::show(ui, id.with(("break", line.page)), line, &places, state.lock().is_none()) {
+        if let Some(change) =
+            breaks::show(ui, id.with(("break", line.page)), line, &places, inks, state.lock().is_none())
+        {
             let to = if let Change::Move(stop) = change { Some(stop) } else { None };
             edit = Some(Edit::Print(pages.move_break(state.print_setup().clone(), line, to).into()));
         }

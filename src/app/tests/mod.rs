@@ -15,6 +15,7 @@ mod palette;
 mod panes;
 mod party;
 mod playing;
+mod printing;
 mod rules;
 mod saving;
 mod serving;

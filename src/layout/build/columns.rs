@@ -143,7 +143,12 @@ impl Builder<'_> {
         });
         match (node.width, node.share) {
             (Some(width), _) => Want { least: width, share: 0.0 },
-            (None, Some(share)) => Want { least: LEAST_WORDS / 2.0, share: share * GREEDIEST / 2.0 },
+            (None, Some(share)) => {
+                // A layout's shares leave room enough on the paper that it was made for.
+                let legible = (self.measure(&longest_word, &style) + 1.0).max(widest / 2.0).min(GREEDIEST / 2.0);
+                let least = if scope.is_narrowed() { legible.max(header_word) } else { 0.0 };
+                Want { least: least.max(LEAST_WORDS / 2.0), share: share * GREEDIEST / 2.0 }
+            }
             _ if kind == FieldKind::Button => {
                 let button = self.style(Role::Button, &scope);
                 Want { least: self.measure(&column.label, &button) + 0.1, share: 0.0 }

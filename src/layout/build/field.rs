@@ -19,6 +19,8 @@ use crate::{
 
 /// Between the parts of a line.
 const GAP: f32 = 4.0;
+/// More letters without a space are an address, or of a script that has no spaces.
+const LONGEST_WORD: usize = 20;
 
 /// A field with what its node says about it.
 struct Subject<'a> {
@@ -99,6 +101,10 @@ impl Builder<'_> {
         let mut style = self.style(Role::Value, it.scope).aligned(it.node.align);
         if look == Look::Headline {
             style = self.fitted(&it.reading.text, &style, it.width);
+        } else if it.scope.is_narrowed() {
+            // Smaller type is better than a broken word.
+            let words = it.reading.text.split_whitespace().filter(|word| word.chars().count() <= LONGEST_WORD);
+            style = self.fitted(words.max_by_key(|word| word.chars().count()).unwrap_or_default(), &style, it.width);
         }
         let value = self.value(it.reading, &style, it.width, it.scope);
         let label = self.label_and_note(it, it.width, it.node.align);

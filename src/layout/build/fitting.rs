@@ -43,7 +43,8 @@ impl Builder<'_> {
         match whole.split(Room { height: room, page: room, at_top: true }) {
             Split::Fits(all) | Split::Moves(all) => all.scaled(FLOOR),
             Split::Parts(head, rest) => {
-                let name = sections::name(self.state.program(), node).unwrap_or_default();
+                let name = rest.first_spot().map(|spot| spot.label.clone());
+                let name = name.or_else(|| sections::name(self.state.program(), node)).unwrap_or_default();
                 self.paper.overflow.push(Overflow { path: node.path.clone(), name, rest });
                 Block::stack(width, 0.0, vec![head.at_least(room).scaled(FLOOR)]).at_least(height)
             }

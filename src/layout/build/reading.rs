@@ -199,11 +199,15 @@ impl Builder<'_> {
                 OnPaper::is_pencilled(program, place.field)
                     || behind.1 == Prop::Value && OnPaper::is_pencilled(program, behind.0.field)
             }
-            // The words that come with the template stay: those of the rows that every sheet has, and fixed ones.
+            // What comes with the template stays: what the rows of every sheet are given, and fixed words.
             Blanks::All => {
-                let is_words = matches!(reading.value, Value::Text(_)) && !reading.kind.is_computed();
-                let is_name = place.row.is_some_and(|row| program.name_column(self.state.row(row).list) == place.field);
-                !(is_name || is_words && (place.row.is_some() || !reading.is_input))
+                let is_given = match (place.row, &reading.value) {
+                    _ if reading.kind.is_computed() || reading.kind == FieldKind::Counter => false,
+                    (Some(_), Value::Text(_)) => true,
+                    (Some(_), _) => reading.has_news(self.state),
+                    (None, value) => matches!(value, Value::Text(_)) && !reading.is_input,
+                };
+                !is_given && place.row.is_none_or(|row| program.name_column(self.state.row(row).list) != place.field)
             }
         }
     }

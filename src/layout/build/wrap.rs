@@ -20,13 +20,17 @@ impl Scope<'_> {
         self.narrowed = (1.0 - width / USUAL_WIDTH).max(0.0);
         self
     }
+
+    pub(super) fn is_narrowed(&self) -> bool {
+        self.narrowed > TOLERATED
+    }
 }
 
 impl Builder<'_> {
     /// A row as several, if its panels would be too narrow in one.
     pub(super) fn wrapped(&mut self, members: &[&Node], width: f32, gap: f32, scope: &Scope<'_>) -> Option<Block> {
         let panels = members.iter().filter(|member| holds_title(self.state.program(), member));
-        if scope.narrowed <= TOLERATED || panels.count() < 2 {
+        if !scope.is_narrowed() || panels.count() < 2 {
             return None;
         }
         let usual = share_out(width / (1.0 - scope.narrowed) - gap * (members.len() - 1) as f32, members);
