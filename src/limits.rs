@@ -23,10 +23,16 @@ pub const LARGEST_PDF_STREAM: usize = 256 << 20;
 pub const MOST_PDF_PAGES: usize = 1000;
 pub const MOST_PDF_BOXES: usize = 10_000;
 
+/// In one list, at any depth.
+pub const MOST_ROWS: usize = 250_000;
+/// Cells of all rows. A row counts for four more, and so does each modifier that it gets.
+pub const LARGEST_SHEET: usize = 15_000_000;
+/// Lists derived one from the other, and aliases of aliases.
+pub const LONGEST_LINEAGE: usize = 32;
 pub const DEEPEST_ROW: usize = 50;
 /// Packages that one includes, at any depth.
 pub const MOST_INCLUDES: usize = 200;
-/// Bytes of packages and tag formulas, counted again for each package or field that they serve.
+/// Bytes of packages, and of formulas with tags, counted again for each package or field that they serve.
 pub const MOST_REPEATED: usize = 16 << 20;
 
 /// Bytes of a formula.

@@ -97,7 +97,9 @@ impl Document {
     pub fn new(character: Character, path: Option<PathBuf>) -> Loaded<Self> {
         let Character { content, template, media, extras, warnings: load_problems } = character;
         let mut misfits = Vec::new();
-        let state = State::new(Program::new(template.clone())?.into(), content, media, &mut misfits);
+        let program = Program::new(template.clone())?;
+        program.check_extent(&content)?;
+        let state = State::new(program.into(), content, media, &mut misfits);
         let folder = path.as_deref().map_or(Path::new("."), folder_of).to_owned();
         let actions = Actions::new(state.program()).into();
         let mut folders = Folders::default();

@@ -95,12 +95,16 @@ impl fmt::Display for Location {
         f.write_str(&source.name)?;
         match source.text.get(..self.start as usize).filter(|_| !source.text.is_empty()) {
             Some(before) => {
-                let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-                write!(f, ":{}:{column}", before.matches('\n').count() + source.first_line)
+                let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+                write!(f, ":{}:{column}", line_ends(before) + source.first_line)
             }
             None => Ok(()),
         }
     }
+}
+
+fn line_ends(text: &str) -> usize {
+    text.bytes().filter(|&byte| byte == b'\n').count()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,16 +152,24 @@ impl Diagnostic {
     /// Several lines for a terminal, with the letters at fault marked.
     pub(crate) fn render(&self) -> String {
         let (level, word) = if self.is_error() { (Level::ERROR, "error") } else { (Level::WARNING, "warning") };
-        let Some(source) = self.at.source.as_ref().filter(|source| !source.text.is_empty()) else {
+        // To cut an excerpt from a longer line takes too long for a file with thousands of problems.
+        const LONGEST_LINE: usize = 20_000;
+        // One line is enough to find the place, however long the value that starts there.
+        let excerpt = self.at.source.as_ref().filter(|source| !source.text.is_empty()).map(|source| {
+            let (text, start) = (&source.text, source.text.floor_char_boundary(self.at.range().start));
+            let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+            (source, start, line_start..text[start..].find('\n').map_or(text.len(), |length| start + length + 1))
+        });
+        let Some((source, start, line)) = excerpt.filter(|(.., line)| line.len() <= LONGEST_LINE) else {
             let hint = self.hint.as_ref().map(|hint| format!("\n  = hint: {hint}")).unwrap_or_default();
             return format!("{word}: {}{hint}", Self { hint: None, ..self.clone() });
         };
-        // One line is enough to find the place, however long the value that starts there.
-        let (text, Range { start, end }) = (&source.text, self.at.range());
-        let start = text.floor_char_boundary(start);
+        let text = &source.text;
         let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
-        let marked = AnnotationKind::Primary.span(start..text.ceil_char_boundary(end.clamp(start, line_end)));
-        let snippet = Snippet::source(text).line_start(source.first_line).path(&source.name).annotation(marked);
+        let end = text.ceil_char_boundary(self.at.range().end.clamp(start, line_end));
+        let marked = AnnotationKind::Primary.span(start - line.start..end - line.start);
+        let number = source.first_line + line_ends(&text[..line.start]);
+        let snippet = Snippet::source(&text[line]).line_start(number).path(&source.name).annotation(marked);
         let hint = self.hint.as_ref().map(|hint| Level::HELP.with_name("hint").message(hint));
         Renderer::plain().render(&[level.primary_title(&self.message).element(snippet).elements(hint)])
     }

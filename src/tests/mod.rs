@@ -8,6 +8,7 @@ mod files;
 pub(crate) mod forms;
 mod incremental;
 mod layers;
+mod limits;
 mod lists;
 mod manual;
 mod playing;

@@ -25,6 +25,7 @@ mod start;
 mod tables;
 mod trials;
 mod using;
+mod visiting;
 mod walk;
 
 use std::{

@@ -61,6 +61,7 @@ impl State {
         let image = self.sheet.new_row(list, spec, Arrival::Added, self.brought_rows(list), &mut problems);
         problems.into_iter().find(Diagnostic::is_error).map_or(Ok(()), Err)?;
         self.check_parent(list, parent, image.height())?;
+        self.program().check_growth(list, self.sheet.order(list).len() + image.count())?;
         Ok((image.row, Step::Insert(image.into(), parent, usize::MAX)))
     }
 

@@ -154,7 +154,10 @@ impl<'a> Compiler<'a> {
     }
 
     fn fail(&mut self, fault: Fault, span: Span) -> Expr {
-        self.faults.push(fault.clone());
+        // A formula of a million letters may have a fault in every other.
+        if self.faults.len() < 20 {
+            self.faults.push(fault.clone());
+        }
         Expr { op: Op::Fail(fault), span }
     }
 

@@ -9,6 +9,7 @@ mod catalogue;
 mod codes;
 mod compile;
 mod expr;
+mod extent;
 mod field;
 mod kit;
 mod linker;

@@ -1,15 +1,23 @@
 //! What is written once and compiled many times, so that a small file could fill the memory.
 
+use rustc_hash::FxHashMap;
+
 use super::{Catalogue, Schema};
 use crate::{
     bundle::{Loaded, Template},
-    formula::Outcome,
+    formula::{Outcome, fold, is_word_char},
     limits::{MOST_INCLUDES, MOST_REPEATED},
-    model::{Diagnostic, FieldKind, GrantSpec, Json, Location, ModifierSpec, PackageSpec, RequirementSpec, Sourced},
+    model::{
+        Diagnostic, FieldKind, GrantSpec, Json, JsonKind, Location, ModifierSpec, PackageSpec, RequirementSpec, Sourced,
+    },
 };
 
 /// What each part counts for beside its formulas.
 const PART: usize = 32;
+/// What `@tag` in a formula counts for, for each field that has the tag.
+const READ: usize = 8;
+/// Tags of no more fields than this are not worth a search through every text.
+const FEW: usize = 32;
 
 /// Refuses a template whose packages and tag formulas would compile to too much.
 pub(super) fn check(template: &Template, schema: &Schema, catalogue: &Catalogue) -> Loaded<()> {
@@ -22,10 +30,19 @@ pub(super) fn check(template: &Template, schema: &Schema, catalogue: &Catalogue)
         let cause = format!("packages and tag formulas come to more than {} MiB", MOST_REPEATED >> 20);
         Err(Diagnostic::error(at, cause).hint("each counts once for every package or field that it serves"))
     };
-    for formula in template.rules.formulas.members() {
-        if let Some(tag) = formula.key.strip_prefix('@').and_then(|path| path.split('.').next()) {
-            let fields = schema.tagged_anywhere(tag).map_or(0, |fields| fields.len());
-            count(PART + length(&formula.value), fields, &formula.key.at)?;
+    let mut tagged = FxHashMap::<&str, usize>::default();
+    schema.ids().flat_map(|field| &schema[field].tags).for_each(|tag| *tagged.entry(tag).or_default() += 1);
+    let fields_of = |text: &str| {
+        let tags = text.split('@').skip(1).filter_map(|rest| rest.split(|c| !is_word_char(c)).next());
+        tags.filter_map(|tag| tagged.get(&*fold(tag))).sum::<usize>()
+    };
+    for formula in template.rules.formulas.members().iter().filter(|formula| formula.key.starts_with('@')) {
+        let own = PART + length(&formula.value) + READ * formula.value.as_text().map_or(0, fields_of);
+        count(own, fields_of(&formula.key), &formula.key.at)?;
+    }
+    if tagged.values().any(|&fields| fields > FEW) {
+        for part in template.parts() {
+            each_text(template.json(part), &mut |text, at| count(READ, fields_of(text), at))?;
         }
     }
     let packages = &template.library.packages;
@@ -37,6 +54,15 @@ pub(super) fn check(template: &Template, schema: &Schema, catalogue: &Catalogue)
         count(parts.into_iter().map(|part| sizes[part]).sum(), fields.max(1), &package.id.at)?;
     }
     Ok(())
+}
+
+/// Leaves out the targets of modifiers, in which a tag stays a tag.
+fn each_text(json: &Json, visit: &mut impl FnMut(&str, &Location) -> Loaded<()>) -> Loaded<()> {
+    match &json.kind {
+        JsonKind::Text(text) => visit(text, &json.at),
+        JsonKind::Array(items) => items.iter().try_for_each(|item| each_text(item, visit)),
+        _ => json.members().iter().filter(|it| &**it.key != "target").try_for_each(|it| each_text(&it.value, visit)),
+    }
 }
 
 /// A package and all that it includes, each once.

@@ -9,6 +9,7 @@ use crate::{
     bundle::{Loaded, Template},
     engine::{FieldId, Name, Prop},
     formula::{Fault, Outcome, Table, Value, check_id, did_you_mean, fold, parse, same_text},
+    limits::LONGEST_LINEAGE,
     model::{CounterLook, Diagnostic, FieldKind, FieldSpec, Json, OptionSpec, Sourced, ValueType},
 };
 
@@ -57,6 +58,11 @@ impl Schema {
         let described = || (0..).map(FieldId).zip(&specs).filter_map(|(field, spec)| Some((field, (*spec)?)));
         for (field, spec) in described().filter(|(_, spec)| spec.kind == FieldKind::List) {
             schema.follow(field, spec)?;
+        }
+        let is_too_far = |list| schema[list].follows.is_some() && schema.lineage(list).nth(LONGEST_LINEAGE).is_some();
+        if let Some((_, spec)) = described().find(|(field, _)| is_too_far(*field)) {
+            let cause = format!("more than {LONGEST_LINEAGE} lists are derived one from the other");
+            return Err(Diagnostic::error(&spec.id.at, cause));
         }
         for (field, spec) in described().filter(|(_, spec)| spec.kind == FieldKind::Option) {
             let chooser = schema.chooser(spec.from.as_ref(), &spec.options, spec.multiple, problems);
@@ -290,6 +296,9 @@ impl Schema {
             let id = self[found.field].id.to_string();
             if trail.contains(&id) {
                 return Err(Fault::looped(&trail));
+            }
+            if trail.len() == LONGEST_LINEAGE {
+                return Err(Fault::new(format!("more than {LONGEST_LINEAGE} aliases stand for each other")));
             }
             let missing = || Fault::new(format!("the alias `{id}` does not say what it is `of`"));
             let of = specs[found.field.index()].and_then(|spec| spec.of.as_ref()).ok_or_else(missing)?;

@@ -79,6 +79,11 @@ pub struct RowImage {
 }
 
 impl RowImage {
+    /// Itself and all the rows in it.
+    pub fn count(&self) -> usize {
+        1 + self.children.iter().map(Self::count).sum::<usize>()
+    }
+
     /// 1 for a row with no rows in it.
     pub fn height(&self) -> usize {
         1 + self.children.iter().map(Self::height).max().unwrap_or(0)

@@ -128,6 +128,11 @@ impl Budget {
     /// What one step through a map of values costs, in steps through a vector of floats.
     const SLOW: usize = 200;
 
+    /// An outcome that is a long text or list takes memory, and time whenever it is compared.
+    fn keep(&mut self, outcome: &Value) -> Outcome<()> {
+        self.spend(4 * outcome.bulk().saturating_sub(Self::SLOW))
+    }
+
     fn spend(&mut self, steps: usize) -> Outcome<()> {
         let too_large =
             || Fault::new("the formula has too many outcomes for exact odds").hint("use fewer or smaller dice");
@@ -149,6 +154,7 @@ impl Calculator {
             Value::Dice(dice) if throws(formula) => dice,
             _ => {
                 let made = self.roller.made(formula)?;
+                self.budget.keep(&made.total)?;
                 let faces = if detail == Detail::Faces { made.faces } else { Vec::new() };
                 return Ok(Spread::from([(Key(Made { total: made.total, faces }), 1.0)]));
             }
@@ -283,6 +289,7 @@ impl Calculator {
             let spread = then(self, list.total.items())?;
             self.budget.spend(spread.len() * Budget::SLOW)?;
             for (Key(made), inner) in spread {
+                self.budget.keep(&made.total)?;
                 add(&mut mixed, made.total, [&list.faces[..], &made.faces].concat(), chance * inner);
             }
         }
@@ -301,6 +308,7 @@ impl Calculator {
             self.budget.spend(right.len() * Budget::SLOW)?;
             for (Key(b), second) in right {
                 let total = combine(a.total.clone(), b.total.clone())?;
+                self.budget.keep(&total)?;
                 add(&mut combined, total, [&a.faces[..], &b.faces].concat(), first * second);
             }
         }
