@@ -58,7 +58,7 @@ impl Bar<'_> {
         ui.spacing_mut().button_padding = vec2(9.0, 5.0);
         ui.spacing_mut().item_spacing.x = 0.0;
         menu(ui, "File", |ui| {
-            self.items(ui, &[StartPage, NewGame, Open, OpenTemplate]);
+            self.items(ui, &[StartPage, NewGame, Open, OpenTemplate, Import]);
             ui.add_enabled_ui(!self.app.settings.recent.is_empty(), |ui| {
                 submenu(ui, "Open recent", |ui| self.recent(ui))
             });

@@ -114,7 +114,7 @@ impl App {
             Unlock => is_locked,
             // A template that is being designed has no character's file to keep a lock in.
             Lock => tab.is_some_and(|tab| tab.document.designed_folder().is_none()),
-            StartPage | Open | OpenTemplate | Paper(_) | Quit | Theme(_) | Shortcuts | About => true,
+            StartPage | Open | OpenTemplate | Import | Paper(_) | Quit | Theme(_) | Shortcuts | About => true,
             Palette | Simulate | ShowParty | NewGame => true,
             Recover => true,
             Mode(super::tab::Mode::Configure) | Desk(_) | LoadLibrary | ApplyTemplate | SendTemplate
@@ -164,6 +164,7 @@ impl App {
         match (command, self.active) {
             (Command::StartPage, _) => self.activate(None),
             (Command::Open, _) => self.ask(Purpose::Open),
+            (Command::Import, _) => self.ask(Purpose::Import),
             (Command::OpenTemplate, _) => self.ask(Purpose::OpenTemplate),
             (Command::NewGame | Command::SaveHouseRules | Command::SwapLayers, _)
             | (Command::ApplyTemplate | Command::SendTemplate, _) => self.execute_on_template(command),

@@ -26,6 +26,7 @@ use crate::{
 pub const ANY: (&str, &[&str]) = ("All files", &["*"]);
 const OPENED: Filters = &[("Characters, templates and PDFs", &["sheet", "json", pack::EXTENSION, "pdf"]), ANY];
 pub const CHARACTERS: Filters = &[("Characters", &["sheet", "json"]), ANY];
+const IMPORTED: Filters = &[("Other programs' files", &["json", "csv", "tsv", "xlsx", "pdf"]), ANY];
 const LIBRARIES: Filters = &[("Libraries", &["json"]), ANY];
 const PICTURES: Filters = &[("Pictures", &["png", "jpg", "jpeg", "gif", "webp", "bmp"]), ANY];
 const SAVED: Filters = &[("Sheet, with its template (.sheet)", &["sheet"]), ("Plain JSON (.json)", &["json"])];
@@ -40,6 +41,9 @@ pub const CSV: Filters = &[("CSV table", &["csv"])];
 pub enum Purpose {
     Open,
     OpenTemplate,
+    Import,
+    /// The folder for the many characters of one imported file.
+    SaveImported(std::rc::Rc<[crate::engine::State]>),
     Save(TabId, AfterSave),
     Export(TabId, Format),
     Attach(TabId, Bookmark),
@@ -90,6 +94,7 @@ impl App {
         }
         let document = match Document::open_anyway(&path) {
             Ok(document) => document,
+            Err(_) if self.import_recognised(&path) => return,
             Err(problem) => return self.open_failed(&path, problem),
         };
         self.add_tab(Ok(document), &file_name(&path));
@@ -181,6 +186,8 @@ impl App {
         let (title, wanted, filters) = match purpose {
             Purpose::Open => ("Open a character", Wanted::Files, OPENED),
             Purpose::OpenTemplate => ("Open a template's folder", Wanted::Folder, &[] as Filters),
+            Purpose::Import => ("Import a file", Wanted::Files, IMPORTED),
+            Purpose::SaveImported(_) => ("Save the characters in a folder", Wanted::Folder, &[] as Filters),
             Purpose::SkinPicture(..) => ("Choose a picture", Wanted::File, PICTURES),
             Purpose::Template(file) => file.question(),
             Purpose::Form(_, file) => file.question(),
@@ -263,6 +270,8 @@ impl App {
         let name = file_name(path);
         match purpose {
             Purpose::Open | Purpose::OpenTemplate => self.open(path),
+            Purpose::Import => self.import(path),
+            Purpose::SaveImported(states) => self.save_imported(&states, path),
             Purpose::SkinPicture(id, rule) => {
                 let picture = super::configure::Restyling::Picture { rule, file: path.to_owned() };
                 self.restyle(Some(id), &format!("Put {name} in the skin"), picture);

@@ -20,7 +20,7 @@ impl App {
     pub(super) fn take_dropped(&mut self, path: &Path) {
         match (is_library(path), self.active) {
             _ if crate::import::table::Table::is_at(path) => self.map_file(path),
-            (false, _) if self.offer_layer(path) => {}
+            (false, _) if self.import_recognised(path) || self.offer_layer(path) => {}
             (false, _) => self.open(path),
             (true, Some(tab)) => self.load_library(tab, path),
             (true, None) => {
@@ -34,6 +34,7 @@ impl App {
     pub(super) fn load_library(&mut self, id: TabId, path: &Path) {
         let (title, problems) = match self.try_library(id, path) {
             Ok(flaws) => ("was loaded, with flaws", flaws),
+            Err(_) if self.import_recognised(path) => return,
             Err(problem) => ("cannot be loaded", vec![problem]),
         };
         if !problems.is_empty() {

@@ -14,6 +14,7 @@ mod formula_box;
 mod fuzzy;
 mod help;
 mod import;
+mod importing;
 mod keymap;
 mod launch;
 mod libraries;
@@ -213,7 +214,7 @@ impl App {
             let (tokens, rect) = (theme::tokens(ui), self.ctx.content_rect().shrink(12.0));
             let fill = tokens.accent_wash.gamma_multiply(0.92);
             painter.rect(rect, 12, fill, Stroke::new(2.0, tokens.accent), StrokeKind::Inside);
-            let words = "Drop a character, a template, a PDF, a library or a layer";
+            let words = "Drop a character, a template, a library or a file to import";
             painter.text(rect.center(), Align2::CENTER_CENTER, words, theme::strong_font(20.0), tokens.accent);
         }
     }

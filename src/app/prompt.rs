@@ -33,6 +33,7 @@ pub enum Prompt {
     Simulation(Box<super::sim::Query>),
     Saving(Box<super::saving::Dialog>),
     Password(super::print::PasswordForm),
+    Import(Box<super::importing::Importing>),
     About,
 }
 
@@ -54,6 +55,7 @@ impl App {
             Prompt::Template(dialog) => dialog.name_and_size(),
             Prompt::Saving(dialog) => dialog.name_and_size(),
             Prompt::AutoFill(_) => ("auto-fill", vec2(560.0, 600.0)),
+            Prompt::Import(_) => ("import", vec2(460.0, 460.0)),
             Prompt::About => ("about", vec2(560.0, 580.0)),
             Prompt::Held(..) | Prompt::Simulation(_) => ("held", vec2(440.0, 380.0)),
             _ => ("prompt", vec2(440.0, 280.0)),
@@ -97,6 +99,7 @@ impl App {
             Prompt::Held(tab, held) => self.tab(*tab).map_or(Some(Verdict::Cancel), |tab| held.show(ui, &tab.document)),
             Prompt::Simulation(query) => query.show(ui),
             Prompt::AutoFill(preview) => preview.show(ui),
+            Prompt::Import(importing) => importing.show(ui),
             Prompt::Attachment(file) => file.ask(ui),
             Prompt::Password(form) => form.show(ui),
             Prompt::Visit(link) => link.ask(ui),
@@ -137,6 +140,7 @@ impl App {
             (Prompt::Template(dialog), _) => self.follow_dialog(*dialog, verdict),
             (Prompt::Saving(dialog), _) => self.follow_saving(*dialog, verdict),
             (Prompt::Simulation(query), _) => self.follow_query(*query, verdict),
+            (Prompt::Import(importing), _) => self.follow_import(*importing, verdict),
             (Prompt::AutoFill(preview), _) => self.follow_preview(*preview, verdict),
             (Prompt::Attachment(file), _) => self.follow_attachment(file, verdict),
             (Prompt::Password(form), Verdict::Yes) => self.follow_password(form),

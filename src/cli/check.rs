@@ -13,6 +13,7 @@ use crate::{
     console::{Console, split_lines},
     document::Document,
     engine::{Prop, State},
+    import,
     layout::{Skin, check_presentation},
     model::{Diagnostic, Library, Location, counted},
     play::{Proposal, guidance_problems},
@@ -80,6 +81,9 @@ impl Findings {
         }
         if ScenarioFile::is_at(file) {
             return self.examine_scenario(ScenarioFile::open(file), options);
+        }
+        if import::is_conversion(file) {
+            return import::check_conversion(file, &mut self.problems);
         }
         // One file of a template means something only with the others.
         let file = Layer::holding(file).unwrap_or(file);

@@ -5,7 +5,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use rustc_hash::FxHashSet;
 use serde_json::json;
 
 use super::{
@@ -21,7 +20,7 @@ use crate::{
         self, Imported, Made, find_conversion, pdf, read_source,
         table::{Table, TableOptions},
     },
-    model::{Diagnostic, Json, Location, counted, numbered},
+    model::{Diagnostic, Json, Location, counted},
 };
 
 #[derive(clap::Args)]
@@ -146,20 +145,17 @@ fn write_library(library: &Json, arguments: &ImportArguments) -> Result<(String,
 
 fn write_characters(states: &[State], arguments: &ImportArguments) -> Result<(String, Vec<PathBuf>), Failure> {
     let (output, at) = (&arguments.output, Location::file(arguments.source.display()));
-    let mut named: Vec<_> = states.iter().map(|state| (Imported::name(state), state)).collect();
-    if let Some(missing) = arguments.only.iter().find(|only| named.iter().all(|(name, _)| slug(name) != slug(only))) {
-        let hint = did_you_mean(missing, named.iter().map(|(name, _)| name));
-        return Err(Diagnostic::error(&at, format!("no character in it is named `{missing}`")).maybe_hint(hint).into());
+    let names: Vec<_> = states.iter().map(Imported::name).collect();
+    if let Some(missing) = arguments.only.iter().find(|only| names.iter().all(|name| slug(name) != slug(only))) {
+        let error = Diagnostic::error(&at, format!("no character in it is named `{missing}`"));
+        return Err(error.maybe_hint(did_you_mean(missing, &names)).into());
     }
-    named.retain(|(name, _)| arguments.only.is_empty() || arguments.only.iter().any(|only| slug(only) == slug(name)));
-    let mut taken = FxHashSet::default();
-    let mut file_for = |name: &str| {
-        let stem = Some(slug(name).replace('_', "-")).filter(|stem| !stem.is_empty());
-        let stem: String = stem.as_deref().unwrap_or("character").chars().take(60).collect();
-        output.join(numbered(&stem, '-').find(|stem| taken.insert(stem.clone())).unwrap_or_default() + ".json")
-    };
-    let files: Vec<_> = match named.len() {
-        _ if is_folder(output) => named.iter().map(|(name, _)| file_for(name)).collect(),
+    let is_wanted =
+        |name: &str| arguments.only.is_empty() || arguments.only.iter().any(|only| slug(only) == slug(name));
+    let states: Vec<_> =
+        states.iter().zip(&names).filter(|(_, name)| is_wanted(name)).map(|(it, _)| it.clone()).collect();
+    let files = match states.len() {
+        _ if is_folder(output) => Imported::files(&states, output, |_| false),
         1 => vec![output.clone()],
         count => {
             let error = Diagnostic::error(&at, format!("it holds {count} characters, and a file holds one"));
@@ -167,7 +163,7 @@ fn write_characters(states: &[State], arguments: &ImportArguments) -> Result<(St
         }
     };
     files.iter().try_for_each(|file| make_room(file, arguments.force))?;
-    for ((_, state), file) in named.iter().zip(&files) {
+    for (state, file) in states.iter().zip(&files) {
         Imported::character(state).save(file)?;
     }
     Ok((counted(files.len(), "character"), files))

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{
+    Imported,
     given::{Given, keep},
     log::Log,
     rows::Draft,
@@ -94,7 +95,11 @@ impl<'s> Filling<'s> {
                 let value = program.accept_switch(prop, given.joined())?;
                 // A switch that says what the sheet says anyway would only stop it from following its rules.
                 let is_so = self.state.property(place, prop) == value;
-                return if is_so { Ok(()) } else { self.edit(Edit::Set { place, prop, value }) };
+                return match given.link.taking {
+                    Taking::Total => self.put_total(place, prop, &value),
+                    _ if is_so => Ok(()),
+                    _ => self.edit(Edit::Set { place, prop, value }),
+                };
             }
             _ => {}
         }
@@ -102,7 +107,7 @@ impl<'s> Filling<'s> {
         self.kept.extend(refused.iter().map(|(value, fault)| given.refused(value, fault, log)));
         let Some(value) = value else { return Ok(()) };
         match given.link.taking {
-            Taking::Total => self.put_total(place, &value)?,
+            Taking::Total => self.put_total(place, prop, &value)?,
             _ => self.edit(Edit::set(place, value.clone()))?,
         }
         // A counter stays within its bounds, and modifiers may not let a total come about.
@@ -119,7 +124,7 @@ impl<'s> Filling<'s> {
     }
 
     /// Types in what comes to `total` with the modifiers.
-    fn put_total(&mut self, place: Place, total: &Value) -> Outcome<()> {
+    fn put_total(&mut self, place: Place, prop: Prop, total: &Value) -> Outcome<()> {
         const TRIES: usize = 8;
         if let Value::List(ids) = total {
             self.edit(Edit::set(place, Value::Blank))?;
@@ -127,19 +132,25 @@ impl<'s> Filling<'s> {
             let own: Value = ids.iter().filter(|id| !brought.contains(&id.to_string())).cloned().collect();
             return self.edit(Edit::set(place, own));
         }
-        if self.state.shown(place) == *total {
+        if self.state.property(place, prop) == *total {
             return Ok(());
         }
         let mut base = total.clone();
         for _ in 0..TRIES {
-            self.edit(Edit::set(place, base.clone()))?;
-            let shown = self.state.shown(place);
+            self.edit(Edit::Set { place, prop, value: base.clone() })?;
+            let shown = self.state.property(place, prop);
             if shown == *total || !matches!((&shown, total), (Value::Number(_), Value::Number(_))) {
                 return Ok(());
             }
             base = BinaryOp::Subtract.apply(BinaryOp::Add.apply(base, total.clone())?, shown)?;
         }
-        self.edit(Edit::set(place, total.clone()))
+        self.edit(Edit::Set { place, prop, value: total.clone() })
+    }
+
+    /// How a line of the log starts, as a source may hold many characters.
+    fn whose(&self) -> String {
+        let name = Imported::name(&self.state);
+        if name.is_empty() { name } else { name + ": " }
     }
 
     /// Logs a difference, and notes it on the field, where it stays with the character.
@@ -153,8 +164,7 @@ impl<'s> Filling<'s> {
         log: &mut Log,
     ) -> Outcome<()> {
         let label = self.state.subject_label(Subject::Cell(place, prop));
-        let name = self.state.program().find("name").map(|name| self.state.text(name)).filter(|name| !name.is_empty());
-        let whose = name.map(|name| format!("{name}: ")).unwrap_or_default();
+        let whose = self.whose();
         let ours = if ours.is_blank() { "a blank".to_owned() } else { ours.to_string() };
         let cause = format!("{label} is {theirs} in the source, and comes to {ours} here");
         log.warn(Diagnostic::warning(&given.at, format!("{whose}{cause}")));
@@ -179,7 +189,8 @@ impl<'s> Filling<'s> {
         }
         self.edit(Edit::Set { place, prop, value: theirs.clone() })?;
         let label = self.state.subject_label(Subject::Cell(place, prop));
-        let cause = format!("{label} is set by hand to the source's {theirs}; its formula comes to {ours}");
+        let cause =
+            format!("{}{label} is set by hand to the source's {theirs}; its formula comes to {ours}", self.whose());
         log.warn(Diagnostic::warning(&given.at, cause));
         Ok(())
     }

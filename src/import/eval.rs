@@ -238,6 +238,11 @@ impl<'s> Evaluator<'s> {
             }
             _ => {
                 let values = args.iter().map(|arg| self.value(arg, scope)).collect::<Outcome<Vec<_>>>()?;
+                if name == "replace" {
+                    self.spend(
+                        weight(&values[0]).saturating_mul(values.iter().map(|it| it.items().len()).sum::<usize>() / 8),
+                    )?;
+                }
                 apply(name, &values, scope.sheet).map(Datum::Plain)
             }
         }
@@ -307,11 +312,20 @@ fn apply(name: &str, args: &[Value], sheet: Option<&State>) -> Outcome {
     let sheet = || sheet.ok_or_else(|| Fault::new(format!("`{name}` needs a sheet, and there is none yet")));
     match name {
         "contains" => Ok(fold(&words(0)).contains(&*fold(&words(1))).into()),
-        "replace" => text::replace(&words(0), &words(1), &words(2)).map(Value::from),
+        "replace" => {
+            let pairs: Vec<_> = args[1..].iter().flat_map(Value::items).map(Value::to_string).collect();
+            let replace =
+                |text: String, pair: &[String]| text::replace(&text, &pair[0], pair.get(1).map_or("", |it| it));
+            pairs.chunks(2).try_fold(words(0), replace).map(Value::from)
+        }
         "split" => Ok(text::split(&words(0), &words(1)).map(Value::from).collect()),
         "slug" => Ok(slug(&words(0)).into()),
         "markdown" => Ok(text::markdown(&words(0)).into()),
-        "sheet" => sheet()?.evaluate(&words(0)).checked(),
+        "sheet" => {
+            // The fault is marked in the conversion's formula, not in the sheet's.
+            let anew = |fault: Fault| Fault::new(fault.message()).maybe_hint(fault.advice().map(str::to_owned));
+            sheet()?.evaluate(&words(0)).checked().map_err(anew)
+        }
         "known" => {
             let program = sheet()?.program();
             let (field, mut words) = (program.require(&words(0))?, args[1..].iter().flat_map(singles));

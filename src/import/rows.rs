@@ -58,9 +58,10 @@ impl<'s> Draft<'s> {
     }
 
     /// An entry that the template has already gets its id, and so adds to it.
-    pub fn into_entry(mut self, depth: usize) -> RowSpec {
+    pub fn into_entry(mut self, list: FieldId, depth: usize) -> RowSpec {
         let mut spec = self.written(Vec::new());
         if let Some(entry) = spec.entry.take_if(|_| depth == 0) {
+            spec.name = spec.name.or_else(|| Some(self.program.find_entry(list, &entry)?.name.to_string()));
             spec.id = Some(entry.value);
         }
         let mut kept = Vec::new();
@@ -68,7 +69,7 @@ impl<'s> Draft<'s> {
         if !kept.is_empty() {
             spec.unknown = Json::object(vec![Member::new(Self::KEPT, Json::object(kept))]);
         }
-        RowSpec { rows: self.inner.into_iter().map(|inner| inner.into_entry(depth + 1).into()).collect(), ..spec }
+        RowSpec { rows: self.inner.into_iter().map(|inner| inner.into_entry(list, depth + 1).into()).collect(), ..spec }
     }
 }
 
@@ -83,7 +84,9 @@ impl<'s> Run<'s> {
                 keys.entry(key.to_string()).or_insert(drafts.len());
             }
             parents.push(self.values(link.inside.as_ref(), &record, sheet)?.first().map(Value::to_string));
+            self.eval.names.push(("row".to_owned(), record.datum.clone()));
             drafts.push(self.draft(link, list, &record, sheet)?);
+            self.eval.names.pop();
         }
         Ok(nested(drafts, parents.iter().map(|key| keys.get(key.as_ref()?).copied()).collect()))
     }

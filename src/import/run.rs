@@ -17,7 +17,7 @@ use crate::{
     bundle::Loaded,
     engine::{FieldId, State},
     formula::{Outcome, Value},
-    model::{Conversion, Diagnostic, FORMAT, Json, Link, Location, Makes, Member, Sourced},
+    model::{Conversion, Diagnostic, Json, Link, Location, Makes, Member, Sourced, numbered},
 };
 
 pub struct Converted {
@@ -120,13 +120,15 @@ impl<'s> Run<'s> {
             shelves.entry(list).or_default().extend(self.drafts(link, list, &item, onto)?);
         }
         let shelf = |(list, drafts): (FieldId, Vec<Draft>)| {
-            let entries: Vec<_> = drafts.into_iter().map(|draft| draft.into_entry(0)).collect();
+            let mut ids = FxHashSet::default();
+            let mut entries: Vec<_> = drafts.into_iter().map(|draft| draft.into_entry(list, 0)).collect();
+            // Entries with one id would merge, and the earlier be lost.
+            for id in entries.iter_mut().filter_map(|entry| entry.id.as_mut()) {
+                *id = numbered(&id.clone(), '_').find(|id| ids.insert(id.clone())).unwrap_or_default();
+            }
             Member::new(&program[list].id, Json::of(&entries))
         };
-        let mut file = vec![
-            Member::new("format", (&Value::from(i64::from(FORMAT))).into()),
-            Member::new("rows", Json::object(shelves.into_iter().map(shelf).collect())),
-        ];
+        let mut file = vec![Member::new("rows", Json::object(shelves.into_iter().map(shelf).collect()))];
         let left = self.ledger.leftovers(source);
         left.iter().for_each(|left| self.log.kept(None, &left.key));
         file.extend((!left.is_empty()).then(|| Member::new(Draft::KEPT, Json::object(left))));

@@ -14,9 +14,11 @@ use super::{
     parse_conversion,
 };
 use crate::{
-    bundle::{Loaded, folder_of, installed, read_file},
+    bundle::{Loaded, folder_of, installed, parse_json, read_file},
+    document::Document,
+    engine::{FieldId, Program},
     formula::{did_you_mean, same_text},
-    model::{Conversion, Diagnostic, Json, Location},
+    model::{Conversion, Diagnostic, Json, Link, Location},
 };
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/conversions");
@@ -73,4 +75,35 @@ pub fn recognise(source: &Json) -> Option<Conversion> {
         let holds = |rule| Evaluator::new(conversion, first).holds(rule, &Scope::of(&record, None)) == Ok(true);
         conversion.recognise.as_ref().is_some_and(|rule| holds(rule))
     })
+}
+
+/// No other kind of file has `links`.
+pub fn is_conversion(file: &Path) -> bool {
+    let json = file.is_file().then(|| parse_json("", &read_file(file).ok()?, &mut Vec::new()).ok()).flatten();
+    json.is_some_and(|json| json.get("links").is_some() && json.get("values").is_none())
+}
+
+/// What can be told without a source: faulty formulas, and links to fields that its template lacks.
+pub fn check_conversion(file: &Path, problems: &mut Vec<Diagnostic>) -> Loaded<()> {
+    fn check(links: &[Link], list: Option<FieldId>, program: &Program, problems: &mut Vec<Diagnostic>) {
+        for link in links.iter().filter(|link| !link.to.starts_with(['=', '#'])) {
+            let head = link.to.split(['.', '[']).next().unwrap_or_default().trim();
+            let found = match list {
+                Some(list) if program.column(list, head).is_some() || program.property(head).is_some() => continue,
+                Some(list) if program.find(head) != Some(list) => program.stored_column(list, head),
+                _ if link.links.is_empty() => program.require(head),
+                _ => program.list(head),
+            };
+            match found {
+                Ok(field) => check(&link.links, Some(field), program, problems),
+                Err(fault) => problems.push(Diagnostic::from_fault(&link.to.at, &fault)),
+            }
+        }
+    }
+    let conversion = open(file, problems)?;
+    if let Some(template) = &conversion.template {
+        let sheet = Document::open(Path::new(&template.value))?;
+        check(&conversion.links, None, sheet.state().program(), problems);
+    }
+    Ok(())
 }

@@ -1,13 +1,19 @@
 //! From a file to what it becomes: reading it, and choosing the conversion and the template.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use rustc_hash::FxHashSet;
 
 use super::{Converted, Made, convert, guess, recognise};
 use crate::{
     bundle::{Character, Loaded, check_json_size, decode, parse_source, read_file},
     document::{Document, adapted},
     engine::State,
-    model::{Conversion, Diagnostic, Json, JsonKind, Location, Source},
+    formula::slug,
+    model::{Conversion, Diagnostic, Json, JsonKind, Location, Source, numbered},
 };
 
 /// A file as one tree.
@@ -38,6 +44,18 @@ impl Imported {
     pub fn character(state: &State) -> Character {
         let (content, template, media) = (state.content(), state.program().template.clone(), state.used_media());
         Character { content, template, media, extras: Default::default(), warnings: Vec::new() }
+    }
+
+    /// A file in the folder for each, named after it.
+    pub fn files(states: &[State], folder: &Path, is_taken: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+        let mut given = FxHashSet::default();
+        let file = |state| {
+            let stem: String = slug(&Self::name(state)).replace('_', "-").chars().take(60).collect();
+            let mut files =
+                numbered(if stem.is_empty() { "character" } else { &stem }, '-').map(|it| folder.join(it + ".json"));
+            files.find(|file| !is_taken(file) && given.insert(file.clone())).unwrap_or_default()
+        };
+        states.iter().map(file).collect()
     }
 
     /// What one of them is called; it may be empty.
@@ -74,7 +92,7 @@ pub fn import(source: &Json, conversion: Option<Conversion>, template: Option<&S
         Some(onto) => match convert(&conversion, source, own()?.state())? {
             Converted { made: Made::Characters(states), mut log } => {
                 let states = states.iter().map(|state| adapted(state, onto, &mut log)).collect();
-                let mut told = rustc_hash::FxHashSet::default();
+                let mut told = FxHashSet::default();
                 log.retain(|line| told.insert(line.message.clone()));
                 Converted { made: Made::Characters(states), log }
             }
@@ -87,7 +105,7 @@ pub fn import(source: &Json, conversion: Option<Conversion>, template: Option<&S
 }
 
 /// Whether the sheet's template is the conversion's own, or extends it.
-fn is_meant_for(conversion: &Conversion, sheet: &State) -> bool {
+pub fn is_meant_for(conversion: &Conversion, sheet: &State) -> bool {
     let Some(own) = &conversion.template else { return true };
     let mut heads = sheet.program().template.layers.iter().filter_map(|layer| layer.head(&mut Vec::new()).ok());
     heads.any(|head| Path::new(&own.value).ends_with(&head.id) && !head.id.is_empty())

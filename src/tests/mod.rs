@@ -6,6 +6,7 @@ mod cases;
 mod dice;
 mod files;
 pub(crate) mod forms;
+mod importing;
 mod incremental;
 mod layers;
 mod limits;

@@ -204,7 +204,9 @@ fn a_shipped_template_goes_through_the_editor_unchanged() {
         shipped.layers.last().unwrap().files.iter().for_each(|(name, bytes)| folder.write(name, bytes));
         let copy = template(&folder.path(""));
         for original in [&shipped, &copy] {
-            let parts = || original.parts().filter(|part| **part != Part::Head || Arc::ptr_eq(original, &copy));
+            // Over a shipped template, a head or a skin is a whole copy and no difference.
+            let is_whole = |part: &Part| matches!(part, Part::Head | Part::Skin(_));
+            let parts = || original.parts().filter(|part| !is_whole(part) || Arc::ptr_eq(original, &copy));
             let mark = |part: &Part| match part {
                 Part::Library => format!("rows.{}.0._mark", original.library.rows.keys().next().unwrap()),
                 _ => "_mark".to_owned(),

@@ -6,6 +6,7 @@ mod content;
 mod faults;
 mod formats;
 mod forms;
+mod importing;
 mod limits;
 mod pages;
 mod reach;

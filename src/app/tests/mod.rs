@@ -7,6 +7,7 @@ mod desks;
 mod fields;
 mod files;
 mod forms;
+mod importing;
 mod layers;
 mod library;
 mod looks;
