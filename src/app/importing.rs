@@ -18,7 +18,7 @@ use super::{
     widgets,
 };
 use crate::{
-    bundle::{LibraryFile, Loaded},
+    bundle::{LibraryFile, Loaded, pack},
     document::Document,
     engine::{Edit, State, plain},
     import::{self, Imported, Made, is_meant_for, read_source, recognise},
@@ -75,8 +75,10 @@ impl App {
         true
     }
 
+    /// Our own files and PDFs open as usual; all else is mapped by hand.
     fn import_unrecognised(&mut self, path: &Path) {
-        self.open(path);
+        let is_ours = pack::is_named(path) || import::pdf::is_named(path) || Document::open_anyway(path).is_ok();
+        if is_ours { self.open(path) } else { self.map_file(path) }
     }
 
     /// No file in the folder is replaced.

@@ -54,6 +54,10 @@ pub struct ImportArguments {
 
 pub fn import(arguments: &ImportArguments, options: Options) -> Result<(), Failure> {
     let template = arguments.template.as_deref().map(open).transpose()?;
+    if let Some(path) = template.as_ref().filter(|sheet| sheet.is_locked()).and_then(Document::path) {
+        let error = Diagnostic::error(&Location::file(path.display()), "the character is locked");
+        return Err(error.hint("unlock it before adding to it").into());
+    }
     let (onto, mut warnings) = (template.as_ref().map(Document::state), Vec::new());
     let is_form = arguments.bind || pdf::is_named(&arguments.source);
     let imported = match (is_form.then(|| pdf::Form::open(&arguments.source)).transpose()?, onto) {
