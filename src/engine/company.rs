@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{
     Bindings, FieldId, Place, Prop, State, StepFormula,
-    eval::{Eval, Flow},
+    eval::{Eval, Flow, Key},
 };
 use crate::formula::{Num, Outcome, Value, same_text};
 
@@ -39,6 +39,9 @@ pub struct Point {
 
 /// Roots are cut to a few decimals, so that one who has walked up to a range is in it.
 fn rounded(number: f64, parts: i64) -> Num {
+    if (number as i32) as f64 == number {
+        return (number as i64).into();
+    }
     let count = (number * parts as f64).round();
     if count % parts as f64 == 0.0 {
         return Num::float(number.round());
@@ -83,10 +86,12 @@ pub struct Company<'a> {
 }
 
 impl<'a> Company<'a> {
+    #[inline]
     pub fn state(self) -> &'a State {
         &self.actors[self.me].state
     }
 
+    #[inline]
     pub fn name(self, actor: usize) -> Value {
         Value::Text(self.actors[actor].name.clone())
     }
@@ -104,7 +109,13 @@ impl<'a> Company<'a> {
 
     /// Those of some actors who are there.
     pub fn find_all(self, value: &Value) -> Outcome<SmallVec<[usize; 4]>> {
-        value.items().iter().filter_map(|item| self.find(item).transpose()).collect()
+        let mut found = SmallVec::new();
+        for item in value.items() {
+            if let Some(actor) = self.find(item)? {
+                found.push(actor);
+            }
+        }
+        Ok(found)
     }
 
     fn ask<T>(self, question: impl FnMut(&mut Eval<'_>) -> Flow<T>) -> Outcome<T> {
@@ -112,15 +123,18 @@ impl<'a> Company<'a> {
     }
 
     /// Its dice stay unrolled.
+    #[inline]
     pub fn value(self, step: &StepFormula, bindings: &Bindings) -> Outcome {
         step.value(self.state(), bindings, Some(self))
     }
 
+    #[inline]
     pub fn test(self, step: &StepFormula, bindings: &Bindings) -> Outcome {
         step.test(self.state(), bindings, Some(self))
     }
 
     /// The cells that it would read: one, or those of a whole column or tag.
+    #[inline]
     pub fn cells(self, step: &StepFormula, bindings: &Bindings) -> Outcome<SmallVec<[(Place, Prop); 1]>> {
         step.cells(self, bindings)
     }
@@ -143,7 +157,8 @@ impl<'a> Company<'a> {
     }
 
     pub fn is_out(self, actor: usize) -> Outcome<bool> {
-        self.ask(|eval| eval.is_out(self, actor))
+        let Actor { state, stance, .. } = &self.actors[actor];
+        stance.out.map_or(Ok(false), |out| state.peek(Key::Seen(out.into()), Value::truthy))
     }
 
     pub fn nearest_enemy(self) -> Outcome<Option<usize>> {
@@ -174,7 +189,12 @@ impl State {
     }
 
     /// A value as another sheet can take it: a row's handle means nothing there, so its id stands in.
+    #[inline]
     pub fn portable(&self, value: Value) -> Value {
+        if matches!(value, Value::Row(_) | Value::List(_)) { self.without_rows(value) } else { value }
+    }
+
+    fn without_rows(&self, value: Value) -> Value {
         match value {
             Value::Row(row) => Value::Text(self.sheet.row(row).id.clone()),
             Value::List(items) if items.iter().any(|item| item.as_row().is_some()) => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Entry, Place, Prop, State,
-    eval::{Frame, Key},
+    eval::Frame,
     program::{OptionKit, Package, Prerequisite},
 };
 use crate::{
@@ -123,7 +123,7 @@ impl State {
         for (choice, owner) in self.sheet.mounted_choices(place) {
             let picks = || {
                 self.ask(|eval| match eval.is_owner_active(owner)? {
-                    true => eval.read(Key::Picks(place, choice.id.clone())),
+                    true => eval.read_picks(place, &choice.id),
                     false => Ok(Value::Blank),
                 })
             };

@@ -28,7 +28,7 @@ impl State {
         let place = self.sheet.locate(place);
         let (sources, dependents) = {
             let graph = self.graph.borrow();
-            let sources = self.nearest(&graph, place, |cell| graph[cell].reads.to_vec());
+            let sources = self.nearest(&graph, place, |cell| graph.sources(cell).to_vec());
             (sources, self.nearest(&graph, place, |cell| graph.readers(cell).collect()))
         };
         // That a thing is active only while its container is goes without saying.
@@ -51,11 +51,10 @@ impl State {
 
     /// The first other places that are met on the way from the cells of `place`.
     fn nearest(&self, graph: &Graph, place: Place, next: impl Fn(CellId) -> Vec<CellId>) -> BTreeSet<Place> {
-        let home = |cell: CellId| match &graph[cell].key {
-            Key::Enabled(field) => Some((*field).into()),
-            Key::Seen(place) | Key::Prop(place, _) | Key::Picks(place, _) => Some(*place),
-            Key::ByType(query) => Some(query.1),
-            Key::Present(row) => Some(self.row_place(*row)),
+        let home = |cell: CellId| match graph.key(cell) {
+            Key::Enabled(field) => Some(field.into()),
+            Key::Seen(place) | Key::Prop(place, _) | Key::Picks(place, _) | Key::ByType(_, place, ..) => Some(place),
+            Key::Present(row) => Some(self.row_place(row)),
             Key::Input(_) | Key::PresentRows(_) | Key::ActiveRows(_) | Key::Modifier(..) => None,
         };
         let is_own = |other: Place| self.around(other).any(|around| around == place);

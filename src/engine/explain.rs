@@ -314,11 +314,10 @@ impl State {
 /// The cells among a stretch of reads that a user would recognise, each once.
 fn read_subjects(eval: &Eval, reads: Range<usize>) -> Vec<Subject> {
     let mut seen = rustc_hash::FxHashSet::default();
-    let subject = |cell: &super::eval::CellId| match &eval.graph[*cell].key {
-        Key::Seen(place) | Key::Prop(place, Prop::Choice | Prop::Text) => Some((*place).into()),
+    let subject = |cell: &super::eval::CellId| match eval.graph.key(*cell) {
+        Key::Seen(place) | Key::Prop(place, Prop::Choice | Prop::Text) => Some(place.into()),
         Key::Prop(_, Prop::Active) => None,
-        Key::Prop(place, prop) => Some(Subject::Cell(*place, *prop)),
-        Key::ByType(query) => Some(Subject::Cell(query.1, query.2)),
+        Key::Prop(place, prop) | Key::ByType(_, place, prop, _) => Some(Subject::Cell(place, prop)),
         _ => None,
     };
     eval.graph.reads[reads].iter().filter_map(subject).filter(|subject| seen.insert(*subject)).collect()

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::{
     Entry, FieldId, Name, Place, Prop, Requirement, State,
-    eval::Key,
     program::{ChoiceSource, Chooser, OptionHead, OptionKit, With},
 };
 use crate::formula::{RowId, Value, same_text};
@@ -115,7 +114,7 @@ impl State {
                 let count = self
                     .ask(|eval| Ok(if eval.is_owner_active(owner)? { eval.choice_count(choice, owner)? } else { 0 }));
                 let Ok(count @ 1..) = count else { continue };
-                let picks = self.ask(|eval| eval.read(Key::Picks(holder, choice.id.clone()))).unwrap_or_default();
+                let picks = self.ask(|eval| eval.read_picks(holder, &choice.id)).unwrap_or_default();
                 let offers = self.chooser_offers(&choice.chooser, &choice.options, holder);
                 let offer = |id: &Value| offers.iter().find(|offer| same_text(&offer.id, &id.to_string())).cloned();
                 choices.push(OpenChoice {

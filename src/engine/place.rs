@@ -1,6 +1,14 @@
 //! Handles for the things on a sheet.
 
-use std::{borrow::Borrow, fmt, ops::Deref, sync::Arc};
+use std::{
+    borrow::Borrow,
+    fmt,
+    hash::{BuildHasher, Hash, Hasher},
+    ops::Deref,
+    sync::Arc,
+};
+
+use rustc_hash::FxBuildHasher;
 
 use crate::formula::{RowId, fold};
 
@@ -28,10 +36,10 @@ impl Place {
 }
 
 /// As one word, since places are looked up all the time.
-impl std::hash::Hash for Place {
+impl Hash for Place {
     #[inline]
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        state.write_u64((u64::from(self.row.map_or(u32::MAX, |row| row.0)) << 32) | u64::from(self.field.0));
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64((self.row.map_or(0, |row| row.index() as u64 + 1) << 32) | u64::from(self.field.0));
     }
 }
 
@@ -136,30 +144,58 @@ impl From<Place> for Subject {
 }
 
 /// An id or a tag, in the form in which it is compared.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Name(Arc<str>);
+#[derive(Clone, Debug, PartialOrd, Ord)]
+pub struct Name(Arc<(Box<str>, Digest)>);
+
+/// What tells most names apart at once. Two may have the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Digest(u32);
 
 impl Name {
     pub fn new(text: &str) -> Self {
-        Self(fold(text.trim()).into())
+        let text = fold(text.trim());
+        let digest = Digest(FxBuildHasher.hash_one(&*text) as u32);
+        Self(Arc::new((text.into(), digest)))
+    }
+
+    #[inline]
+    pub(super) fn digest(&self) -> Digest {
+        self.0.1
+    }
+}
+
+impl PartialEq for Name {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || (self.digest() == other.digest() && **self == **other)
+    }
+}
+
+impl Eq for Name {}
+
+/// As its text, by which it is looked up too.
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        str::hash(self, state);
     }
 }
 
 impl Deref for Name {
     type Target = str;
+    #[inline]
     fn deref(&self) -> &str {
-        &self.0
+        &self.0.0
     }
 }
 
 impl Borrow<str> for Name {
     fn borrow(&self) -> &str {
-        &self.0
+        self
     }
 }
 
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(self)
     }
 }

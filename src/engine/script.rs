@@ -4,16 +4,17 @@ use smallvec::SmallVec;
 
 use super::{
     Company, Edit, FieldId, Name, Place, Program, Prop, State,
-    eval::{Frame, Key},
+    eval::{Aside, Frame, Glance, Key, Look},
     program::{CellRef, Formula, Op, Path, Shape, Sigil},
 };
 use crate::{
-    formula::{Fault, Num, Outcome, RowId, Value, same_text},
+    formula::{Fault, Num, Outcome, RowId, Value},
     model::{FieldKind, ValueType},
 };
 
 /// Room for so many variables is made at once.
 const USUAL_SLOTS: usize = 12;
+const MOST_GLANCES: usize = 3;
 
 /// What a step's formulas can name, beside the sheet's fields.
 #[derive(Clone, Debug, Default)]
@@ -64,7 +65,7 @@ impl StepFormula {
 
     /// The cell that it reads, if it is only a field, or a column of the step's own row.
     #[inline]
-    fn own_cell(&self, bindings: &Bindings) -> Option<(Place, Prop)> {
+    pub fn own_cell(&self, bindings: &Bindings) -> Option<(Place, Prop)> {
         let Op::Read(CellRef { field, row }, prop) = &self.formula.expr.op else { return None };
         let row = match row.as_deref().map(|row| &row.op) {
             None => None,
@@ -74,33 +75,63 @@ impl StepFormula {
         Some((Place { field: *field, row }, *prop))
     }
 
-    /// Many a formula is only the name of a cell that is up to date.
-    #[inline]
-    fn known(&self, state: &State, bindings: &Bindings) -> Option<Value> {
-        let (place, Prop::Value) = self.own_cell(bindings)? else { return None };
-        let graph = state.graph.borrow();
-        graph.known(&Key::Seen(state.sheet.locate(place))).filter(|value| !matches!(value, Value::Error(_))).cloned()
-    }
-
     pub(super) fn value(&self, state: &State, bindings: &Bindings, company: Option<Company>) -> Outcome {
-        if let Some(value) = self.known(state, bindings) {
-            return Ok(value);
-        }
-        match self.formula.as_constant() {
-            Some(value @ (Value::Number(_) | Value::Bool(_) | Value::Text(_))) => Ok(value.clone()),
-            _ => state.ask(|eval| eval.formula(&self.formula, &mut Frame::of_step(bindings, self.variables, company))),
+        match self.glimpse(state, bindings, Value::clone) {
+            Some(value) => value,
+            None => self.evaluate(state, &mut Frame::of_step(bindings, self.variables, company)),
         }
     }
 
+    /// Looks at its value where it stands, if it is only a constant or the name of a cell, as many are.
+    #[inline(always)]
+    pub fn glimpse<T>(&self, state: &State, bindings: &Bindings, look: impl FnOnce(&Value) -> T) -> Option<Outcome<T>> {
+        match (&self.formula.expr.op, self.own_cell(bindings)) {
+            (_, Some((place, Prop::Value))) => Some(state.peek(Key::Seen(state.sheet.locate(place)), look)),
+            (Op::Constant(value), _) if !matches!(value, Value::Error(_)) => Some(Ok(look(value))),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn evaluate(&self, state: &State, frame: &mut Frame) -> Outcome {
+        match self.glance(state, frame, |glance, expr| glance.value(expr)) {
+            Some(value) => Ok(value),
+            None => state.ask(|eval| eval.in_full(&self.formula, frame)),
+        }
+    }
+
+    #[inline]
     pub(super) fn test(&self, state: &State, bindings: &Bindings, company: Option<Company>) -> Outcome {
-        if let Some(value) = self.known(state, bindings).filter(|value| !value.is_dice()) {
-            return Ok(value);
+        let frame = &mut Frame::of_step(bindings, self.variables, company);
+        match self.glance(state, frame, |glance, expr| glance.truth(expr)) {
+            Some(holds) => Ok(holds.into()),
+            None => self.test_in_full(state, frame),
         }
-        let frame = || Frame::of_step(bindings, self.variables, company);
-        let value = state.ask(|eval| eval.test(&self.formula.expr, &mut frame()));
-        value.map_err(|fault| fault.in_formula(&self.formula.text))
     }
 
+    #[inline(never)]
+    fn test_in_full(&self, state: &State, frame: &mut Frame) -> Outcome {
+        state.ask(|eval| eval.test(&self.formula.expr, frame)).map_err(|fault| fault.in_formula(&self.formula.text))
+    }
+
+    /// A cell that is not up to date is worked out, and then there is another glance.
+    #[inline(always)]
+    fn glance<T>(&self, state: &State, frame: &Frame, look: Look<T>) -> Option<T> {
+        for _ in 0..MOST_GLANCES {
+            let missed = {
+                let graph = state.graph.borrow();
+                let mut glance = Glance::new(&state.sheet, &graph, frame, None);
+                if let seen @ Some(_) = look(&mut glance, &self.formula.expr) {
+                    return seen;
+                }
+                glance.missed?
+            };
+            state.work_out(Aside(missed)).ok()?;
+        }
+        None
+    }
+
+    #[inline]
     pub(super) fn cells(&self, company: Company, bindings: &Bindings) -> Outcome<SmallVec<[(Place, Prop); 1]>> {
         // One cell, by far the commonest, needs no list on the heap.
         if let Some(cell) = self.own_cell(bindings) {
@@ -112,16 +143,33 @@ impl StepFormula {
 }
 
 impl Bindings {
+    #[inline]
     pub fn get(&self, slot: usize) -> Value {
         self.values.get(slot).cloned().unwrap_or_default()
     }
 
-    pub fn put(&mut self, slot: usize, value: Value) {
-        if slot >= self.values.len() {
-            self.values.reserve(USUAL_SLOTS.saturating_sub(self.values.len()));
-            self.values.resize(slot + 1, Value::Blank);
+    /// Gives values to the slots from `first` on, of which none has one yet.
+    #[inline]
+    pub fn fill(&mut self, first: usize, values: impl ExactSizeIterator<Item = Value>) {
+        if self.values.capacity() == 0 {
+            self.values = Vec::with_capacity(USUAL_SLOTS.max(first + values.len()));
         }
-        self.values[slot] = value;
+        self.values.resize_with(first, Value::default);
+        self.values.extend(values);
+    }
+
+    /// Leaves a blank in its place.
+    #[inline]
+    pub fn take(&mut self, slot: usize) -> Value {
+        self.values.get_mut(slot).map(std::mem::take).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn put(&mut self, slot: usize, value: Value) {
+        match self.values.get_mut(slot) {
+            Some(held) => *held = value,
+            None => self.fill(slot, std::iter::once(value)),
+        }
     }
 }
 
@@ -165,6 +213,7 @@ impl State {
     }
 
     /// The active rows of a list, as one value that is shared and not built anew.
+    #[inline]
     pub fn active_rows(&self, list: FieldId) -> Outcome {
         self.read(Key::ActiveRows(list))
     }
@@ -176,8 +225,22 @@ impl State {
     }
 
     /// Whether the row or its library entry has the id.
-    pub fn goes_by(&self, row: RowId, id: &str) -> bool {
-        same_text(&self.sheet.row(row).id, id) || self.sheet.entry(row).is_some_and(|entry| same_text(&entry.id, id))
+    #[inline]
+    pub fn goes_by(&self, row: RowId, id: &Name) -> bool {
+        self.sheet.row(row).key == *id || self.sheet.entry(row).is_some_and(|entry| entry.key == *id)
+    }
+
+    /// [`Self::changeable`] as a number.
+    #[inline]
+    pub fn changeable_number(&self, place: Place) -> Outcome<Num> {
+        let field = &self.program()[place.field];
+        if field.kind != FieldKind::Basic || place.row.map(|row| self.sheet.row(row).list) != field.list {
+            return self.changeable(place, Prop::Value).number();
+        }
+        match self.sheet.stored(place).and_then(|stored| stored.value.as_ref()) {
+            Some(Value::Number(number)) => Ok(*number),
+            _ => self.peek(Key::Prop(place, Prop::Base), Value::number)?,
+        }
     }
 
     /// What a change is added to: the base, lest modifiers be written into it; but a counter's value as it stands.
@@ -208,8 +271,10 @@ impl State {
         let is_plain = field.kind == FieldKind::Basic && field.round.is_none() && field.tags.is_empty();
         match self.sheet.stored(place).and_then(|stored| stored.value.as_ref()) {
             Some(Value::Number(number)) if is_plain && !self.sheet.may_be_aimed_at(place.field) => Some(*number),
-            _ if let Value::Number(number) = self.shown(place) => Some(number),
-            _ => None,
+            _ => {
+                let number = |value: &Value| if let Value::Number(number) = value { Some(*number) } else { None };
+                self.peek(Key::Prop(self.sheet.locate(place), Prop::Value), number).ok()?
+            }
         }
     }
 

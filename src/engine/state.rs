@@ -4,7 +4,7 @@ use std::{cell::RefCell, sync::Arc};
 
 use super::{
     Entry, FieldId, ModProp, Name, Place, Program, Prop, Subject,
-    eval::{Eval, Flow, Frame, Graph, Key},
+    eval::{Aside, Eval, Flow, Frame, Graph, Key},
     program::Scope,
     sheet::Sheet,
 };
@@ -128,25 +128,29 @@ impl State {
     /// One cell, which is most often up to date already.
     #[inline(always)]
     pub(super) fn read(&self, key: Key) -> Outcome {
-        let known = self.graph.borrow().known(&key).cloned();
-        known.map_or_else(|| self.work_out(&key), Value::checked)
+        self.peek(key, Value::clone)
+    }
+
+    /// The same without a copy.
+    #[inline(always)]
+    pub(super) fn peek<T>(&self, key: Key, look: impl FnOnce(&Value) -> T) -> Outcome<T> {
+        if let Some(value) = self.graph.borrow().known(key).filter(|value| !matches!(value, Value::Error(_))) {
+            return Ok(look(value));
+        }
+        self.work_out(Aside(key)).map(|value| look(&value))
     }
 
     #[inline(never)]
-    fn work_out(&self, key: &Key) -> Outcome {
-        self.ask(|eval| eval.read(key.clone()))
+    pub(super) fn work_out(&self, Aside(key): Aside) -> Outcome {
+        Eval::answer(&self.sheet, &mut self.graph.borrow_mut(), key).clone().checked()
     }
 
     /// A counter's number within its bounds.
     #[inline]
     pub(super) fn bounded(&self, place: Place, number: Num) -> Outcome<Num> {
-        let graph = self.graph.borrow();
-        if let Some(Value::Number(max)) = graph.known(&Key::Prop(place, Prop::Max))
-            && let Some(Value::Number(min)) = graph.known(&Key::Prop(place, Prop::Min))
-        {
-            return Ok(number.min(*max).max(*min));
+        if let Some((min, max)) = self.graph.borrow().bounds(place) {
+            return Ok(number.min(max).max(min));
         }
-        drop(graph);
         self.ask(|eval| eval.bounded(place, number))
     }
 
@@ -168,7 +172,7 @@ impl State {
 
     /// False also inside an inactive container or row.
     pub fn is_active(&self, place: impl Into<Place>) -> bool {
-        self.property(place, Prop::Active).truthy()
+        self.peek(Key::Prop(self.sheet.locate(place.into()), Prop::Active), Value::truthy).unwrap_or(false)
     }
 
     /// Its own `.visible`. One that is in error is shown, so that it can be mended.
@@ -268,16 +272,24 @@ impl State {
         // One row whose condition is in error must not hide the others.
         match self.ask(|eval| eval.read(Key::PresentRows(list))) {
             Ok(rows) => rows.items().iter().filter_map(Value::as_row).collect(),
-            Err(_) => self.sheet.order(list).iter().copied().filter(|&row| self.is_present(row)).collect(),
+            Err(_) => self.present_rows(list).collect(),
         }
     }
 
+    /// The same one by one, for whoever asks only once.
+    pub fn present_rows(&self, list: FieldId) -> impl Iterator<Item = RowId> {
+        self.sheet.order(list).iter().copied().filter(|&row| self.is_present(row))
+    }
+
     /// Whether the row is in its list just now, or may be but for an error.
+    #[inline]
     pub fn is_present(&self, row: RowId) -> bool {
-        self.sheet.knows(row) && (self.sheet.row(row).placed || self.ask(|eval| eval.is_present(row)).unwrap_or(true))
+        let is_brought = || self.peek(Key::Present(row), Value::truthy).unwrap_or(true);
+        self.sheet.knows(row) && (self.sheet.row(row).placed || (self.sheet.row(row).exists() && is_brought()))
     }
 
     /// The row itself as a place.
+    #[inline]
     pub fn row_place(&self, row: RowId) -> Place {
         self.sheet.row_place(row)
     }
@@ -363,8 +375,14 @@ impl State {
     pub fn link(&mut self, row: RowId, other: Result<&Self, &Fault>) {
         let program = self.program();
         let read = |column: FieldId| {
-            let formula = program[column].reads_linked.as_ref()?;
-            let value = other.map_err(Fault::clone).and_then(|other| match other.evaluate(formula).checked()? {
+            let text = program[column].reads_linked.as_ref()?;
+            let evaluate = |other: &Self| match &program.logic(column).linked {
+                Some(formula) if Arc::ptr_eq(other.program(), program) => {
+                    other.ask(|eval| eval.formula(formula, &mut Frame::default()))
+                }
+                _ => other.evaluate(text).checked(),
+            };
+            let value = other.map_err(Fault::clone).and_then(|other| match evaluate(other)?.checked()? {
                 // A row's handle means nothing on this sheet.
                 rows if rows.items().iter().any(|item| item.as_row().is_some()) => Ok(other.format(&rows, "").into()),
                 value => Ok(value),
@@ -383,13 +401,22 @@ impl State {
         self.sheet.media.insert(name.to_owned(), bytes);
     }
 
-    /// Works out ahead what a copy of this sheet has needed since, so that further copies need not.
-    pub fn prepare_like(&self, copy: &Self) {
-        for key in copy.graph.borrow().keys() {
-            if let Key::Seen(place) | Key::Prop(place, _) = key
-                && place.row.is_none_or(|row| self.is_present(row))
-            {
-                drop(self.work_out(key));
+    /// Becomes as `start` is, of which it must be a clone. That is much cheaper than a new clone.
+    pub fn restore(&mut self, start: &Self) {
+        self.sheet.restore(&start.sheet);
+        self.graph.get_mut().restore(&start.graph.borrow());
+    }
+
+    /// Works out ahead what has ever been asked of the fields and rows that are there, so that clones need not.
+    pub fn warm(&self) {
+        let keys: Vec<Key> = self.graph.borrow().unsettled().collect();
+        for key in keys {
+            let is_there = match key {
+                Key::Seen(place) | Key::Prop(place, _) => place.row.is_none_or(|row| self.is_present(row)),
+                _ => matches!(key, Key::ActiveRows(_) | Key::PresentRows(_)),
+            };
+            if is_there {
+                drop(self.read(key));
             }
         }
     }
@@ -397,10 +424,12 @@ impl State {
     /// Tells the graph of all that was changed.
     pub(super) fn commit(&mut self) {
         self.sheet.settle();
-        self.graph.get_mut().touch(self.sheet.touched.drain(..));
+        self.graph.get_mut().touch(self.sheet.touched.iter().copied());
+        self.sheet.touched.clear();
     }
 
     /// Grows with every change, so that what is drawn from the sheet can be cached.
+    #[inline]
     pub fn revision(&self) -> u64 {
         self.graph.borrow().revision
     }

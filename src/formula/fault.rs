@@ -77,10 +77,16 @@ impl Fault {
 
     /// Marks the letters at fault, unless a closer mark or another formula has claimed the fault.
     pub(crate) fn at(mut self, span: Span) -> Self {
+        self.mark(span);
+        self
+    }
+
+    /// The same in place.
+    #[cold]
+    pub(crate) fn mark(&mut self, span: Span) {
         if self.0.span.is_none() && self.0.formula.is_none() && self.0.origin.is_none() {
             Arc::make_mut(&mut self.0).span = Some(span);
         }
-        self
     }
 
     pub(crate) fn in_formula(mut self, text: &Arc<str>) -> Self {

@@ -132,16 +132,31 @@ impl Num {
         result.unwrap_or_else(|| Self::float(float(self.to_f64(), other.to_f64())))
     }
 
+    #[inline(never)]
+    fn cmp_unlike(self, other: Self) -> Ordering {
+        match (self.repr(), other.repr()) {
+            (Repr::Exact(a), Repr::Exact(b)) => (i128::from(*a.numer()) * i128::from(*b.denom()))
+                .cmp(&(i128::from(*b.numer()) * i128::from(*a.denom()))),
+            _ => self.to_f64().total_cmp(&other.to_f64()),
+        }
+    }
+
     fn nonzero(self) -> Outcome<Self> {
         if self == Self::ZERO { Err(Fault::new("division by zero")) } else { Ok(self) }
     }
 
     pub(crate) fn divide(self, divisor: Self) -> Outcome<Self> {
+        if let (Some(above), Some(below @ 1..)) = (self.to_integer(), divisor.to_integer()) {
+            return Ok(Self::of(Repr::Exact(Ratio::new(above, below))));
+        }
         self.combine(divisor.nonzero()?, CheckedDiv::checked_div, |a, b| a / b).finite()
     }
 
     /// What is left over, with the sign of the divisor.
     pub(crate) fn remainder(self, divisor: Self) -> Outcome<Self> {
+        if let (Some(whole), Some(divisor @ 1..)) = (self.to_integer(), divisor.to_integer()) {
+            return Ok(whole.rem_euclid(divisor).into());
+        }
         (self - divisor * self.divide(divisor)?.floor()).finite()
     }
 
@@ -301,11 +316,10 @@ impl ops::Sub for Num {
 impl Ord for Num {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        match (self.repr(), other.repr()) {
-            (Repr::Exact(a), Repr::Exact(b)) if a.denom() == b.denom() => a.numer().cmp(b.numer()),
-            (Repr::Exact(a), Repr::Exact(b)) => (i128::from(*a.numer()) * i128::from(*b.denom()))
-                .cmp(&(i128::from(*b.numer()) * i128::from(*a.denom()))),
-            _ => self.to_f64().total_cmp(&other.to_f64()),
+        if self.below == other.below && self.below != 0 {
+            self.above.cmp(&other.above)
+        } else {
+            self.cmp_unlike(*other)
         }
     }
 }
@@ -335,6 +349,9 @@ impl fmt::Debug for Num {
 /// A decimal that ends is shown whole; any other is cut to four places, or more if it is tiny.
 impl fmt::Display for Num {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(whole) = self.to_integer() {
+            return write!(f, "{whole}");
+        }
         let whole = self.widened().and(self.exact_decimal());
         let text = whole.unwrap_or_else(|| {
             let zeros = (-self.to_f64().abs().log10()).clamp(0.0, 19.0) as i64;

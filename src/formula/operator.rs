@@ -91,7 +91,36 @@ impl BinaryOp {
         self.precedence() == Self::Equal.precedence()
     }
 
+    /// Whether it yields true or false.
+    pub fn is_test(self) -> bool {
+        self.precedence() <= Self::Equal.precedence()
+    }
+
+    /// Whether a comparison holds between two values that are no dice.
+    pub fn holds_between(self, left: &Value, right: &Value) -> Outcome<bool> {
+        Ok(match self {
+            Self::Equal => equal(left, right),
+            Self::NotEqual => !equal(left, right),
+            _ => self.holds(compare(left, right)?),
+        })
+    }
+
+    /// What it makes of two numbers, if it is arithmetic.
+    #[inline]
+    pub fn calculate(self, left: Num, right: Num) -> Option<Outcome<Num>> {
+        Some(match self {
+            Self::Add => (left + right).finite(),
+            Self::Subtract => (left - right).finite(),
+            Self::Multiply => (left * right).finite(),
+            Self::Divide => left.divide(right),
+            Self::Remainder => left.remainder(right),
+            Self::Power => left.power(right),
+            _ => return None,
+        })
+    }
+
     /// Whether a comparison holds between two things in this order.
+    #[inline]
     pub fn holds(self, order: Ordering) -> bool {
         match self {
             Self::Equal => order.is_eq(),
@@ -117,11 +146,12 @@ impl BinaryOp {
 
     #[inline]
     pub fn apply(self, left: Value, right: Value) -> Outcome {
-        match (self, &left, &right) {
-            (Self::Add, Value::Number(a), Value::Number(b)) => Ok((*a + *b).finite()?.into()),
-            (_, Value::Number(a), Value::Number(b)) if self.is_comparison() => Ok(self.holds(a.cmp(b)).into()),
-            _ => self.apply_to_any(left, right),
+        if let (Value::Number(a), Value::Number(b)) = (&left, &right)
+            && let Some(number) = self.calculate(*a, *b)
+        {
+            return number.map(Value::from);
         }
+        self.apply_to_any(left, right)
     }
 
     fn apply_to_any(self, left: Value, right: Value) -> Outcome {
@@ -131,10 +161,8 @@ impl BinaryOp {
         let number = match self {
             Self::Or => return Ok((left.truthy() || right.truthy()).into()),
             Self::And => return Ok((left.truthy() && right.truthy()).into()),
-            Self::Equal => return Ok(equal(&left, &right).into()),
-            Self::NotEqual => return Ok((!equal(&left, &right)).into()),
-            Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual => {
-                return Ok(self.holds(compare(&left, &right)?).into());
+            Self::Equal | Self::NotEqual | Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual => {
+                return self.holds_between(&left, &right).map(Value::from);
             }
             Self::Join => return join(&left, &right),
             Self::Add => match (&left, &right) {

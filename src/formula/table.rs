@@ -21,7 +21,7 @@ impl Table {
     /// A number finds the largest key not above it; anything else finds its own key.
     pub fn find(&self, key: &Value) -> Option<&Value> {
         let own = || {
-            let key = key.to_string();
+            let key = key.as_words();
             self.words.iter().find(|(word, _)| same_text(word, &key)).map(|(_, value)| value)
         };
         let step = || {

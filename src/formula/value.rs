@@ -1,6 +1,6 @@
 //! What a formula can yield, and how one kind of value is read as another.
 
-use std::{borrow::Cow, fmt, sync::Arc};
+use std::{borrow::Cow, fmt, num::NonZeroU32, sync::Arc};
 
 use jiff::civil::Date;
 
@@ -8,23 +8,38 @@ use super::{Fault, Num, Outcome, dice::Dice, loose};
 
 /// A row of some list. It stays valid for the life of its sheet, even while the row is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct RowId(pub(crate) u32);
+pub struct RowId(NonZeroU32);
+
+/// It counts from 1, so that a place with or without a row is one word.
+impl RowId {
+    pub(crate) fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
 
 /// The value of a field or a formula.
+///
+/// Its tag is a whole word, so that it is moved in whole words. The kinds that own nothing come first.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[repr(u64)]
 pub enum Value {
     /// Nothing: 0 in arithmetic, `""` in text, false in a test.
     #[default]
     Blank,
     Number(Num),
     Bool(bool),
-    Text(Arc<str>),
     Date(Date),
+    Row(RowId),
+    Text(Arc<str>),
     /// A formula with dice, held unrolled.
     Dice(Dice),
     List(Arc<[Value]>),
-    Row(RowId),
     Error(Fault),
 }
 

@@ -25,6 +25,7 @@ pub fn fold(text: &str) -> Cow<'_, str> {
     }
 }
 
+#[inline]
 pub fn same_text(a: &str, b: &str) -> bool {
     // Most texts that differ do so at once.
     if let (Some(a), Some(b)) = (a.bytes().next(), b.bytes().next())
@@ -33,7 +34,11 @@ pub fn same_text(a: &str, b: &str) -> bool {
     {
         return false;
     }
-    a.eq_ignore_ascii_case(b) || (!(a.is_ascii() && b.is_ascii()) && fold(a) == fold(b))
+    std::ptr::eq(a, b) || same_letters(a, b)
+}
+
+fn same_letters(a: &str, b: &str) -> bool {
+    a == b || a.eq_ignore_ascii_case(b) || (!(a.is_ascii() && b.is_ascii()) && fold(a) == fold(b))
 }
 
 /// An id made from a name: "Bag of Holding" gives `bag_of_holding`.

@@ -56,7 +56,7 @@ impl Json {
     }
 
     pub fn is_null(&self) -> bool {
-        self.kind == JsonKind::Null
+        matches!(self.kind, JsonKind::Null)
     }
 
     pub fn as_text(&self) -> Option<&str> {

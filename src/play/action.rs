@@ -89,6 +89,7 @@ impl Action {
     }
 
     /// Its row is that of the place; for a derived row, the row it follows if that is of the action's list.
+    #[inline]
     pub(super) fn row_at(&self, state: &State, target: Option<Place>) -> Option<RowId> {
         let (list, row) = (self.list?, target?.row);
         let is_of_list = |&row: &RowId| state.row_place(row).field == list;
@@ -96,6 +97,7 @@ impl Action {
             .or_else(|| std::iter::successors(row, |&row| state.row(row).origin.source()).find(is_of_list))
     }
 
+    #[inline]
     pub(super) fn bindings(&self, state: &State, target: Option<Place>) -> Bindings {
         let row = self.row_at(state, target).map(|row| state.row_place(row));
         let mut bindings = Bindings { row, target, values: Vec::new() };
@@ -106,6 +108,7 @@ impl Action {
     }
 
     /// Its bindings with some variables given, and those of the named values that it takes.
+    #[inline]
     pub(super) fn frame(
         &self,
         state: &State,
@@ -114,15 +117,18 @@ impl Action {
         values: &[(Name, Value)],
     ) -> Frame<'_> {
         let mut bindings = self.bindings(state, target);
-        // The last slot goes first, so that there is room for all at once.
-        for (index, (name, default)) in self.takes.iter().enumerate().rev() {
-            let value = values.iter().find(|(known, _)| known == name).map_or(default, |(_, value)| value);
-            bindings.put(FIRST_TAKEN + index, value.clone());
+        if !self.takes.is_empty() {
+            let taken = self.takes.iter().enumerate().map(|(index, (name, default))| {
+                // Most often they come in the order in which it takes them.
+                let is_named = |(known, _): &&(Name, Value)| known == name;
+                let found = values.get(index).filter(is_named).or_else(|| values.iter().find(is_named));
+                found.map_or(default, |(_, value)| value).clone()
+            });
+            bindings.fill(FIRST_TAKEN, taken);
         }
-        given
-            .iter()
-            .filter(|(_, value)| !value.is_blank())
-            .for_each(|(slot, value)| bindings.put(*slot, value.clone()));
+        for (slot, value) in given.iter().filter(|(_, value)| !value.is_blank()) {
+            bindings.put(*slot, value.clone());
+        }
         Frame { action: self, bindings }
     }
 
@@ -132,6 +138,7 @@ impl Action {
     }
 
     /// Whether it is for this row of its list. The rows inside an ability are its parts, not abilities.
+    #[inline(always)]
     pub(super) fn is_for(&self, state: &State, row: RowId) -> bool {
         let is_meant = match &self.only {
             None => true,

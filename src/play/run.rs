@@ -10,7 +10,7 @@ use super::{
     time::{Gift, Values},
 };
 use crate::{
-    engine::{Actor, Bindings, Edit, Place, Prop, Refusal, StepFormula, Undo},
+    engine::{Actor, Bindings, Edit, Name, Place, Prop, Refusal, StepFormula, Undo},
     formula::{BinaryOp, Fault, Num, Outcome, RowId, Value, dice::Roll},
     limits::{DEEPEST_ACTION, MOST_ACTION_BYTES, MOST_ACTION_STEPS},
     model::{Channel, Diagnostic, Location},
@@ -48,7 +48,7 @@ impl std::fmt::Display for Message {
 /// Why an action does not go on.
 pub enum Halt {
     Asks(Box<Question>),
-    Refused(Refusal),
+    Refused(Box<Refusal>),
     /// A formula failed; the step adds where.
     Fault(Fault),
     /// A refusal that is the game's own, and no fault of any file.
@@ -62,7 +62,7 @@ impl Halt {
     pub fn refusal(self) -> Refusal {
         let plain = |reason: String| Diagnostic::error(&Location::default(), reason).into();
         match self {
-            Self::Refused(refusal) => refusal,
+            Self::Refused(refusal) => *refusal,
             Self::Fault(fault) => fault.into(),
             Self::Stopped(reason) => plain(reason),
             Self::Asks(question) => {
@@ -81,7 +81,13 @@ impl From<Fault> for Halt {
 
 impl From<Diagnostic> for Halt {
     fn from(problem: Diagnostic) -> Self {
-        Self::Refused(problem.into())
+        Refusal::from(problem).into()
+    }
+}
+
+impl From<Refusal> for Halt {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal.into())
     }
 }
 
@@ -187,13 +193,19 @@ impl Run<'_> {
         holds.map_err(|fault| frame.action.blame(fault))
     }
 
-    /// Runs its steps, and writes back what they made of the values that it took.
+    /// Runs its steps, and hands back what they made of the values that it took.
     pub fn perform(&mut self, frame: &mut Frame, values: &mut Values) -> Flow {
         let action = frame.action;
         let result = self.steps(action.steps.as_ref().map_err(Diagnostic::clone)?, frame);
-        for (name, value) in values {
-            if let Some(index) = action.takes.iter().position(|(known, _)| known == name) {
-                *value = self.state().portable(frame.bindings.get(FIRST_TAKEN + index));
+        for (index, (name, value)) in values.iter_mut().enumerate() {
+            let is_named = |(known, _): &(Name, Value)| known == name;
+            let found = if action.takes.get(index).is_some_and(is_named) {
+                Some(index)
+            } else {
+                action.takes.iter().position(is_named)
+            };
+            if let Some(index) = found {
+                *value = self.state().portable(frame.bindings.take(FIRST_TAKEN + index));
             }
         }
         result
@@ -235,7 +247,22 @@ impl Run<'_> {
         })
     }
 
+    #[inline]
     fn work(&mut self, work: &Work, frame: &mut Frame) -> Flow {
+        let Work::Change { cells, by } = work else { return self.other_work(work, frame) };
+        let amount = self.value(by, frame)?;
+        match cells.own_cell(&frame.bindings) {
+            Some((place, prop)) => self.change(place, prop, &amount),
+            None => {
+                let cells = self.company().cells(cells, &frame.bindings)?;
+                cells.into_iter().try_for_each(|(place, prop)| self.change(place, prop, &amount))
+            }
+        }
+    }
+
+    /// Apart from the commonest step, to keep that one's frame small.
+    #[inline(never)]
+    fn other_work(&mut self, work: &Work, frame: &mut Frame) -> Flow {
         match work {
             Work::If { test, then, otherwise } => {
                 let steps = if self.test(test, frame)? { then } else { otherwise };
@@ -286,13 +313,6 @@ impl Run<'_> {
                     self.put(place, prop, value)?;
                 }
             }
-            Work::Change { cells, by } => {
-                let amount = self.value(by, frame)?;
-                for (place, prop) in self.company().cells(cells, &frame.bindings)? {
-                    let value = BinaryOp::Add.apply(self.state().changeable(place, prop).checked()?, amount.clone())?;
-                    self.put(place, prop, value)?;
-                }
-            }
             Work::Reset(cells) => {
                 for (place, prop) in self.company().cells(cells, &frame.bindings)? {
                     self.edit(self.state().reset(place, prop))?;
@@ -328,7 +348,8 @@ impl Run<'_> {
             | Work::Repeat(..)
             | Work::Do(_)
             | Work::Timed(_)
-            | Work::Add(_) => self.work(work, frame)?,
+            | Work::Change { .. }
+            | Work::Add(_) => unreachable!("`work` and `other_work` do these"),
         }
         Ok(())
     }
@@ -339,10 +360,8 @@ impl Run<'_> {
     }
 
     fn add(&mut self, add: &Add, frame: &mut Frame) -> Flow {
-        let (mut row, giver, program) = (add.row.clone(), self.me, self.state().program().clone());
-        if let Some(entry) = &add.entry {
-            row.value.entry = Some(self.text(entry, frame)?.into());
-        }
+        let (giver, program) = (self.me, &self.actions().program);
+        let entry = add.entry.as_ref().map(|entry| entry.share(self.company(), &frame.bindings)).transpose()?;
         let mut values = Vec::with_capacity(add.values.len());
         for (column, formula) in &add.values {
             let value = self.company().value(formula, &frame.bindings)?;
@@ -352,15 +371,21 @@ impl Run<'_> {
         let mut own_row = None;
         for actor in self.actors_in(add.actors.as_ref(), frame)? {
             let (mut list, mut values, theirs) = (add.list, values.clone(), self.actors[actor].state.program());
-            if !Arc::ptr_eq(theirs, &program) {
+            if !Arc::ptr_eq(theirs, program) {
                 let on_their_sheet = |fault: Fault| fault.arose_in(|| self.actors[actor].name.to_string());
                 list = theirs.list(&program[list].id).map_err(on_their_sheet)?;
                 for (column, _) in &mut values {
                     *column = theirs.stored_column(list, &program[*column].id).map_err(on_their_sheet)?;
                 }
             }
-            let gift =
-                Gift { list, row: row.clone(), values: &values, again: add.again, giver: self.company().name(giver) };
+            let gift = Gift {
+                list,
+                entry: entry.as_deref(),
+                row: add.row.as_ref(),
+                values: &values,
+                again: add.again,
+                giver: self.company().name(giver),
+            };
             let added = self.as_actor(actor, |run| run.give(gift))?;
             own_row = own_row.or(added.filter(|_| actor == giver));
         }
@@ -400,11 +425,19 @@ impl Run<'_> {
     }
 
     pub fn value(&mut self, formula: &StepFormula, frame: &Frame) -> Outcome {
+        let (state, is_unseen) = (&self.actors[self.me].state, self.log.is_none() || self.is_in_time);
+        if is_unseen && let Some(total) = formula.glimpse(state, &frame.bindings, |value| Roll::total(value, self.rng))
+        {
+            return total?;
+        }
         self.rolled(self.company().value(formula, &frame.bindings)?, frame)
     }
 
     fn test(&mut self, formula: &StepFormula, frame: &Frame) -> Outcome<bool> {
-        Ok(self.rolled(self.company().test(formula, &frame.bindings)?, frame)?.truthy())
+        match self.company().test(formula, &frame.bindings)? {
+            Value::Bool(holds) => Ok(holds),
+            value => Ok(self.rolled(value, frame)?.truthy()),
+        }
     }
 
     pub fn text(&self, text: &Text, frame: &Frame) -> Outcome<String> {

@@ -1,9 +1,11 @@
 //! An action's steps, compiled.
 
+use std::sync::Arc;
+
 use super::time::{Call, Timed};
 use crate::{
     engine::{Bindings, Company, FieldId, Name, Shape, StepFormula, StepScope},
-    formula::Outcome,
+    formula::{Outcome, Value},
     model::{Again, Channel, Location, RowSpec, Sourced, ValueType},
 };
 
@@ -40,6 +42,7 @@ pub struct Step {
 }
 
 #[derive(Debug)]
+#[repr(u8)]
 pub enum Work {
     /// The slots are those of the total and of the kept dice.
     Roll {
@@ -93,7 +96,7 @@ pub enum Work {
 pub struct Add {
     pub list: FieldId,
     pub entry: Option<Text>,
-    pub row: Box<Sourced<RowSpec>>,
+    pub row: Option<Sourced<RowSpec>>,
     pub values: Vec<(FieldId, StepFormula)>,
     pub actors: Option<StepFormula>,
     pub again: Option<Again>,
@@ -145,5 +148,13 @@ impl Text {
             let text = text + &company.state().format(&company.value(part, bindings)?, "");
             crate::formula::check_text(text.len()).map(|()| text)
         })
+    }
+
+    /// The same, which a text of one piece need not be copied for.
+    pub fn share(&self, company: Company, bindings: &Bindings) -> Outcome<Arc<str>> {
+        match &self.0[..] {
+            [only] if let Value::Text(text) = company.value(only, bindings)? => Ok(text),
+            _ => self.write(company, bindings).map(Arc::from),
+        }
     }
 }

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     engine::{Actor, Company, Edit, Place, Prop, Refusal, State, StepFormula, Undo},
-    formula::{Fault, Num, Outcome, RowId, Value, same_text},
+    formula::{BinaryOp, Fault, Num, Outcome, RowId, Value, same_text},
     model::{Agenda, Channel},
 };
 
@@ -96,6 +96,14 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
     /// Each sheet, with the undoing of what was last done to it.
     pub fn disband(self) -> impl Iterator<Item = (State, Undo)> {
         self.actors.into_iter().map(|actor| actor.state).zip(self.undo)
+    }
+
+    /// Becomes as `start` is, of which it must be a clone that nobody has joined or left.
+    pub fn restore(&mut self, start: &Self) {
+        self.actors.iter_mut().zip(&start.actors).for_each(|(actor, was)| actor.state.restore(&was.state));
+        self.told.clone_from(&start.told);
+        self.swept.clone_from(&start.swept);
+        self.turns.clone_from(&start.turns);
     }
 
     pub fn actors(&self) -> &[Actor] {
@@ -206,7 +214,7 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
         let done = self.unattended(actor, setting, |run| {
             run.request(request).inspect_err(|halt| match halt {
                 Halt::Stopped(why) => reason = Some(why.clone()),
-                Halt::Refused(over @ Refusal::OverLimit { .. }) => reason = Some(over.to_string()),
+                Halt::Refused(over) if matches!(**over, Refusal::OverLimit { .. }) => reason = Some(over.to_string()),
                 _ => {}
             })
         });
@@ -260,7 +268,8 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
 
     /// If the work fails, what it did is taken back.
     pub(super) fn run<T>(&mut self, actor: usize, setting: Setting, work: impl FnOnce(&mut Run) -> Flow<T>) -> Flow<T> {
-        let scripts: SmallVec<[&Actions; 4]> = self.scripts.iter().map(Deref::deref).collect();
+        let mut scripts = SmallVec::<[&Actions; 4]>::new();
+        self.scripts.iter().for_each(|actions| scripts.push(actions));
         let mut run = Run {
             is_linked: self.actors.len() > 1 && self.actors.iter().any(|actor| actor.stance.others.is_some()),
             actors: &mut self.actors,
@@ -321,14 +330,17 @@ fn introduce(actors: &mut [Actor], told: &mut [Option<u64>]) {
 }
 
 impl<'a> Run<'a> {
+    #[inline]
     pub(super) fn company(&self) -> Company<'_> {
         Company { actors: self.actors, me: self.me }
     }
 
+    #[inline]
     pub(super) fn state(&self) -> &State {
         &self.actors[self.me].state
     }
 
+    #[inline]
     pub(super) fn actions(&self) -> &'a Actions {
         self.scripts[self.me]
     }
@@ -337,6 +349,7 @@ impl<'a> Run<'a> {
         &self.actors[self.me].name
     }
 
+    #[inline]
     pub(super) fn as_actor<T>(&mut self, actor: usize, work: impl FnOnce(&mut Self) -> T) -> T {
         let before = std::mem::replace(&mut self.me, actor);
         let result = work(self);
@@ -344,6 +357,7 @@ impl<'a> Run<'a> {
         result
     }
 
+    #[inline]
     pub(super) fn introduce(&mut self) {
         if self.is_linked {
             introduce(self.actors, self.told);
@@ -353,7 +367,7 @@ impl<'a> Run<'a> {
     /// Makes an edit, and returns the row that it added.
     pub(super) fn edit(&mut self, edit: Edit) -> Flow<Option<RowId>> {
         let edit = if self.anyway { Edit::Anyway(edit.into()) } else { edit };
-        let undo = self.actors[self.me].state.apply(edit).map_err(Halt::Refused)?;
+        let undo = self.actors[self.me].state.apply(edit)?;
         let added = undo.added_row();
         self.undo[self.me].append(undo);
         Ok(added)
@@ -367,6 +381,18 @@ impl<'a> Run<'a> {
             return Ok(());
         }
         self.edit(Edit::Set { place, prop, value }).map(drop)
+    }
+
+    /// Adds to a cell, likewise.
+    #[inline]
+    pub(super) fn change(&mut self, place: Place, prop: Prop, amount: &Value) -> Flow {
+        if let (Prop::Value, Value::Number(amount)) = (prop, amount)
+            && self.actors[self.me].state.add_number(place, *amount, self.anyway, &mut self.undo[self.me])
+        {
+            return Ok(());
+        }
+        let value = BinaryOp::Add.apply(self.state().changeable(place, prop).checked()?, amount.clone())?;
+        self.put(place, prop, value)
     }
 
     pub(super) fn change_agenda(&mut self, change: impl FnOnce(&mut Agenda)) {
@@ -401,7 +427,8 @@ impl<'a> Run<'a> {
 
     /// While time passes, work that stops is taken back and comes to nothing, but refuses nothing else.
     pub(super) fn excusing<T>(&mut self, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<Option<T>> {
-        let lengths: SmallVec<[usize; 4]> = self.undo.iter().map(Undo::len).collect();
+        let mut lengths = SmallVec::<[usize; 4]>::new();
+        self.undo.iter().for_each(|undo| lengths.push(undo.len()));
         let logged = self.logged();
         match work(self) {
             Err(Halt::Stopped(reason)) if self.is_in_time => {

@@ -40,6 +40,12 @@ impl Encounter {
         self.rng = ChaCha8Rng::seed_from_u64(seed);
     }
 
+    /// Becomes as `start` is, of which it must be a clone that nobody has joined or left.
+    pub(super) fn restore(&mut self, start: &Self) {
+        self.troupe.restore(&start.troupe);
+        (self.rng, self.time, self.log) = (start.rng.clone(), start.time, start.log.clone());
+    }
+
     /// Adds a copy of the sheet, and returns its index.
     pub fn join(&mut self, name: &str, document: &Document) -> Outcome<usize> {
         self.seat(name, document.state().clone(), document.actions().clone())

@@ -1,8 +1,11 @@
 //! Many runs on all cores. Each has dice of its own and they are summed up in order, so threads change nothing.
 
-use std::sync::{
-    Mutex, PoisonError,
-    atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+use std::{
+    ops::Range,
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use rayon::prelude::*;
@@ -12,9 +15,10 @@ use crate::{bundle::Loaded, model::Diagnostic};
 
 /// So many runs of a sweep are held at once, or those of one combination if they are more.
 const HELD: u64 = 100_000;
-/// A thread takes so many runs at a time.
-const BATCH: usize = 32;
-const PILOT_STEPS: usize = 50;
+/// A thread takes so many runs at a time, at least and at most.
+const BATCH: (usize, usize) = (16, 1_024);
+/// After so many runs of a batch, what they have needed is worked out once for all the rest.
+const LESSONS: [usize; 4] = [1, 4, 16, 64];
 
 /// Shared with whoever waits for the runs.
 #[derive(Debug, Default)]
@@ -154,25 +158,25 @@ fn copy<T: Clone>(shared: &Mutex<T>) -> T {
 }
 
 fn run_all(start: &Trial, runs: usize, seed: u64, progress: &Progress) -> Result<Vec<Ending>, Halt> {
-    // A run made ahead shows what all of them will need worked out. Its fault would come again below.
-    if runs > BATCH / 4
-        && let Ok(mut pilot) = start.clone().begin(seed, 0)
-    {
-        drop((0..PILOT_STEPS).try_for_each(|_| pilot.step()));
-        let actors = start.encounter.actors().iter().zip(pilot.encounter.actors());
-        actors.for_each(|(own, used)| own.state.prepare_like(&used.state));
+    let (shared, size) = (Mutex::new(start.clone()), (runs / 4 / rayon::current_num_threads()).clamp(BATCH.0, BATCH.1));
+    let batch = |index: usize| run_batch(copy(&shared), index * size..runs.min((index + 1) * size), seed, progress);
+    Ok(in_order(runs.div_ceil(size), batch)?.into_iter().flatten().collect())
+}
+
+/// One trial makes all the runs, and is put back to the start after each.
+fn run_batch(mut start: Trial, runs: Range<usize>, seed: u64, progress: &Progress) -> Result<Vec<Ending>, Halt> {
+    let (mut trial, mut endings) = (start.clone(), Vec::with_capacity(runs.len()));
+    for run in runs {
+        trial.restore(&start);
+        if LESSONS.contains(&endings.len()) {
+            trial.encounter.actors().iter().for_each(|actor| actor.state.warm());
+            start = trial.clone();
+        }
+        trial.begin(seed, run as u64)?;
+        endings.push(trial.finish(progress)?.ok_or(Halt::Cancelled)?);
+        progress.done.fetch_add(1, Relaxed);
     }
-    let shared = Mutex::new(start.clone());
-    let batches = in_order(runs.div_ceil(BATCH), |batch| {
-        let start = copy(&shared);
-        let run = |run: usize| {
-            let ending = start.clone().begin(seed, run as u64)?.finish(progress)?.ok_or(Halt::Cancelled)?;
-            progress.done.fetch_add(1, Relaxed);
-            Ok(ending)
-        };
-        (batch * BATCH..runs.min((batch + 1) * BATCH)).map(run).collect::<Result<Vec<_>, Halt>>()
-    })?;
-    Ok(batches.into_iter().flatten().collect())
+    Ok(endings)
 }
 
 /// Makes so many runs of each combination, on the threads of the current pool. `None` if it is cancelled.

@@ -59,7 +59,8 @@ pub struct Ending {
 impl Plan {
     /// A run before its first step. It comes to the same as the run with this index among many.
     pub fn trial(&self, variant: usize, seed: u64, run: u64) -> Loaded<Trial> {
-        self.start(variant)?.begin(seed, run)
+        let mut trial = self.start(variant)?;
+        trial.begin(seed, run).map(|()| trial)
     }
 
     /// A run that goes on from where the actors stand, with their dice. Once time has passed, the present is done with.
@@ -97,12 +98,18 @@ impl Plan {
 }
 
 impl Trial {
-    pub(super) fn begin(mut self, seed: u64, run: u64) -> Loaded<Self> {
+    pub(super) fn begin(&mut self, seed: u64, run: u64) -> Loaded<()> {
         self.run = run;
         self.encounter.reseed(seed.wrapping_add(run.wrapping_mul(SEED_STRIDE)));
         let placed = self.rules.conducts.iter().try_for_each(|conduct| conduct.take_place(&mut self.encounter));
-        placed.map_err(|problem| self.told(problem))?;
-        Ok(self)
+        placed.map_err(|problem| self.told(problem))
+    }
+
+    /// Goes back to the start of which it is a clone.
+    pub(super) fn restore(&mut self, start: &Self) {
+        self.encounter.restore(&start.encounter);
+        self.courses.clone_from(&start.courses);
+        (self.moments, self.refused, self.ending) = (start.moments, None, None);
     }
 
     /// The sides as they were at the start, in the order of their first actors.
@@ -135,11 +142,11 @@ impl Trial {
     }
 
     /// Steps to the end, unless it is cancelled.
-    pub fn finish(mut self, progress: &Progress) -> Loaded<Option<Ending>> {
+    pub fn finish(&mut self, progress: &Progress) -> Loaded<Option<Ending>> {
         while self.ending.is_none() && !progress.is_cancelled() {
             self.step()?;
         }
-        Ok(self.ending)
+        Ok(self.ending.clone())
     }
 
     /// Says which run it is, and when.

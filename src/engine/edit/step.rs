@@ -86,7 +86,9 @@ impl State {
 
     /// Takes a step, if there is one to take, as part of an edit.
     pub(super) fn take_step(&mut self, step: impl Into<Option<Step>>, undo: &mut Undo) {
-        undo.0.extend(step.into().map(|step| self.step(step)));
+        if let Some(step) = step.into() {
+            undo.0.push(self.step(step));
+        }
     }
 
     pub(super) fn step(&mut self, step: Step) -> Step {

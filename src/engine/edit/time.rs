@@ -3,8 +3,11 @@
 use super::{Edit, Refusal, Step, Undo};
 use crate::{
     bundle::read,
-    engine::{FieldId, Place, State, sheet::Arrival},
-    formula::{Fault, Num, Outcome, Value},
+    engine::{
+        Entry, FieldId, Place, State,
+        sheet::{Arrival, Input},
+    },
+    formula::{Fault, Num, Outcome, RowId},
     limits::MOST_DELAYED,
     model::{Agenda, Errand, FieldKind, Json, Member, RowSpec, Sourced, ValueType},
 };
@@ -14,26 +17,77 @@ impl State {
     ///
     /// No enforced tracker is asked, so where there is one it takes `anyway`.
     pub fn put_number(&mut self, place: Place, number: Num, anyway: bool, undo: &mut Undo) -> bool {
+        if !self.keeps_as_it_is(place, number, anyway) {
+            return false;
+        }
+        let number = match self.program()[place.field].kind {
+            FieldKind::Counter => self.bounded(place, number).unwrap_or(number),
+            _ => number,
+        };
+        if let Some(stored) = self.sheet.number_mut(place) {
+            let old = std::mem::replace(stored, number);
+            if old != number {
+                self.note_number(place, old, undo);
+            }
+        } else if self.sheet.stored(place).is_some_and(|stored| stored.unread.is_some()) {
+            return false;
+        } else {
+            self.take_step(Step::Value(place, Some(number.into())), undo);
+        }
+        true
+    }
+
+    /// The same for a change by a whole amount to a whole number that is stored already.
+    #[inline]
+    pub fn add_number(&mut self, place: Place, amount: Num, anyway: bool, undo: &mut Undo) -> bool {
+        let is_counter = self.program()[place.field].kind == FieldKind::Counter;
+        let mut add = || {
+            let by = amount.to_integer().filter(|_| self.keeps_as_it_is(place, amount, anyway))?;
+            let stored = self.sheet.number_mut(place)?;
+            let old = stored.to_integer()?;
+            let new = old.checked_add(by)?;
+            // Beyond its bounds, a counter neither shows what it stores nor takes what it is given.
+            if is_counter {
+                let (min, max) = self.graph.get_mut().bounds(place)?;
+                (min.to_integer()? <= old.min(new) && old.max(new) <= max.to_integer()?).then_some(())?;
+            }
+            if by != 0 {
+                *stored = new.into();
+                self.note_number(place, old.into(), undo);
+            }
+            Some(())
+        };
+        add().is_some()
+    }
+
+    #[inline(always)]
+    fn keeps_as_it_is(&self, place: Place, number: Num, anyway: bool) -> bool {
         let (program, field) = (self.program(), &self.program()[place.field]);
-        let is_plain = matches!(field.kind, FieldKind::Basic | FieldKind::Counter)
+        matches!(field.kind, FieldKind::Basic | FieldKind::Counter)
             && match field.value_type {
                 Some(ValueType::Integer) => number.to_integer().is_some(),
                 other => other == Some(ValueType::Number),
             }
             && (anyway || program.enforced.is_empty())
-            && place.row.is_none_or(|row| Some(self.sheet.row(row).list) == field.list && self.is_present(row));
-        let stored = self.sheet.stored(place);
-        if !is_plain || stored.is_some_and(|stored| stored.unread.is_some()) {
-            return false;
+            && place.row.is_none_or(|row| Some(self.sheet.row(row).list) == field.list && self.is_present(row))
+    }
+
+    #[inline(always)]
+    fn note_number(&mut self, place: Place, old: Num, undo: &mut Undo) {
+        undo.0.push(Step::Value(place, Some(old.into())));
+        self.graph.get_mut().touch([Input::Value(place)]);
+    }
+
+    /// Likewise does what [`Edit::add_entry`] would, if that is only to fill an empty slot, and returns the row.
+    pub fn put_entry(&mut self, list: FieldId, entry: &Entry, anyway: bool, undo: &mut Undo) -> Option<RowId> {
+        if !(anyway || self.program().enforced.is_empty()) {
+            return None;
         }
-        let value = Some(Value::Number(match field.kind {
-            FieldKind::Counter => self.bounded(place, number).unwrap_or(number),
-            _ => number,
-        }));
-        if stored.is_none_or(|stored| stored.value != value) {
-            self.take_step(Step::Value(place, value), undo);
-        }
-        true
+        let image = self.sheet.bare_row(list, entry)?;
+        let row = image.row;
+        self.take_step(Step::Insert(image.into(), None, usize::MAX), undo);
+        self.take_step(self.plan_keeping_order(row), undo);
+        Some(row)
     }
 
     pub fn agenda(&self) -> &Agenda {

@@ -51,6 +51,11 @@ impl State {
         let value = given(value).filter(|value| {
             hides || field.kind.is_computed() || value.truthy() || !matches!(value, Value::Text(_) | Value::List(_))
         });
+        let stored = self.sheet.stored(place);
+        if !(field.kind.is_computed() || field.kind == FieldKind::Package) && stored.is_none_or(Stored::is_bare) {
+            let is_new = stored.and_then(|stored| stored.value.as_ref()) != value.as_ref();
+            return Ok(is_new.then_some(Step::Value(place, value)));
+        }
         Ok(self.plan_store(place, |stored| {
             if stored.value != value {
                 // A package's choices go with it.
@@ -63,7 +68,7 @@ impl State {
     /// Rows may be chosen by name; what is stored is their id.
     fn with_row_ids(&self, chooser: &Chooser, chosen: Value) -> Outcome {
         let ChoiceSource::Rows(list) = chooser.from else { return Ok(chosen) };
-        let id = |word: &Value| Ok(Value::from(self.row(self.find_row(list, &word.to_string())?).id));
+        let id = |word: &Value| Ok(Value::Text(self.sheet.row(self.find_row(list, &word.as_words())?).id.clone()));
         match &chosen {
             Value::List(words) => words.iter().map(id).collect(),
             word if word.truthy() => id(word),

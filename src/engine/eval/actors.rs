@@ -1,5 +1,7 @@
 //! The parts of a step's formula that reach other actors. No cell holds them, so nothing here is cached.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use super::{Eval, Flow, Frame, Key};
@@ -34,30 +36,46 @@ impl Eval<'_> {
         }
     }
 
-    fn stance(&mut self, company: Company, actor: usize, field: Option<FieldId>) -> Flow {
+    /// Looks at one of the fields by which an actor takes part.
+    #[inline(always)]
+    fn stance<T>(
+        &mut self,
+        company: Company,
+        actor: usize,
+        field: Option<FieldId>,
+        look: impl FnOnce(&Value) -> T,
+    ) -> Flow<T> {
         match field.map(|field| Key::Seen(field.into())) {
-            None => Ok(Value::Blank),
-            Some(key) if actor == company.me => self.read(key),
-            Some(key) => Ok(company.actors[actor].state.read(key)?),
+            None => Ok(look(&Value::Blank)),
+            Some(key) if actor == company.me => self.peek(key).map(look),
+            Some(key) => Ok(company.actors[actor].state.peek(key, look)?),
         }
     }
 
-    pub(super) fn abroad(&mut self, actor: &Expr, id: &Name, prop: Option<&Name>, frame: &mut Frame) -> Flow {
+    pub(super) fn abroad(
+        &mut self,
+        actor: &Expr,
+        id: &Name,
+        prop: Option<&Name>,
+        own: Option<FieldId>,
+        frame: &mut Frame,
+    ) -> Flow {
         let company = company(frame)?;
         let Some(actor) = company.find(&self.eval(actor, frame)?)? else { return Ok(Value::Blank) };
         let (name, state) = (&company.actors[actor].name, &company.actors[actor].state);
         let lacks = |what: &str, id: &Name| Fault::new(format!("{name} has no {what} named `{id}`"));
-        let field = state.program().find(id).ok_or_else(|| lacks("field", id))?;
+        let own = own.filter(|_| Arc::ptr_eq(state.program(), &self.sheet.program));
+        let field = own.or_else(|| state.program().find(id)).ok_or_else(|| lacks("field", id))?;
         let named = |prop: &Name| state.program().property(prop).ok_or_else(|| lacks("property", prop));
         let prop = prop.map_or(Ok(Prop::Value), named)?;
         Ok(state.portable(self.field_of(company, actor, field, prop)?))
     }
 
     pub fn position(&mut self, company: Company, actor: usize) -> Flow<Point> {
-        let stance = company.actors[actor].stance;
+        let stance = &company.actors[actor].stance;
         Ok(Point {
-            x: self.stance(company, actor, stance.x)?.number()?,
-            y: self.stance(company, actor, stance.y)?.number()?,
+            x: self.stance(company, actor, stance.x, Value::number)??,
+            y: self.stance(company, actor, stance.y, Value::number)??,
         })
     }
 
@@ -72,9 +90,11 @@ impl Eval<'_> {
     }
 
     pub fn side(&mut self, company: Company, actor: usize) -> Flow {
-        Ok(match self.stance(company, actor, company.actors[actor].stance.side)? {
-            side if side.truthy() || matches!(side, Value::Number(_) | Value::Bool(_)) => side,
-            _ => company.name(actor),
+        self.stance(company, actor, company.actors[actor].stance.side, |side| {
+            match side.truthy() || matches!(side, Value::Number(_) | Value::Bool(_)) {
+                true => side.clone(),
+                false => company.name(actor),
+            }
         })
     }
 
@@ -86,7 +106,7 @@ impl Eval<'_> {
     }
 
     pub fn is_out(&mut self, company: Company, actor: usize) -> Flow<bool> {
-        Ok(self.stance(company, actor, company.actors[actor].stance.out)?.truthy())
+        self.stance(company, actor, company.actors[actor].stance.out, Value::truthy)
     }
 
     /// Those who are not out: the allies, the enemies, or both.
@@ -94,7 +114,8 @@ impl Eval<'_> {
         let mut found = Actors::new();
         for actor in 0..company.actors.len() {
             if !self.is_out(company, actor)?
-                && (allied.is_none() || allied == Some(self.are_allies(company, company.me, actor)?))
+                && (allied.is_none()
+                    || allied == Some(actor == company.me || self.are_allies(company, company.me, actor)?))
             {
                 found.push(actor);
             }
@@ -115,7 +136,8 @@ impl Eval<'_> {
 
     pub(super) fn survey(&mut self, survey: Survey, args: &[Expr], frame: &mut Frame) -> Flow {
         let company = company(frame)?;
-        let args: SmallVec<[Value; 2]> = args.iter().map(|arg| self.eval(arg, frame)).collect::<Flow<_>>()?;
+        let mut arg = |index: usize| args.get(index).map(|arg| self.eval(arg, frame)).transpose();
+        let (first, second) = (arg(0)?.unwrap_or_default(), arg(1)?);
         let names = |actors: Actors| -> Value { actors.into_iter().map(|actor| company.name(actor)).collect() };
         Ok(match survey {
             Survey::Me => company.name(company.me),
@@ -123,18 +145,20 @@ impl Eval<'_> {
             Survey::Allies => names(self.standing(company, Some(true))?),
             Survey::Enemies => names(self.standing(company, Some(false))?),
             Survey::Nearest => {
-                self.nearest(company, &company.find_all(&args[0])?)?.map_or(Value::Blank, |actor| company.name(actor))
+                self.nearest(company, &company.find_all(&first)?)?.map_or(Value::Blank, |actor| company.name(actor))
             }
-            Survey::Point => Point { x: args[0].number()?, y: args[1].number()? }.into(),
+            Survey::Point => Point { x: first.number()?, y: second.unwrap_or_default().number()? }.into(),
             Survey::Distance => {
-                let from = match args.get(1) {
+                let from = match &second {
                     Some(from) => self.point(company, from)?,
                     None => Some(self.position(company, company.me)?),
                 };
-                from.zip(self.point(company, &args[0])?).map_or(Value::Blank, |(from, to)| from.distance(to).into())
+                from.zip(self.point(company, &first)?).map_or(Value::Blank, |(from, to)| from.distance(to).into())
             }
-            Survey::Toward => match self.point(company, &args[0])? {
-                Some(goal) => self.position(company, company.me)?.toward(goal, args[1].number()?).into(),
+            Survey::Toward => match self.point(company, &first)? {
+                Some(goal) => {
+                    self.position(company, company.me)?.toward(goal, second.unwrap_or_default().number()?).into()
+                }
                 None => Value::Blank,
             },
         })

@@ -1,10 +1,12 @@
 //! What each kind of cell is worth.
 
-use super::{Eval, Flow, Frame, Key};
+use smallvec::SmallVec;
+
+use super::{CellId, Eval, Flow, Frame, Key, direct::Direct};
 use crate::{
     engine::{
         Place, Prop, Subject,
-        program::{ChoiceSource, Chooser, Formula, TypeQuery, label_from},
+        program::{Aliased, ChoiceSource, Chooser, Formula, TypeQuery, label_from},
         sheet::Input,
     },
     formula::{Fault, Function, Num, RowId, Value, format_value},
@@ -21,25 +23,48 @@ pub enum Base<'a> {
 }
 
 impl<'a> Eval<'a> {
-    pub(super) fn compute(&mut self, key: &Key) -> Flow {
-        match *key {
+    #[inline]
+    pub(super) fn compute(&mut self, id: CellId) -> Flow {
+        match self.graph.key(id) {
             Key::Input(_) => Ok(Value::Blank),
-            Key::Seen(place) if self.is_enabled(place)? => self.value(place),
-            Key::Seen(_) => Ok(Value::Blank),
+            Key::Seen(place) => self.compute_seen(place),
             Key::Enabled(field) => self.enabled(field.into()).map(Value::from),
             Key::Prop(place, prop) => self.property(place, prop),
             Key::Present(row) => self.is_brought(row).map(Value::from),
             Key::PresentRows(list) => self.rows_where(list, Self::is_present),
             Key::ActiveRows(list) => self.rows_where(list, Self::is_row_active),
-            Key::Picks(holder, ref choice) => self.picks(holder, choice),
+            Key::Picks(holder, choice) => {
+                let choice = self.graph.index.names(choice);
+                self.picks(holder, &choice[0])
+            }
             Key::Modifier(modifier, prop, target) => {
                 self.depend(Input::Modifier(modifier));
                 self.resolve(Subject::Modifier(modifier, prop, target), &[], None)
             }
-            Key::ByType(ref query) => match &**query {
-                (TypeQuery::Without, place, prop, types) => self.resolve(Subject::Cell(*place, *prop), types, None),
-                (TypeQuery::Bonus, place, prop, types) => self.bonus(Subject::Cell(*place, *prop), types),
-            },
+            Key::ByType(query, place, prop, types) => {
+                let (subject, types) = (Subject::Cell(place, prop), self.graph.index.names(types));
+                match query {
+                    TypeQuery::Without => self.resolve(subject, &types, None),
+                    TypeQuery::Bonus => self.bonus(subject, &types),
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn compute_seen(&mut self, place: Place) -> Flow {
+        if place.row.is_none() && !self.is_enabled(place)? {
+            return Ok(Value::Blank);
+        }
+        match self.direct(place) {
+            Some(Direct::Final(value)) => Ok(value.clone()),
+            Some(Direct::Counted(number)) => self.bounded(place, number).map(Value::from),
+            Some(Direct::Formula(formula)) => {
+                let value = self.formula(formula, &mut Frame::of(place))?;
+                self.finish(place, value)
+            }
+            None if place.row.is_some() && !self.enabled(place)? => Ok(Value::Blank),
+            None => self.value(place),
         }
     }
 
@@ -120,9 +145,15 @@ impl<'a> Eval<'a> {
             && self.sheet.stored(place).is_none_or(|stored| stored.switches.is_empty())
     }
 
+    #[inline(never)]
     fn property(&mut self, place: Place, prop: Prop) -> Flow {
         if prop == Prop::Text {
             return self.text(place).map(Value::from);
+        }
+        if matches!((prop, place.row), (Prop::Value | Prop::Base, Some(_)))
+            && let Some(Direct::Final(value)) = self.direct(place)
+        {
+            return Ok(value.clone());
         }
         if let Some(behind) = self.behind(place, prop)? {
             return behind.map_or(Ok(Value::Blank), |(place, prop)| self.shown(place, prop));
@@ -184,15 +215,19 @@ impl<'a> Eval<'a> {
     }
 
     /// For an alias, the cell that it stands for, if its row is there.
+    #[inline]
     fn behind(&mut self, place: Place, prop: Prop) -> Flow<Option<Option<(Place, Prop)>>> {
-        let Some(aliased) = self.program[place.field].alias.as_ref().filter(|_| !prop.is_own()) else {
-            return Ok(None);
-        };
-        let aliased = aliased.clone()?;
+        match self.program[place.field].alias.as_ref().filter(|_| !prop.is_own()) {
+            Some(aliased) => self.follow(aliased.as_ref().map_err(Fault::clone)?, place, prop).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    fn follow(&mut self, aliased: &Aliased, place: Place, prop: Prop) -> Flow<Option<(Place, Prop)>> {
         self.program[aliased.field].list.into_iter().for_each(|list| self.depend(Input::Rows(list)));
-        let Some(behind) = self.sheet.place_of(aliased.field, &aliased.row, place.row) else { return Ok(Some(None)) };
+        let Some(behind) = self.sheet.place_of(aliased.field, &aliased.row, place.row) else { return Ok(None) };
         let is_there = behind.row.map_or(Ok(true), |row| self.is_present(row))?;
-        Ok(Some(is_there.then_some((behind, if prop == Prop::Value { aliased.prop } else { prop }))))
+        Ok(is_there.then_some((behind, if prop == Prop::Value { aliased.prop } else { prop })))
     }
 
     fn value(&mut self, place: Place) -> Flow {
@@ -216,15 +251,15 @@ impl<'a> Eval<'a> {
 
     /// What chosen ids read as: themselves, their fields' values, or their rows.
     pub(super) fn chosen(&mut self, chooser: &Chooser, ids: &Value) -> Flow {
-        let mut values = Vec::new();
+        let mut values = SmallVec::<[Value; 2]>::new();
         for id in ids.items() {
             match chooser.from {
                 ChoiceSource::Words | ChoiceSource::Configurations(_) => values.push(id.clone()),
-                ChoiceSource::Fields => values.push(self.seen(self.program.require(&id.to_string())?.into())?),
-                ChoiceSource::Rows(list) => values.extend(self.active_row(list, &id.to_string())?.map(Value::Row)),
+                ChoiceSource::Fields => values.push(self.seen(self.program.require(&id.as_words())?.into())?),
+                ChoiceSource::Rows(list) => values.extend(self.active_row(list, &id.as_words())?.map(Value::Row)),
             }
         }
-        Ok(if chooser.multiple { Value::List(values.into()) } else { values.pop().unwrap_or_default() })
+        Ok(if chooser.multiple { values.into_iter().collect() } else { values.pop().unwrap_or_default() })
     }
 
     /// Where the value before modifiers comes from. A hand override is not a base.
@@ -388,22 +423,22 @@ fn as_problem(value: Value) -> Value {
 
 /// Chosen ids as the options spell them. A modifier may add a word that is no option.
 fn tidy_choices(chooser: &Chooser, value: &Value) -> Result<Value, Fault> {
-    let mut ids: Vec<Value> = Vec::new();
+    let mut ids = SmallVec::<[Value; 2]>::new();
     for item in value.items().iter().filter(|item| !matches!(item, Value::Text(text) if text.is_empty())) {
         let word = match item {
-            Value::Text(_) | Value::Number(_) | Value::Bool(_) => item.to_string(),
+            Value::Text(_) | Value::Number(_) | Value::Bool(_) => item.as_words(),
             _ => return Err(item.is_not("the id of a choice")),
         };
         let id = match chooser.from {
             ChoiceSource::Fields => Value::Text(chooser.require(&word)?.id.clone()),
-            _ => chooser.find(&word).map_or(word.into(), |option| Value::Text(option.id.clone())),
+            _ => chooser.find(&word).map_or_else(|| Value::from(&*word), |option| Value::Text(option.id.clone())),
         };
         if !ids.contains(&id) {
             ids.push(id);
         }
     }
     match (chooser.multiple, ids.len()) {
-        (true, _) => Ok(Value::List(ids.into())),
+        (true, _) => Ok(ids.into_iter().collect()),
         (false, 0 | 1) => Ok(ids.pop().unwrap_or_default()),
         (false, _) => Err(Fault::new("only one can be chosen here")),
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::{Eval, Flow, Key, Stop};
 use crate::{
     engine::{
-        Bindings, Company, Place,
-        program::{Expr, FoldExpr, Formula, Op, Scope},
+        Bindings, Company, Place, Prop,
+        program::{CellRef, Expr, FoldExpr, Formula, Op, Scope},
         sheet::Owner,
     },
     formula::{
@@ -32,6 +32,7 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
+    #[inline]
     pub fn of_step(bindings: &'a Bindings, first_local: usize, company: Option<Company<'a>>) -> Self {
         let Bindings { row, target, values } = bindings;
         Self { holder: *row, target: *target, company, variables: values, first_local, ..Self::default() }
@@ -41,13 +42,16 @@ impl<'a> Frame<'a> {
         Self { is_code: true, ..Self::default() }
     }
 
-    fn local(&self, slot: usize) -> Value {
+    /// `None` for a slot that is not bound yet.
+    #[inline]
+    pub(super) fn local(&self, slot: usize) -> Option<&Value> {
         match slot.checked_sub(self.first_local) {
-            Some(index) => self.locals[index].clone(),
-            None => self.variables.get(slot).cloned().unwrap_or_default(),
+            Some(index) => self.locals.get(index),
+            None => Some(self.variables.get(slot).unwrap_or(&Value::Blank)),
         }
     }
 
+    #[inline]
     pub fn of(place: Place) -> Self {
         Self { holder: Some(place), ..Self::default() }
     }
@@ -64,6 +68,17 @@ pub(super) fn row_value(row: Option<RowId>) -> Value {
 impl Eval<'_> {
     #[inline]
     pub fn formula(&mut self, formula: &Formula, frame: &mut Frame) -> Flow {
+        if let Op::Constant(value @ (Value::Number(_) | Value::Bool(_) | Value::Text(_))) = &formula.expr.op {
+            return Ok(value.clone());
+        }
+        match self.glance(&formula.expr, frame, |glance, expr| glance.value(expr)) {
+            Some(value) => Ok(value),
+            None => self.in_full(formula, frame),
+        }
+    }
+
+    /// The same where a glance is not enough.
+    pub fn in_full(&mut self, formula: &Formula, frame: &mut Frame) -> Flow {
         self.eval(&formula.expr, frame).map_err(|stop| stop.map(|fault| fault.in_formula(&formula.text)))
     }
 
@@ -74,6 +89,9 @@ impl Eval<'_> {
     }
 
     pub(super) fn certain(&mut self, test: &Expr, frame: &mut Frame) -> Flow<bool> {
+        if let Some(holds) = self.glance(test, frame, |glance, expr| glance.truth(expr)) {
+            return Ok(holds);
+        }
         match self.test(test, frame)? {
             Value::Dice(_) => {
                 Err(Fault::new("a condition cannot depend on a roll").hint("use `mean`").at(test.span).into())
@@ -83,6 +101,7 @@ impl Eval<'_> {
     }
 
     /// A value in the place of a test. A field that holds dice is simply not blank: `worn and damage`.
+    #[inline]
     pub fn test(&mut self, expr: &Expr, frame: &mut Frame) -> Flow {
         Ok(match (self.eval(expr, frame)?, &expr.op) {
             (Value::Dice(dice), Op::Read(..) | Op::TargetColumn(_) | Op::TargetProp(_) | Op::FieldsProp(..))
@@ -112,19 +131,22 @@ impl Eval<'_> {
         }
     }
 
+    /// Half of all expressions are a number or the name of a field, and need no call.
+    #[inline]
     pub(super) fn eval(&mut self, expr: &Expr, frame: &mut Frame) -> Flow {
-        self.depth += 1;
-        let result = self.op(&expr.op, frame);
-        self.depth -= 1;
-        result.map_err(|stop| stop.map(|fault| fault.at(expr.span)))
+        match expr.op {
+            Op::Constant(Value::Number(number)) => Ok(number.into()),
+            Op::Read(CellRef { field, row: None }, Prop::Value) => self.read(Key::Seen(field.into())),
+            _ => self.op(expr, frame),
+        }
     }
 
     /// Each arm that recurses is a call, to keep this frame small.
-    fn op(&mut self, op: &Op, frame: &mut Frame) -> Flow {
-        match op {
-            Op::Constant(value) => Ok(value.clone().checked()?),
-            Op::Fail(fault) => Err(fault.clone().into()),
-            Op::Local(slot) => Ok(frame.local(*slot)),
+    fn op(&mut self, expr: &Expr, frame: &mut Frame) -> Flow {
+        self.depth += 1;
+        let mut result = match &expr.op {
+            Op::Constant(value) => value.clone().checked().map_err(Stop::from),
+            Op::Local(slot) => Ok(frame.local(*slot).cloned().unwrap_or_default()),
             Op::Read(cell, prop) => self.read_cell(cell, *prop, frame),
             Op::Chain(first, rest) => self.chain(first, rest, frame),
             Op::Unary(op, operand) => self.unary(*op, operand, frame),
@@ -133,16 +155,24 @@ impl Eval<'_> {
             Op::Let(name, parts) => self.bind(name, parts, frame),
             Op::Lookup(table, key, default) => self.lookup(table, key, default.as_deref(), frame),
             Op::Fold(fold) => self.fold(fold, frame),
+            Op::Rows(list) => self.read(Key::ActiveRows(*list)),
+            Op::Abroad(actor, id, prop, field) => self.abroad(actor, id, prop.as_ref(), *field, frame),
             op => self.rarer_op(op, frame),
+        };
+        self.depth -= 1;
+        if let Err(Stop::Fault(fault)) = &mut result {
+            fault.mark(expr.span);
         }
+        result
     }
 
+    #[inline(never)]
     fn rarer_op(&mut self, op: &Op, frame: &mut Frame) -> Flow {
         match op {
+            Op::Fail(fault) => Err(fault.clone().into()),
             Op::This => Ok(row_value(frame.holder.and_then(|place| place.row))),
             Op::TargetRow => Ok(row_value(frame.target.and_then(|place| place.row))),
             Op::Row(list, id) => self.active_row(*list, id).map(row_value),
-            Op::Rows(list) => self.read(Key::ActiveRows(*list)),
             Op::TargetProp(prop) => frame.target.map_or(Ok(Value::Blank), |place| self.read_place(place, *prop, true)),
             Op::TargetColumn(name) => {
                 self.target_cell(name, frame).map_or(Ok(Value::Blank), |place| self.seen_inside(place))
@@ -159,7 +189,6 @@ impl Eval<'_> {
                 }
             }
             Op::Fill(text) => self.fill_codes(text, frame),
-            Op::Abroad(actor, field, prop) => self.abroad(actor, field, prop.as_ref(), frame),
             Op::Survey(survey, args) => self.survey(*survey, args, frame),
             Op::Modifier(id, prop) => self.named_modifier(id, *prop),
             Op::Choice { holder, choice, ids } => self.picked(holder.as_ref(), choice, *ids, frame),
@@ -182,7 +211,7 @@ impl Eval<'_> {
                 let items = list.items().iter().map(each).collect::<Flow>()?;
                 Ok(frame.effort.built(items)?)
             }
-            Op::ByType(query, cell, prop, types) => self.by_type(*query, cell, *prop, types, frame),
+            Op::ByType(query, prop, cell, types) => self.by_type(*query, cell, *prop, types, frame),
             Op::Dice(term) => Ok(Dice::term(term.try_map(|number| self.eval(number, frame))?)?),
             Op::Label(inner, label) => match self.eval(inner, frame)? {
                 dice @ Value::Dice(_) => Ok(Dice::of(Chance::Label(dice, label.clone()))?),
@@ -192,27 +221,29 @@ impl Eval<'_> {
         }
     }
 
+    #[inline(never)]
     fn unary(&mut self, op: UnaryOp, operand: &Expr, frame: &mut Frame) -> Flow {
         let value = if op == UnaryOp::Not { self.test(operand, frame)? } else { self.number(operand, frame)? };
         Ok(op.apply(value)?)
     }
 
+    #[inline]
     fn number(&mut self, expr: &Expr, frame: &mut Frame) -> Flow {
         let value = self.eval(expr, frame)?;
         self.amount(value)
     }
 
+    #[inline(never)]
     fn chain(&mut self, first: &Expr, rest: &[(BinaryOp, Expr)], frame: &mut Frame) -> Flow {
         let level = rest.first().map_or(0, |(op, _)| op.precedence());
-        let is_logic = level <= BinaryOp::And.precedence();
-        let operand = if is_logic {
-            Self::test
-        } else if level >= BinaryOp::Add.precedence() {
-            Self::number
-        } else {
-            Self::eval
-        };
-        let mut left = operand(self, first, frame)?;
+        if level <= BinaryOp::And.precedence() {
+            return self.logic(first, rest, frame);
+        }
+        let is_arithmetic = level >= BinaryOp::Add.precedence();
+        let mut left = self.eval(first, frame)?;
+        if is_arithmetic && matches!(left, Value::Text(_)) {
+            left = self.written_amount(left)?;
+        }
         // Labelled numbers keep their labels if the sum turns out to hold dice.
         let mut labelled = Vec::new();
         let mut note = |op, expr: &Expr, value: &Value| {
@@ -224,11 +255,10 @@ impl Eval<'_> {
         };
         note(BinaryOp::Add, first, &left);
         for (op, next) in rest {
-            if let Some(settled) = op.settled_by(&left) {
-                return Ok(settled);
+            let mut right = self.eval(next, frame)?;
+            if is_arithmetic && matches!(right, Value::Text(_)) {
+                right = self.written_amount(right)?;
             }
-            let right = operand(self, next, frame);
-            let right = if is_logic && left.is_dice() { deferred(right)? } else { right? };
             note(*op, next, &right);
             left = op.apply(left, right).map_err(|fault| fault.at(first.span.to(next.span)))?;
             if *op == BinaryOp::Join {
@@ -247,6 +277,22 @@ impl Eval<'_> {
         Ok(sum.finish()?)
     }
 
+    /// A chain of `and` or `or`.
+    #[inline(never)]
+    fn logic(&mut self, first: &Expr, rest: &[(BinaryOp, Expr)], frame: &mut Frame) -> Flow {
+        let mut left = self.test(first, frame)?;
+        for (op, next) in rest {
+            if let Some(settled) = op.settled_by(&left) {
+                return Ok(settled);
+            }
+            let right = self.test(next, frame);
+            let right = if left.is_dice() { deferred(right)? } else { right? };
+            left = op.apply(left, right).map_err(|fault| fault.at(first.span.to(next.span)))?;
+        }
+        Ok(left)
+    }
+
+    #[inline(never)]
     fn call(&mut self, function: Function, args: &[Expr], frame: &mut Frame) -> Flow {
         let mut values = smallvec::SmallVec::<[Value; 3]>::new();
         for arg in args {
@@ -262,6 +308,7 @@ impl Eval<'_> {
         Ok(frame.effort.built(function.apply(&values)?)?)
     }
 
+    #[inline(never)]
     fn branch(&mut self, [test, then, otherwise]: &[Expr; 3], frame: &mut Frame) -> Flow {
         match self.test(test, frame)? {
             test @ Value::Dice(_) => {
@@ -284,6 +331,7 @@ impl Eval<'_> {
         result
     }
 
+    #[inline(never)]
     fn bind(&mut self, name: &Arc<str>, [value, body]: &[Expr; 2], frame: &mut Frame) -> Flow {
         let value = self.eval(value, frame)?;
         if !value.is_dice() {
@@ -296,6 +344,7 @@ impl Eval<'_> {
         }
     }
 
+    #[inline(never)]
     fn lookup(&mut self, table: &Arc<Table>, key: &Expr, default: Option<&Expr>, frame: &mut Frame) -> Flow {
         match (self.eval(key, frame)?, default) {
             (key @ Value::Dice(_), _) => {
@@ -307,6 +356,7 @@ impl Eval<'_> {
         }
     }
 
+    #[inline(never)]
     fn fold(&mut self, over: &FoldExpr, frame: &mut Frame) -> Flow {
         let list = self.eval(&over.list, frame)?;
         let separator = match &over.separator {

@@ -9,9 +9,12 @@
 mod actors;
 mod cells;
 mod codes;
+mod direct;
 mod formula;
+mod glance;
 mod graph;
 mod holdings;
+mod key;
 mod modifiers;
 mod owners;
 mod paths;
@@ -19,14 +22,17 @@ mod stacking;
 
 pub(super) use cells::Base;
 pub(super) use formula::Frame;
+pub(super) use glance::{Glance, Look};
 use graph::Freshness;
-pub(super) use graph::{CellId, Graph, Key};
+pub(super) use graph::Graph;
+pub(super) use key::{Aside, CellId, Key};
 pub(super) use modifiers::Trace;
 pub(super) use stacking::Line;
 pub use stacking::Status;
 
 use super::{
-    ModifierId, Program, Prop,
+    ModifierId, Name, Place, Program, Prop,
+    program::Expr,
     sheet::{Input, Sheet},
 };
 use crate::formula::{Fault, Outcome, Value};
@@ -87,6 +93,16 @@ impl<'a> Eval<'a> {
         }
     }
 
+    /// The same for one cell.
+    #[inline]
+    pub fn answer<'g>(sheet: &Sheet, graph: &'g mut Graph, key: Key) -> &'g Value {
+        let id = graph.cell(key);
+        if graph[id].freshness != Freshness::Fresh {
+            Eval { sheet, program: &sheet.program, graph, depth: 0 }.settle(id);
+        }
+        &graph[id].value
+    }
+
     #[inline(always)]
     fn depend(&mut self, input: impl Into<Input>) {
         let cell = self.graph.cell(Key::Input(input.into()));
@@ -98,7 +114,26 @@ impl<'a> Eval<'a> {
         Ok(self.peek(key)?.clone())
     }
 
-    /// The same without a copy.
+    /// The ids picked in a choice.
+    pub fn read_picks(&mut self, holder: Place, choice: &Name) -> Flow {
+        let choice = self.graph.index.words(std::slice::from_ref(choice));
+        self.read(Key::Picks(holder, choice))
+    }
+
+    /// What a glance sees, with its reads noted if it sees anything.
+    #[inline]
+    fn glance<T>(&mut self, expr: &Expr, frame: &Frame, look: Look<T>) -> Option<T> {
+        let mut reads = std::mem::take(&mut self.graph.reads);
+        let mark = reads.len();
+        let seen = look(&mut Glance::new(self.sheet, self.graph, frame, Some(&mut reads)), expr);
+        if seen.is_none() {
+            reads.truncate(mark);
+        }
+        self.graph.reads = reads;
+        seen
+    }
+
+    /// A read without a copy.
     #[inline(always)]
     fn peek(&mut self, key: Key) -> Flow<&Value> {
         let id = self.graph.cell(key);
@@ -128,59 +163,32 @@ impl<'a> Eval<'a> {
     fn settle(&mut self, cell: CellId) {
         let floor = self.graph.stack.len();
         self.depth += CELL_DEPTH;
-        let mut next = Some(cell);
-        loop {
-            if let Some(cell) = next {
-                self.graph[cell].busy = true;
-                self.graph.stack.push((cell, 0));
-            }
-            let Some(&(top, _)) = self.graph.stack[floor..].last() else { break };
-            next = self.refresh(top);
-            if next.is_none() {
-                self.graph[top].busy = false;
-                self.graph.stack.pop();
-            }
+        self.graph.enter(cell);
+        while let Some(stale) = self.graph.next_stale(floor) {
+            self.refresh(stale);
         }
         self.depth -= CELL_DEPTH;
     }
 
-    /// Makes the top of the stack fresh, or names the cell that it must wait for.
-    fn refresh(&mut self, id: CellId) -> Option<CellId> {
-        let (top, graph) = (self.graph.stack.len() - 1, &mut *self.graph);
-        if graph[id].freshness == Freshness::Doubtful {
-            let (cell, checked) = (&graph[id], graph.stack[top].1);
-            let is_suspect = |&read: &CellId| {
-                let read = &graph[read];
-                read.freshness != Freshness::Fresh || read.busy || read.changed_at > cell.verified_at
-            };
-            let Some(offset) = cell.reads[checked..].iter().position(is_suspect) else {
-                (graph[id].freshness, graph[id].verified_at) = (Freshness::Fresh, graph.revision);
-                return None;
-            };
-            let read = cell.reads[checked + offset];
-            graph.stack[top].1 = checked + offset;
-            if graph[read].freshness != Freshness::Fresh && !graph[read].busy {
-                return Some(read);
-            }
-            graph[id].freshness = Freshness::Stale;
-        }
-        let (key, mark) = (graph[id].key.clone(), graph.reads.len());
-        let mut value = match self.compute(&key) {
+    /// Computes the top of the stack, or puts on it the cell that it must wait for.
+    #[inline(never)]
+    fn refresh(&mut self, id: CellId) {
+        let mark = self.graph.reads.len();
+        let mut value = match self.compute(id) {
             Ok(value) => value,
-            Err(Stop::Fault(fault)) => Value::Error(fault.arose_in(|| self.describe(&key))),
+            Err(Stop::Fault(fault)) => Value::Error(fault.arose_in(|| self.describe(self.graph.key(id)))),
             Err(Stop::Waiting(cell)) => {
                 self.graph.reads.truncate(mark);
-                return Some(cell);
+                return self.graph.enter(cell);
             }
         };
         self.graph.holdings.admit(id, &mut value);
         self.graph.finish(id, value, mark);
-        None
     }
 
     fn name_loop(&self, start: CellId) -> Fault {
         let members = self.graph.stack.iter().skip_while(|(cell, _)| *cell != start);
-        let mut path: Vec<String> = members.map(|(cell, _)| self.describe(&self.graph[*cell].key)).collect();
+        let mut path: Vec<String> = members.map(|(cell, _)| self.describe(self.graph.key(*cell))).collect();
         path.dedup();
         if path.len() > 1 && path.first() == path.last() {
             path.pop();
@@ -194,19 +202,20 @@ impl<'a> Eval<'a> {
     }
 
     /// The path by which a user knows the cell.
-    fn describe(&self, key: &Key) -> String {
+    fn describe(&self, key: Key) -> String {
         let sheet = self.sheet;
         match key {
             Key::Input(_) => String::new(),
-            Key::Seen(place) | Key::Prop(place, Prop::Choice) => sheet.path(*place, Prop::Value),
-            Key::Prop(place, prop) => sheet.path(*place, *prop),
-            Key::Present(row) => sheet.path(sheet.row_place(*row), Prop::Value),
+            Key::Seen(place) | Key::Prop(place, Prop::Choice) => sheet.path(place, Prop::Value),
+            Key::Prop(place, prop) | Key::ByType(_, place, prop, _) => sheet.path(place, prop),
+            Key::Present(row) => sheet.path(sheet.row_place(row), Prop::Value),
             Key::PresentRows(field) | Key::ActiveRows(field) | Key::Enabled(field) => {
-                sheet.path((*field).into(), Prop::Value)
+                sheet.path(field.into(), Prop::Value)
             }
-            Key::Picks(holder, choice) => format!("{}.{choice}", sheet.path(*holder, Prop::Value)),
-            Key::Modifier(modifier, prop, _) => format!("{}.{}", self.describe_modifier(*modifier), prop.name()),
-            Key::ByType(query) => sheet.path(query.1, query.2),
+            Key::Picks(holder, choice) => {
+                format!("{}.{}", sheet.path(holder, Prop::Value), self.graph.index.names(choice)[0])
+            }
+            Key::Modifier(modifier, prop, _) => format!("{}.{}", self.describe_modifier(modifier), prop.name()),
         }
     }
 

@@ -12,7 +12,7 @@ use crate::{
     engine::{
         ModProp, ModifierId, Name, Place, Prop, Subject,
         program::{Aim, Aiming, Amount, Group, Path, Target, operation},
-        sheet::{Home, Input, Instance},
+        sheet::{Input, Instance},
     },
     formula::{BinaryOp, Fault, Value},
     model::{FieldKind, Operation, ValueType},
@@ -91,7 +91,7 @@ impl<'a> Eval<'a> {
             return true;
         }
         self.depend(Input::Field(place.field));
-        !self.sheet.may_be_aimed_at(place.field) && field.tags.is_empty() && !self.sheet.is_row(place)
+        !self.sheet.may_be_aimed_at(place.field) && field.tags.is_empty()
     }
 
     fn hand_override(&mut self, subject: Subject) -> Option<(Place, &'a Value)> {
@@ -141,6 +141,26 @@ impl<'a> Eval<'a> {
                 beaten_by: None,
                 reads: 0..0,
             };
+            // Nothing can change a modifier that has no id or tag, and one fixed target is the one it was filed under.
+            if instance.modifier.groups.is_empty()
+                && matches!(instance.modifier.aiming, Aiming::Fixed(_))
+                && !(by_type || explaining)
+                && let Amount::Formula(formula) = &instance.modifier.value
+            {
+                let (modifier, frame) = (&instance.modifier, &mut Frame::owned_by(&instance.owner, target));
+                if modifier.spec.active != Some(false)
+                    && self.is_owner_active(&instance.owner)?
+                    && self.holds(modifier.when.as_ref(), frame)?
+                {
+                    if let Some(formula) = &modifier.stacking_type {
+                        line.stacking_type = self.formula(formula, frame)?;
+                    }
+                    let value = self.formula(formula, frame)?;
+                    self.set_amount(&mut line, modifier.spec.op, value, subject, base)?;
+                    lines.push(line);
+                }
+                continue;
+            }
             let mut work = |this: &mut Self| -> Flow<bool> {
                 if !this.modifier_prop(id, ModProp::Active, target)?.truthy() {
                     line.status = Status::Inactive;
@@ -183,9 +203,25 @@ impl<'a> Eval<'a> {
     fn fill(&mut self, line: &mut Line, subject: Subject, base: &Value, target: Option<Place>) -> Flow<()> {
         line.stacking_type = self.modifier_prop(line.modifier, ModProp::Type, target)?;
         let value = self.modifier_prop(line.modifier, ModProp::Value, target)?;
-        line.op = match self.modifier_prop(line.modifier, ModProp::Op, target)? {
-            Value::Blank => self.usual_op(subject, base, &value)?,
-            op => operation(&op)?,
+        let op = match self.modifier_prop(line.modifier, ModProp::Op, target)? {
+            Value::Blank => None,
+            op => Some(operation(&op)?),
+        };
+        self.set_amount(line, op, value, subject, base)
+    }
+
+    #[inline]
+    fn set_amount(
+        &mut self,
+        line: &mut Line,
+        op: Option<Operation>,
+        value: Value,
+        subject: Subject,
+        base: &Value,
+    ) -> Flow<()> {
+        line.op = match op {
+            Some(op) => op,
+            None => self.usual_op(subject, base, &value)?,
         };
         line.value = match line.op {
             Operation::Add | Operation::Multiply | Operation::AtLeast | Operation::AtMost => self.amount(value)?,
@@ -209,7 +245,9 @@ impl<'a> Eval<'a> {
         Ok(match (value_type, base) {
             (Some(ValueType::Text | ValueType::Bool), _) | (None, Value::Text(_) | Value::Bool(_)) => Operation::Set,
             (None, Value::List(_)) => Operation::Append,
-            (None, _) if matches!(self.amount(value.clone())?, Value::Text(_)) => Operation::Set,
+            (None, _) if matches!(value, Value::Text(_)) && matches!(self.amount(value.clone())?, Value::Text(_)) => {
+                Operation::Set
+            }
             (Some(ValueType::Date), _) if value.date().is_ok() => Operation::Set,
             _ => Operation::Add,
         })
@@ -222,9 +260,7 @@ impl<'a> Eval<'a> {
             Subject::Cell(place, prop) => (place, prop),
             Subject::Modifier(id, prop, _) => {
                 let groups = sheet.instance(id).into_iter().flat_map(|instance| &instance.modifier.groups);
-                return groups
-                    .map(|group| (self.depend(Input::Group(group.clone())), Aim::Modifiers(group.clone(), prop)).1)
-                    .collect();
+                return groups.map(|group| (self.depend(group), Aim::Modifiers(group.clone(), prop)).1).collect();
             }
         };
         self.depend(place);
@@ -248,7 +284,7 @@ impl<'a> Eval<'a> {
         }
         for aim in &aims {
             if let Aim::Tagged(tag, _) | Aim::TaggedRows(tag, ..) = aim {
-                self.depend(Input::Tag(tag.clone()));
+                self.depend(Input::Tag(tag.digest()));
             }
         }
         aims
@@ -263,35 +299,38 @@ impl<'a> Eval<'a> {
                 continue;
             }
             for group in sheet.instance(filed.modifier).into_iter().flat_map(Instance::redirected) {
-                self.depend(Input::Group(group.clone()));
+                self.depend(group);
                 modifiers.extend(sheet.group(group).iter().map(|&id| (id, true)));
             }
         }
-        modifiers.sort_unstable();
-        modifiers.dedup_by_key(|(id, _)| *id);
         self.put_in_order(&mut modifiers, |(id, _)| *id);
+        modifiers.dedup_by_key(|(id, _)| *id);
         Candidates { aims, modifiers }
     }
 
-    /// Rules before the character's; those without `when` before those with; then by place.
-    fn put_in_order<T>(&mut self, items: &mut [T], id: impl Fn(&T) -> ModifierId) {
+    fn put_in_order<T: Copy + Ord>(&mut self, items: &mut [T], id: impl Fn(&T) -> ModifierId) {
         let sheet = self.sheet;
         if items.len() < 2 {
             return;
         }
-        items.sort_by_cached_key(|item| {
-            let Instance { modifier, owner, home, sequence, .. } = sheet.instance(id(item))?;
-            Some((*home != Home::Rule, modifier.when.is_some(), sheet.place_order(owner.place), *sequence))
-        });
-        let lists = items.iter().filter_map(|item| Some(sheet.row(sheet.instance(id(item))?.owner.place?.row?).list));
-        let mut lists: SmallVec<[_; 4]> = lists.collect();
-        lists.dedup();
-        lists.into_iter().for_each(|list| self.depend(Input::Rows(list)));
+        let mut ranked = SmallVec::<[_; 8]>::new();
+        items.iter().for_each(|item| ranked.push((sheet.rank(id(item)), *item)));
+        ranked.sort_unstable();
+        let mut last = None;
+        for (place, &(_, item)) in items.iter_mut().zip(&ranked) {
+            *place = item;
+            let row = sheet.instance(id(&item)).and_then(|instance| instance.owner.place?.row);
+            if let Some(list) = row.map(|row| sheet.row(row).list).filter(|&list| last.replace(list) != Some(list)) {
+                self.depend(Input::Rows(list));
+            }
+        }
     }
 
     /// Whether any modifier may aim at this property of the modifier.
+    #[inline]
     pub fn is_modified(&mut self, id: ModifierId, prop: ModProp) -> bool {
-        self.is_aimed_at(Subject::Modifier(id, prop, None))
+        let has_groups = self.sheet.instance(id).is_some_and(|instance| !instance.modifier.groups.is_empty());
+        has_groups && self.is_aimed_at(Subject::Modifier(id, prop, None))
     }
 
     pub fn is_aimed_at(&mut self, subject: Subject) -> bool {
@@ -312,7 +351,7 @@ impl<'a> Eval<'a> {
             return Ok(Value::Blank);
         };
         if let Some(group @ Group::Id(name)) = modifier.groups.first() {
-            self.depend(Input::Group(group.clone()));
+            self.depend(group);
             if let Some(value) = self.sheet.modifier_switch(name, prop) {
                 return Ok(value.clone());
             }
@@ -343,7 +382,7 @@ impl<'a> Eval<'a> {
     pub fn first_modifier(&mut self, name: &Name) -> Flow<ModifierId> {
         let group = Group::Id(name.clone());
         let mut members = self.sheet.group(&group).to_vec();
-        self.depend(Input::Group(group));
+        self.depend(&group);
         self.put_in_order(&mut members, |id| *id);
         members.first().copied().ok_or_else(|| Fault::new(format!("no modifier has the id `{name}`")).into())
     }

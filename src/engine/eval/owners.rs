@@ -84,8 +84,12 @@ impl<'a> Eval<'a> {
         Ok(self.is_row_active(row)?.then_some(row))
     }
 
+    #[inline]
     pub fn is_owner_active(&mut self, owner: &Owner) -> Flow<bool> {
-        let Some(place) = owner.place else { return Ok(true) };
+        owner.place.map_or(Ok(true), |place| self.is_active_as(place, owner))
+    }
+
+    fn is_active_as(&mut self, place: Place, owner: &Owner) -> Flow<bool> {
         let among = |ids: Value, id: &str| ids.items().iter().any(|item| same_text(&item.as_words(), id));
         let (is_chosen, with) = match &owner.gate {
             Gate::Open => return self.is_active(place),
@@ -93,10 +97,9 @@ impl<'a> Eval<'a> {
             Gate::Option(option) => {
                 (self.is_active(place)? && among(self.shown(place, Prop::Choice)?, &option.id), &option.with)
             }
-            Gate::Picked(outer, choice, option) => (
-                self.is_owner_active(outer)? && among(self.read(Key::Picks(place, choice.clone()))?, &option.id),
-                &option.with,
-            ),
+            Gate::Picked(outer, choice, option) => {
+                (self.is_owner_active(outer)? && among(self.read_picks(place, choice)?, &option.id), &option.with)
+            }
         };
         Ok(is_chosen && self.is_with(with.as_ref(), place.row)?)
     }

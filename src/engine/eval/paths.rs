@@ -10,7 +10,7 @@ use crate::{
         program::{CellRef, Expr, Op, Relation, TypeQuery},
         sheet::Input,
     },
-    formula::{RowId, Value, fold, same_text},
+    formula::{RowId, Value, same_text},
 };
 
 impl Eval<'_> {
@@ -48,10 +48,12 @@ impl Eval<'_> {
     }
 
     /// The row of a path. It is found even while inactive, so that its properties stay readable.
+    #[inline]
     fn row_of(&mut self, expr: &Expr, frame: &mut Frame) -> Flow<Option<RowId>> {
         match &expr.op {
             Op::Row(list, id) => self.present_row(*list, id),
             Op::This => Ok(frame.holder.and_then(|place| place.row)),
+            Op::Local(slot) => Ok(frame.local(*slot).and_then(Value::as_row)),
             _ => Ok(self.eval(expr, frame)?.as_row()),
         }
     }
@@ -83,7 +85,7 @@ impl Eval<'_> {
         let holder = holder.map_or(Ok(frame.holder), |holder| self.place(holder, frame))?;
         let Some(holder) = holder.map(|holder| self.locate(holder)) else { return Ok(Value::Blank) };
         let Some((choice, _)) = self.choice(holder, name)? else { return Ok(Value::Blank) };
-        let ids = self.read(Key::Picks(holder, name.clone()))?;
+        let ids = self.read_picks(holder, name)?;
         if as_ids { Ok(ids) } else { self.chosen(&choice.chooser, &ids) }
     }
 
@@ -133,9 +135,11 @@ impl Eval<'_> {
         let (sheet, row) = (self.sheet, self.row_of(row, frame)?);
         let tag = self.eval(tag, frame)?;
         let tag = tag.as_words();
-        let tag = fold(tag.trim_start_matches('@').trim());
+        let tag = tag.trim_start_matches('@').trim();
         let mut rows = std::iter::successors(row, |&row| sheet.row(row).source());
-        Ok(rows.any(|row| (self.depend(Input::Row(row)), sheet.row_tags(row).any(|known| **known == *tag)).1).into())
+        Ok(rows
+            .any(|row| (self.depend(Input::Row(row)), sheet.row_tags(row).any(|known| same_text(known, tag))).1)
+            .into())
     }
 
     pub(super) fn by_type(
@@ -155,6 +159,7 @@ impl Eval<'_> {
             names.extend(self.eval(word, frame)?.items().iter().map(|word| Name::new(&word.to_string())));
         }
         let place = self.locate(place);
-        self.read(Key::ByType((query, place, prop, names).into()))
+        let types = self.graph.index.words(&names);
+        self.read(Key::ByType(query, place, prop, types))
     }
 }

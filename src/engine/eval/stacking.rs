@@ -2,6 +2,8 @@
 
 use std::{cmp::Ordering, ops::Range};
 
+use smallvec::SmallVec;
+
 use crate::{
     engine::{ModifierId, Name},
     formula::{BinaryOp, Function, Num, Outcome, Value, compare, dice::mean, same_text},
@@ -43,7 +45,7 @@ fn beat(lines: &mut [Line], loser: usize, status: Status, winner: Option<usize>)
 
 /// Of each type, leaves only the best bonus and the worst penalty, and the strongest factor on each side of 1.
 pub fn outstack(lines: &mut [Line], stacks: &[Name]) -> Outcome<()> {
-    let mut best: Vec<(Name, Operation, bool, usize, Num)> = Vec::new();
+    let mut best = SmallVec::<[(Operation, bool, usize, Num); 4]>::new();
     for index in 0..lines.len() {
         let Line { status: Status::Applied, op: op @ (Operation::Add | Operation::Multiply), .. } = lines[index] else {
             continue;
@@ -51,14 +53,18 @@ pub fn outstack(lines: &mut [Line], stacks: &[Name]) -> Outcome<()> {
         if !lines[index].stacking_type.truthy() {
             continue;
         }
-        let name = Name::new(&lines[index].stacking_type.to_string());
-        if stacks.contains(&name) {
+        let name = lines[index].stacking_type.as_words();
+        let is_its_type = |other: &str| other == name || same_text(other.trim(), name.trim());
+        if stacks.iter().any(|stacking| is_its_type(stacking)) {
             continue;
         }
-        let size = mean(&lines[index].value)?;
+        let size = if let Value::Number(number) = lines[index].value { number } else { mean(&lines[index].value)? };
         let raises = size >= if op == Operation::Add { Num::ZERO } else { Num::ONE };
-        match best.iter_mut().find(|known| (&known.0, known.1, known.2) == (&name, op, raises)) {
-            None => best.push((name, op, raises, index, size)),
+        let rival = best
+            .iter_mut()
+            .find(|known| (known.0, known.1) == (op, raises) && is_its_type(&lines[known.2].stacking_type.as_words()));
+        match rival {
+            None => best.push((op, raises, index, size)),
             Some((.., leader, most)) if size != *most && (size > *most) == raises => {
                 beat(lines, *leader, Status::Outstacked, Some(index));
                 (*leader, *most) = (index, size);
@@ -77,20 +83,22 @@ pub fn outstack(lines: &mut [Line], stacks: &[Name]) -> Outcome<()> {
 
 /// Applies the lines that count, one pass for each priority, and marks those that are overridden.
 pub fn apply(base: Value, lines: &mut [Line], multipliers: Multipliers) -> Outcome {
-    let mut order: Vec<usize> = (0..lines.len()).filter(|&index| lines[index].status == Status::Applied).collect();
-    order.sort_by_key(|&index| (lines[index].priority, lines[index].op));
-    let mut value = base;
-    // Whatever comes before the last `set` leaves no trace.
-    if let Some(at) = order.iter().rposition(|&index| lines[index].op == Operation::Set) {
-        let winner = order[at];
-        order.drain(..=at).take(at).for_each(|loser| beat(lines, loser, Status::Overridden, Some(winner)));
-        value = lines[winner].value.clone();
+    let mut order = SmallVec::<[(i32, Operation, usize); 8]>::new();
+    for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.status == Status::Applied) {
+        order.push((line.priority, line.op, index));
     }
-    let keys: Vec<_> = order.iter().map(|&index| (index, lines[index].priority, lines[index].op)).collect();
-    for step in keys.chunk_by(|a, b| (a.1, a.2) == (b.1, b.2)) {
-        let indexes = step.iter().map(|(index, ..)| *index);
+    order.sort_unstable();
+    let (mut value, mut order) = (base, &order[..]);
+    // Whatever comes before the last `set` leaves no trace.
+    if let Some(at) = order.iter().rposition(|(_, op, _)| *op == Operation::Set) {
+        let (.., winner) = order[at];
+        order[..at].iter().for_each(|&(.., loser)| beat(lines, loser, Status::Overridden, Some(winner)));
+        (value, order) = (lines[winner].value.clone(), &order[at + 1..]);
+    }
+    for step in order.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        let indexes = step.iter().map(|(.., index)| *index);
         let amounts = indexes.clone().map(|index| lines[index].value.clone());
-        value = match step[0].2 {
+        value = match step[0].1 {
             Operation::Add => amounts.into_iter().try_fold(value, |sum, amount| BinaryOp::Add.apply(sum, amount))?,
             Operation::Multiply => BinaryOp::Multiply.apply(value, factor(amounts, multipliers)?)?,
             Operation::AtLeast => bound(value, lines, indexes, Ordering::Greater)?,
@@ -138,7 +146,7 @@ fn bound(
 }
 
 fn same(a: &Value, b: &Value) -> bool {
-    same_text(&a.to_string(), &b.to_string())
+    same_text(&a.as_words(), &b.as_words())
 }
 
 fn append(value: Value, more: Value) -> Outcome {

@@ -129,6 +129,9 @@ pub fn operation(value: &Value) -> Outcome<Operation> {
 }
 
 pub fn accept_as(value_type: ValueType, value: Value) -> Outcome {
+    if value_type == ValueType::Text && matches!(value, Value::Text(_)) {
+        return Ok(value);
+    }
     let text = if let Value::Text(text) = &value { Some(text.trim()) } else { None };
     Ok(match (value_type, text) {
         (ValueType::Text | ValueType::Dice, _) => value.to_string().into(),
@@ -145,6 +148,11 @@ pub fn accept_as(value_type: ValueType, value: Value) -> Outcome {
 impl Chooser {
     /// The ids of the chosen options: one, or a list of them.
     pub fn accept(&self, value: &Value) -> Outcome {
+        if let (Value::Text(id), ChoiceSource::Rows(_), false) = (value, self.from, self.multiple)
+            && id.trim().len() == id.len()
+        {
+            return Ok(value.clone());
+        }
         let mut words: Vec<String> = value.items().iter().map(|item| item.to_string().trim().to_owned()).collect();
         if let [only] = &words[..]
             && self.multiple

@@ -170,7 +170,7 @@ impl Compiler<'_> {
                     return Err(Fault::new(format!("`{name}` starts with a field")).at(args[0].span));
                 };
                 let query = if name == "without" { TypeQuery::Without } else { TypeQuery::Bonus };
-                (Op::ByType(query, cell, prop.unwrap_or(Prop::Value), self.exprs(&args[1..])), Shape::Any)
+                (Op::ByType(query, prop.unwrap_or(Prop::Value), cell, self.exprs(&args[1..]).into()), Shape::Any)
             }
         })
     }

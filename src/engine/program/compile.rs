@@ -11,7 +11,11 @@ use super::{
 };
 use crate::{
     engine::{FieldId, ModProp, Name, Prop},
-    formula::{Fault, Node, Outcome, Span, Syntax, Word, did_you_mean, fold, parse},
+    formula::{
+        Fault, Node, Outcome, Span, Syntax, Word,
+        dice::{Dice, Term},
+        did_you_mean, fold, parse,
+    },
     model::FieldKind,
 };
 
@@ -181,7 +185,7 @@ impl<'a> Compiler<'a> {
             Node::Chain(first, rest) => {
                 Op::Chain(self.expr(first).into(), rest.iter().map(|(op, next)| (*op, self.expr(next))).collect())
             }
-            Node::Dice(term) => Op::Dice(term.try_map(|number| Ok::<_, Fault>(self.expr(number)))?.into()),
+            Node::Dice(term) => dice(term.try_map(|number| Ok::<_, Fault>(self.expr(number)))?),
             Node::Label(inner, label) => Op::Label(self.expr(inner).into(), label.as_str().into()),
         };
         Ok(Meaning::Value(Expr { op, span }, Shape::Any))
@@ -311,7 +315,10 @@ impl<'a> Compiler<'a> {
                 (Op::Choice { holder: None, choice, ids: false }, shape_of(&chooser, false))
             }
             Meaning::Modifier(id) => (Op::Modifier(id, ModProp::Value), Shape::Any),
-            Meaning::Abroad(actor, field, prop) => (Op::Abroad(actor.into(), field, prop), Shape::Any),
+            Meaning::Abroad(actor, id, prop) => {
+                let field = schema.find(&id);
+                (Op::Abroad(actor.into(), id, prop, field), Shape::Any)
+            }
             Meaning::Sheet => return Err(Fault::new("`sheet` needs a field after it").hint("write `sheet.name`")),
             Meaning::Target => match self.scope.target {
                 TargetScope::RowOf(list) => (Op::TargetRow, Shape::Row(list)),
@@ -336,6 +343,14 @@ impl<'a> Compiler<'a> {
     pub fn column_of_item(&self, field: FieldId, prop: Option<Prop>, span: Span) -> Expr {
         let row = Expr { op: Op::Local(self.locals.len()), span };
         Expr { op: Op::Read(CellRef { field, row: Some(row.into()) }, prop.unwrap_or(Prop::Value)), span }
+    }
+}
+
+/// Dice whose numbers are written out are built now.
+fn dice(term: Term<Expr>) -> Op {
+    match term.try_map(|number| number.as_constant().cloned().ok_or(())).map(Dice::term) {
+        Ok(Ok(dice)) if dice.is_dice() => Op::Constant(dice),
+        _ => Op::Dice(term.into()),
     }
 }
 

@@ -20,7 +20,7 @@ impl Formula {
     }
 
     pub fn as_constant(&self) -> Option<&Value> {
-        if let Op::Constant(value) = &self.expr.op { Some(value) } else { None }
+        self.expr.as_constant()
     }
 }
 
@@ -30,6 +30,13 @@ pub struct Expr {
     pub span: Span,
 }
 
+impl Expr {
+    /// Dice are none, though they may be built once and for all.
+    pub fn as_constant(&self) -> Option<&Value> {
+        if let Op::Constant(value) = &self.op { Some(value).filter(|value| !value.is_dice()) } else { None }
+    }
+}
+
 /// A field, or a column of the row that an expression yields.
 #[derive(Debug)]
 pub struct CellRef {
@@ -37,7 +44,9 @@ pub struct CellRef {
     pub row: Option<Box<Expr>>,
 }
 
+/// A plain tag is quicker to read than one hidden in a field. The small fields come first, to stand beside it.
 #[derive(Debug)]
+#[repr(u8)]
 pub enum Op {
     Constant(Value),
     /// What could not be compiled. It is an error only if it is reached.
@@ -53,9 +62,9 @@ pub enum Op {
     Modifier(Name, ModProp),
     /// What is picked in a choice of the given holder, or of the formula's own.
     Choice {
+        ids: bool,
         holder: Option<CellRef>,
         choice: Name,
-        ids: bool,
     },
     This,
     TargetRow,
@@ -76,13 +85,13 @@ pub enum Op {
     Lookup(Arc<Table>, Box<Expr>, Option<Box<Expr>>),
     /// A text with the template's codes filled in.
     Fill(Box<Expr>),
-    ByType(TypeQuery, CellRef, Prop, Vec<Expr>),
+    ByType(TypeQuery, Prop, CellRef, Box<[Expr]>),
     Dice(Box<Term<Expr>>),
     /// Dice that the template has named, as it wrote them.
     NamedDice(Value),
     Label(Box<Expr>, Arc<str>),
-    /// A field of the actor that the expression yields, and perhaps a property of it.
-    Abroad(Box<Expr>, Name, Option<Name>),
+    /// A field of the actor that the expression yields, and perhaps a property of it. Last is that field on this sheet.
+    Abroad(Box<Expr>, Name, Option<Name>, Option<FieldId>),
     Survey(Survey, Vec<Expr>),
 }
 

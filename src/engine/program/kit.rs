@@ -104,6 +104,8 @@ pub struct Package {
 #[derive(Debug)]
 pub struct Entry {
     pub id: Arc<str>,
+    /// Its id as it is compared.
+    pub key: Name,
     pub name: Arc<str>,
     pub spec: Sourced<RowSpec>,
     pub tags: Vec<Name>,

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Builder, Catalogue, Entry, Kit, Logic, Modifier, Package, Path, Program, RowPick, Schema, Scope, Sigil, label_from,
-    tags,
+    Builder, Catalogue, Entry, Field, Kit, Logic, Modifier, Package, Path, Program, RowPick, Schema, Scope, Sigil,
+    label_from, tags,
 };
 use crate::{
     bundle::{Loaded, Template},
@@ -36,7 +36,9 @@ pub fn link(template: Arc<Template>) -> Loaded<Program> {
     for (owner, rule) in template.rules.modifiers.iter().filter_map(|spec| builder.rule(spec)) {
         owner.map_or(&mut rules, |owner| &mut logic[owner.index()].rules).push(rule);
     }
-    for list in schema.ids().filter(|&field| schema[field].kind == FieldKind::List) {
+    schema.ids().zip(&mut logic).for_each(|(field, logic)| logic.is_direct = is_direct(&schema[field], logic));
+    let lists: Vec<_> = schema.ids().filter(|&field| schema[field].kind == FieldKind::List).collect();
+    for &list in &lists {
         let holders = schema.columns(list).into_iter().filter(|column| logic[column.index()].is_holder());
         logic[list.index()].holders = holders.collect();
     }
@@ -48,6 +50,7 @@ pub fn link(template: Arc<Template>) -> Loaded<Program> {
         multipliers: template.rules.multipliers,
         enforced: schema.ids().filter(|&field| schema[field].enforced).collect(),
         package_fields: schema.ids().filter(|&field| schema[field].kind == FieldKind::Package).collect(),
+        lists,
         template,
         schema,
         catalogue,
@@ -65,6 +68,16 @@ pub fn link(template: Arc<Template>) -> Loaded<Program> {
         program.problems.extend(unknown.map(|fault| Diagnostic::from_fault(&default.at, &fault)));
     }
     Ok(program)
+}
+
+fn is_direct(field: &Field, logic: &Logic) -> bool {
+    // Whether a field that is no column is active has a cell of its own.
+    let is_always_active =
+        field.parent.is_none() && logic.formula(Prop::Active).is_none() && logic.default(Prop::Active).is_none();
+    matches!(field.kind, FieldKind::Basic | FieldKind::Counter | FieldKind::Summary)
+        && (field.tags.is_empty() || (field.kind == FieldKind::Counter && field.list.is_none()))
+        && (field.list.is_none() || is_always_active)
+        && field.reads_linked.is_none()
 }
 
 impl Builder<'_> {
@@ -100,6 +113,7 @@ impl Builder<'_> {
         if let Some(roll) = &spec.roll {
             logic.formulas.push((Prop::Roll, self.formula(roll, scope, path(Prop::Roll))));
         }
+        logic.linked = schema[field].reads_linked.as_ref().map(|text| schema.compile(text, Scope::default()).0);
         let owned = Scope { subject: None, source: Some(field), ..scope };
         match spec.kind {
             FieldKind::Option => {
@@ -234,6 +248,15 @@ impl Builder<'_> {
         let kit = Kit { requires, ..self.kit(&spec.modifiers, &spec.grants, &spec.choices, scope) };
         self.entry = None;
         let with = self.with(spec.with.as_ref());
-        Arc::new(Entry { id: id.clone(), name, spec: spec.clone(), tags: tags(&spec.tags), values, with, kit })
+        Arc::new(Entry {
+            id: id.clone(),
+            key: Name::new(id),
+            name,
+            spec: spec.clone(),
+            tags: tags(&spec.tags),
+            values,
+            with,
+            kit,
+        })
     }
 }

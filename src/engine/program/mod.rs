@@ -60,6 +60,7 @@ pub struct Program {
     /// The trackers that refuse to go over.
     pub(super) enforced: Vec<FieldId>,
     pub(super) package_fields: Vec<FieldId>,
+    pub(super) lists: Vec<FieldId>,
     /// All that is wrong in the template without stopping it from opening.
     pub problems: Vec<Diagnostic>,
 }
@@ -76,10 +77,14 @@ pub(super) struct Logic {
     pub entries: Vec<Arc<Entry>>,
     /// Which rows of its source a derived list has.
     pub filter: Option<Formula>,
+    /// What a column of a linked list reads, compiled for the sheets of this same template.
+    pub linked: Option<Formula>,
     /// The lists derived from this one.
     pub followers: Vec<FieldId>,
     /// A list's columns that may own modifiers.
     pub holders: Vec<FieldId>,
+    /// Until a modifier or the player says otherwise, its value is just what it is given or its formula yields.
+    pub is_direct: bool,
 }
 
 impl Logic {

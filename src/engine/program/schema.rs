@@ -34,6 +34,7 @@ pub struct Schema {
 
 impl Index<FieldId> for Schema {
     type Output = Field;
+    #[inline]
     fn index(&self, field: FieldId) -> &Field {
         &self.fields[field.index()]
     }
@@ -356,12 +357,14 @@ impl Schema {
 
     /// All that [`Self::column`] finds, those of the source first.
     pub fn columns(&self, list: FieldId) -> Vec<FieldId> {
+        let own = |list: FieldId| (list.0 + 1..list.0 + 1 + self[list].columns.len() as u32).map(FieldId);
+        if self[list].follows.is_none() {
+            return own(list).collect();
+        }
         let mut lists: Vec<_> = self.lineage(list).collect();
         lists.reverse();
-        let own = |list: FieldId| (list.0 + 1..=list.0 + self[list].columns.len() as u32).map(FieldId);
         let all = lists.into_iter().flat_map(own);
-        all.filter(|&column| self[list].follows.is_none() || self.column(list, &self[column].id) == Some(column))
-            .collect()
+        all.filter(|&column| self.column(list, &self[column].id) == Some(column)).collect()
     }
 
     pub fn name_column(&self, list: FieldId) -> FieldId {

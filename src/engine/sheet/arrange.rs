@@ -35,7 +35,7 @@ impl Sheet {
     }
 
     pub fn store_order(&mut self, list: FieldId, ids: Vec<String>) -> Vec<String> {
-        self.stale_orders.insert(list);
+        self.mark_order(list);
         let (key, stored) = (self.program[list].id.to_string(), &mut self.rest.order);
         if ids.is_empty() { stored.remove(&key) } else { stored.insert(key, ids.into()) }.unwrap_or_default().value
     }

@@ -165,7 +165,7 @@ impl Sheet {
     /// A copy in which the player's rows stand on their own wherever `is_lost` says that their entry is going.
     pub fn without_entries(&self, is_lost: impl Fn(FieldId, &Entry) -> bool) -> Self {
         let mut copy = self.clone();
-        for row in (0..self.rows.len() as u32).map(RowId).filter(|&row| self.row(row).placed) {
+        for row in (0..self.rows.len()).map(RowId::new).filter(|&row| self.row(row).placed) {
             let list = self.row(row).list;
             let Some(entry) = self.entry(row).filter(|entry| is_lost(list, entry)) else { continue };
             let spec = written_out(&RowSpec { rows: Vec::new(), ..self.row_spec(row) }, &entry.spec);

@@ -8,7 +8,7 @@ use super::{Own, RowImage, Sheet, Stored};
 use crate::{
     bundle::{Media, read},
     engine::{
-        FieldId, Name, Place, Program, Prop,
+        Entry, FieldId, Name, Place, Program, Prop,
         program::{Aliased, NAME, Numbering, Path, RowPick, Scope, Sigil, tags, wanted_id},
     },
     formula::{Fault, Outcome, RowId, Value, fold},
@@ -76,6 +76,21 @@ impl Sheet {
         let mut loader = Loader::new(self, problems);
         (loader.arrival, loader.claimed) = (arrival, granted);
         loader.image(list, spec, 1)
+    }
+
+    /// The same for a row that is only a library entry, unless that holds rows or a brought row may want its id.
+    pub fn bare_row(&mut self, list: FieldId, entry: &Entry) -> Option<RowImage> {
+        let is_used = |row| self.row(row).placed || self.has_changes(row);
+        let id = Numbering::default().free_id(&entry.id, |id| self.find_row(list, id).is_some_and(is_used));
+        let row = self.slot(list, &id);
+        if self.row(row).exists() || !entry.spec.rows.is_empty() {
+            return None;
+        }
+        let own = self.bare_entries.entry((list, entry.key.clone())).or_insert_with(|| {
+            let spec = RowSpec { entry: Some(entry.id.to_string().into()), ..RowSpec::default() };
+            Own::new(&self.program, Some(list), spec, &mut Vec::new()).into()
+        });
+        Some(RowImage { row, id: id.into(), own: own.clone(), stored: Vec::new(), children: Vec::new() })
     }
 
     /// What a row has of its own and stores, if it is written so.

@@ -23,33 +23,41 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     FieldId, ModProp, ModifierId, Name, Place, Program, Prop,
+    place::Digest,
     program::{Aim, Group, RowPick},
 };
 use crate::{
     bundle::Media,
-    formula::{RowId, Value},
+    formula::{Num, RowId, Value},
     model::{Content, FieldKind, Json},
 };
 
 /// Something that cells depend on and edits touch.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
     /// What is stored for a field and which modifiers aim at it; for a column, those aimed at all its cells.
     Field(FieldId),
     /// The same for a row and all its cells.
     Row(RowId),
-    /// The number typed in one place, which time changes often and by itself.
+    /// The value typed in one place, which changes far more often than the rest.
     Value(Place),
     /// Which rows a list has, and their order.
     Rows(FieldId),
-    /// Which modifiers aim at a tag.
-    Tag(Name),
+    /// Which modifiers aim at a tag. Names with one digest share an input, which costs only a second look.
+    Tag(Digest),
     /// Which modifiers are in a group, which aim at it, and its switches.
-    Group(Group),
+    Group(Digest),
     Modifier(ModifierId),
 }
 
+impl From<&Group> for Input {
+    fn from((Group::Id(name) | Group::Tag(name)): &Group) -> Self {
+        Self::Group(name.digest())
+    }
+}
+
 impl From<Place> for Input {
+    #[inline]
     fn from(place: Place) -> Self {
         place.row.map_or(Self::Field(place.field), Self::Row)
     }
@@ -70,6 +78,12 @@ pub struct Stored {
 }
 
 impl Stored {
+    /// Whether it holds nothing, but perhaps for a value.
+    pub fn is_bare(&self) -> bool {
+        let Self { value: _, unread, switches, chosen, note, unknown } = self;
+        unread.is_none() && switches.is_empty() && chosen.is_empty() && note.is_none() && unknown.is_null()
+    }
+
     pub fn switch(&self, prop: Prop) -> Option<&Value> {
         self.switches.iter().find(|(known, _)| *known == prop).map(|(_, value)| value)
     }
@@ -108,6 +122,8 @@ pub struct Sheet {
     /// The content without what is held above: what the sheet is of, and all that fits no field.
     pub rest: Content,
     pub media: Media,
+    /// What a row has of its own that is only a library entry, by list and entry. All such rows share it.
+    bare_entries: FxHashMap<(FieldId, Name), Arc<Own>>,
 
     instances: Vec<Option<Instance>>,
     free_instances: Vec<ModifierId>,
@@ -115,7 +131,7 @@ pub struct Sheet {
     /// By field, whether a modifier has ever been filed under one of its cells or under it as a column.
     were_aimed_at: Vec<bool>,
     groups: FxHashMap<Group, Vec<ModifierId>>,
-    mounts: FxHashMap<Option<Place>, Mount>,
+    mounts: FxHashMap<Option<Place>, Arc<Mount>>,
     /// Package fields that a modifier may set, so that any of their packages may come to count.
     open_packages: FxHashSet<FieldId>,
 
@@ -123,10 +139,33 @@ pub struct Sheet {
     pub touched: Vec<Input>,
     stale_rows: Vec<RowId>,
     stale_holders: Vec<Place>,
-    stale_orders: FxHashSet<FieldId>,
+    stale_orders: Vec<FieldId>,
 }
 
 impl Sheet {
+    /// Becomes as `start` is, of which it must be a clone. The slots made since stay, empty.
+    pub fn restore(&mut self, start: &Self) {
+        let (old, new) = self.rows.split_at_mut(start.rows.len());
+        old.iter_mut().zip(&start.rows).for_each(|(row, was)| row.restore(was));
+        new.iter_mut().for_each(|row| *row = Row::absent(row.list, row.id.clone(), row.key.clone()));
+        self.stored.clone_from(&start.stored);
+        self.lists.clone_from(&start.lists);
+        self.loose.clone_from(&start.loose);
+        self.modifier_switches.clone_from(&start.modifier_switches);
+        self.rest.agenda.clone_from(&start.rest.agenda);
+        if self.rest != start.rest {
+            self.rest.clone_from(&start.rest);
+        }
+        self.media.clone_from(&start.media);
+        self.instances.clone_from(&start.instances);
+        self.free_instances.clone_from(&start.free_instances);
+        self.aimed.clone_from(&start.aimed);
+        self.were_aimed_at.clone_from(&start.were_aimed_at);
+        self.groups.clone_from(&start.groups);
+        self.mounts.clone_from(&start.mounts);
+        self.open_packages.clone_from(&start.open_packages);
+    }
+
     #[inline]
     pub fn stored(&self, place: Place) -> Option<&Stored> {
         self.stored.get(&place)
@@ -135,7 +174,8 @@ impl Sheet {
     /// Replaces what a place stores, and returns what it stored before.
     pub fn store(&mut self, place: Place, new: Stored) -> Stored {
         let has_choices = !new.chosen.is_empty();
-        let old = if new == Stored::default() { self.stored.remove(&place) } else { self.stored.insert(place, new) };
+        let is_empty = new.value.is_none() && new.is_bare();
+        let old = if is_empty { self.stored.remove(&place) } else { self.stored.insert(place, new) };
         let old = old.unwrap_or_default();
         if has_choices || !old.chosen.is_empty() || self.program[place.field].kind == FieldKind::Package {
             self.stale_holders.push(place);
@@ -148,11 +188,17 @@ impl Sheet {
     pub fn store_value(&mut self, place: Place, value: Option<Value>) -> Option<Value> {
         let stored = self.stored.entry(place).or_default();
         let old = std::mem::replace(&mut stored.value, value);
-        if stored.value.is_none() && *stored == Stored::default() {
+        if stored.value.is_none() && stored.is_bare() {
             self.stored.remove(&place);
         }
         self.touched.push(Input::Value(place));
         old
+    }
+
+    /// The number that a place stores. Whoever changes it touches its [`Input::Value`].
+    #[inline]
+    pub fn number_mut(&mut self, place: Place) -> Option<&mut Num> {
+        if let Some(Value::Number(number)) = &mut self.stored.get_mut(&place)?.value { Some(number) } else { None }
     }
 
     pub fn modifier_switch(&self, id: &Name, prop: ModProp) -> Option<&Value> {
@@ -160,7 +206,7 @@ impl Sheet {
     }
 
     pub fn switch_modifier(&mut self, id: Name, prop: ModProp, value: Option<Value>) -> Option<Value> {
-        self.touched.push(Input::Group(Group::Id(id.clone())));
+        self.touched.push(Input::Group(id.digest()));
         match value {
             Some(value) => self.modifier_switches.insert((id, prop), value),
             None => self.modifier_switches.remove(&(id, prop)),
@@ -186,7 +232,7 @@ impl Sheet {
             }
         }
         while let Some(&list) = self.stale_orders.iter().min_by_key(|&&list| self.program.lineage(list).count()) {
-            self.stale_orders.remove(&list);
+            self.stale_orders.retain(|&stale| stale != list);
             self.reorder(list);
         }
     }

@@ -107,10 +107,21 @@ impl Sheet {
     }
 
     /// Owners in field order, rows depth first, and what has no owner last.
+    #[inline]
     pub fn place_order(&self, place: Option<Place>) -> (FieldId, u32, FieldId) {
         let Some(place) = place else { return (FieldId(u32::MAX), 0, FieldId(0)) };
         let (list, position) = place.row.map_or((place.field, 0), |row| (self.row(row).list, self.row(row).position));
         (list, position, if self.is_row(place) { FieldId(0) } else { place.field })
+    }
+
+    /// Rules before the character's; those without `when` before those with; then by place. One number sorts quickly.
+    #[inline]
+    pub fn rank(&self, id: ModifierId) -> u128 {
+        let Some(Instance { modifier, owner, home, sequence, .. }) = self.instance(id) else { return 0 };
+        let (list, position, field) = self.place_order(owner.place);
+        let kind = u128::from(*home != Home::Rule) << 1 | u128::from(modifier.when.is_some());
+        let place = [list.0, position, field.0].into_iter().fold(kind, |rank, part| rank << 32 | u128::from(part));
+        place << 30 | u128::from(*sequence)
     }
 
     /// Mounts the ownerless rules. They never change, so they belong to no mount.
@@ -153,20 +164,21 @@ impl Sheet {
         }
         self.touched.extend(holder.map(Input::from));
         if !(mount.modifiers.is_empty() && mount.grants.is_empty() && mount.choices.is_empty()) {
-            self.mounts.insert(holder, mount);
+            self.mounts.insert(holder, mount.into());
         }
     }
 
     fn possible_packages(&self, place: Place) -> Vec<Arc<Package>> {
         let logic = self.program.logic(place.field);
-        if logic.formula(Prop::Value).is_some() || self.open_packages.contains(&place.field) {
+        if logic.packages.is_empty()
+            || logic.formula(Prop::Value).is_some()
+            || self.open_packages.contains(&place.field)
+        {
             return logic.packages.clone();
         }
         let typed = self.stored(place).and_then(|stored| stored.value.as_ref());
         match typed.or_else(|| self.brought_value(place)).or_else(|| logic.default(Prop::Value)) {
-            Some(Value::Text(id)) if !logic.packages.is_empty() => {
-                self.program.package(place.field, id).into_iter().cloned().collect()
-            }
+            Some(Value::Text(id)) => self.program.package(place.field, id).into_iter().cloned().collect(),
             _ => Vec::new(),
         }
     }
@@ -221,7 +233,7 @@ impl Sheet {
         }
         for group in &modifier.groups {
             self.groups.entry(group.clone()).or_default().push(id);
-            self.touched.push(Input::Group(group.clone()));
+            self.touched.push(group.into());
         }
         let sequence = mount.modifiers.len() as u32;
         self.instances[id.0 as usize] =
@@ -241,13 +253,23 @@ impl Sheet {
         self.touched.push(match aim {
             Aim::Cell(place, _) => (*place).into(),
             Aim::EveryRow(list, _) => Input::Field(*list),
-            Aim::Tagged(tag, _) | Aim::TaggedRows(tag, ..) => Input::Tag(tag.clone()),
-            Aim::Modifiers(group, _) => Input::Group(group.clone()),
+            Aim::Tagged(tag, _) | Aim::TaggedRows(tag, ..) => Input::Tag(tag.digest()),
+            Aim::Modifiers(group, _) => group.into(),
         });
     }
 
     fn note_aim(&mut self, aim: &Aim) {
-        let (Aim::Cell(Place { field, .. }, _) | Aim::TaggedRows(_, field, _)) = *aim else { return };
+        match *aim {
+            Aim::Cell(Place { field, .. }, _) | Aim::EveryRow(field, _) | Aim::TaggedRows(_, field, _) => {
+                self.note_aim_at(field)
+            }
+            // A row of any list may have the tag.
+            Aim::Tagged(..) => self.program.clone().lists.iter().for_each(|&list| self.note_aim_at(list)),
+            Aim::Modifiers(..) => {}
+        }
+    }
+
+    fn note_aim_at(&mut self, field: FieldId) {
         if !self.may_be_aimed_at(field) {
             self.were_aimed_at.resize(self.were_aimed_at.len().max(field.index() + 1), false);
             self.were_aimed_at[field.index()] = true;
@@ -255,7 +277,8 @@ impl Sheet {
         }
     }
 
-    /// If not, only a tag of its own can bring a modifier to the field or column.
+    /// If not, only a tag of its own can bring a modifier to the field or column, and nothing to a list's rows.
+    #[inline]
     pub fn may_be_aimed_at(&self, field: FieldId) -> bool {
         self.were_aimed_at.get(field.index()).is_some_and(|was| *was)
     }
@@ -274,7 +297,7 @@ impl Sheet {
             if is_hit && self.open_packages.insert(field) {
                 let in_list =
                     |row: &RowId| program.lineage(self.row(*row).list).any(|list| Some(list) == program[field].list);
-                let rows = (0..self.rows.len() as u32).map(RowId).filter(in_list).map(Some);
+                let rows = (0..self.rows.len()).map(RowId::new).filter(in_list).map(Some);
                 let rows: Vec<_> = if program[field].list.is_some() { rows.collect() } else { vec![None] };
                 self.stale_holders.extend(rows.into_iter().map(|row| Place { field, row }));
             }
@@ -282,7 +305,7 @@ impl Sheet {
     }
 
     fn unmount(&mut self, holder: Option<Place>) {
-        let Some(mount) = self.mounts.remove(&holder) else { return };
+        let Some(mount) = self.mounts.remove(&holder).map(Arc::unwrap_or_clone) else { return };
         for id in mount.modifiers {
             let Some(instance) = self.instances[id.0 as usize].take() else { continue };
             for (aim, redirects) in instance.filed {
@@ -291,7 +314,7 @@ impl Sheet {
             }
             for group in &instance.modifier.groups {
                 remove(&mut self.groups, group, &id);
-                self.touched.push(Input::Group(group.clone()));
+                self.touched.push(group.into());
             }
             self.touched.push(Input::Modifier(id));
             self.free_instances.push(id);

@@ -1,6 +1,6 @@
 //! Rows. Each id in a list has one slot for good, whether the row is the player's, granted, derived or absent.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::{Input, ListRows, Owner, Sheet, Stored};
 use crate::{
@@ -22,10 +22,15 @@ pub struct Own {
     pub kit: Kit,
 }
 
+/// What an empty slot has, shared by all of them.
+static NOTHING: LazyLock<Arc<Own>> = LazyLock::new(Arc::default);
+
 #[derive(Clone, Debug)]
 pub struct Row {
     pub list: FieldId,
     pub id: Arc<str>,
+    /// Its id as it is compared.
+    pub key: Name,
     pub own: Arc<Own>,
     /// The player put it in the list. It then stands in for any granted or derived row with its id.
     pub placed: bool,
@@ -42,6 +47,8 @@ pub struct Row {
     pub visits: bool,
     /// What it was when last mounted.
     mounted: Option<Mounted>,
+    /// How often it has been changed, but for its position.
+    changes: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -52,6 +59,32 @@ struct Mounted {
 }
 
 impl Row {
+    pub(super) fn absent(list: FieldId, id: Arc<str>, key: Name) -> Self {
+        Self {
+            list,
+            id,
+            key,
+            own: NOTHING.clone(),
+            placed: false,
+            parent: None,
+            children: Vec::new(),
+            grants: Vec::new(),
+            mirrors: None,
+            position: 0,
+            linked: None,
+            visits: false,
+            mounted: None,
+            changes: 0,
+        }
+    }
+
+    pub(super) fn restore(&mut self, was: &Self) {
+        if self.changes != was.changes {
+            self.clone_from(was);
+        }
+        self.position = was.position;
+    }
+
     /// Whether it is in the list, or could come to be without an edit of its own.
     pub fn exists(&self) -> bool {
         self.placed || self.visits || !self.grants.is_empty() || self.mirrors.is_some()
@@ -90,19 +123,25 @@ impl RowImage {
     }
 }
 
+fn in_column(values: &[(FieldId, Value)], column: FieldId) -> Option<&Value> {
+    values.iter().find(|(known, _)| *known == column).map(|(_, value)| value)
+}
+
 impl Sheet {
     #[inline]
     pub fn row(&self, row: RowId) -> &Row {
-        &self.rows[row.0 as usize]
+        &self.rows[row.index()]
     }
 
     pub fn knows(&self, row: RowId) -> bool {
-        (row.0 as usize) < self.rows.len()
+        row.index() < self.rows.len()
     }
 
     pub(super) fn row_mut(&mut self, row: RowId) -> &mut Row {
         self.touched.push(Input::Row(row));
-        &mut self.rows[row.0 as usize]
+        let row = &mut self.rows[row.index()];
+        row.changes += 1;
+        row
     }
 
     #[inline]
@@ -123,30 +162,20 @@ impl Sheet {
     }
 
     pub fn slot(&mut self, list: FieldId, id: &str) -> RowId {
-        let next = RowId(self.rows.len() as u32);
-        let row = *self.slots.entry(list).or_default().entry(Name::new(id)).or_insert(next);
-        if row == next {
-            self.rows.push(Row {
-                list,
-                id: id.into(),
-                own: Arc::default(),
-                placed: false,
-                parent: None,
-                children: Vec::new(),
-                grants: Vec::new(),
-                mirrors: None,
-                position: 0,
-                linked: None,
-                visits: false,
-                mounted: None,
-            });
-        }
-        row
+        self.find_row(list, id.trim()).unwrap_or_else(|| {
+            let row = RowId::new(self.rows.len());
+            let key = Name::new(id);
+            self.slots.entry(list).or_default().insert(key.clone(), row);
+            self.rows.push(Row::absent(list, id.into(), key));
+            row
+        })
     }
 
     /// Whether the slot holds changes that wait for a granted or derived row.
     pub fn has_changes(&self, row: RowId) -> bool {
-        self.row(row).own.spec != RowSpec::default() || self.cells(row).any(|place| self.stored(place).is_some())
+        let own = &self.row(row).own;
+        (!Arc::ptr_eq(own, &NOTHING) && own.spec != RowSpec::default())
+            || self.cells(row).any(|place| self.stored(place).is_some())
     }
 
     /// The row itself and each of its columns.
@@ -156,6 +185,7 @@ impl Sheet {
     }
 
     /// The library entry that the row takes its defaults from.
+    #[inline]
     pub fn entry(&self, row: RowId) -> Option<&Arc<Entry>> {
         let row = self.row(row);
         row.grant().map_or(row.own.entry.as_ref(), |grant| self.program.entries(grant.list).get(grant.entry))
@@ -166,15 +196,21 @@ impl Sheet {
     }
 
     /// What a cell holds until the player types in it, if the row's grant or entry says.
+    #[inline]
     pub fn brought_value(&self, place: Place) -> Option<&Value> {
         let row = place.row?;
-        let granted = self.row(row).grant().into_iter().flat_map(|grant| &grant.values);
-        let mut values = granted.chain(self.entry(row).into_iter().flat_map(|entry| &entry.values));
-        values.find(|(column, _)| *column == place.field).map(|(_, value)| value)
+        let granted = self.row(row).grant().and_then(|grant| in_column(&grant.values, place.field));
+        granted.or_else(|| in_column(&self.entry(row)?.values, place.field))
+    }
+
+    pub(super) fn mark_order(&mut self, list: FieldId) {
+        if !self.stale_orders.contains(&list) {
+            self.stale_orders.push(list);
+        }
     }
 
     fn siblings_mut(&mut self, list: FieldId, parent: Option<RowId>) -> &mut Vec<RowId> {
-        self.stale_orders.insert(list);
+        self.mark_order(list);
         match parent {
             Some(parent) => &mut self.row_mut(parent).children,
             None => &mut self.lists.entry(list).or_default().roots,
@@ -210,9 +246,9 @@ impl Sheet {
     /// Empties the slot of a row that has been detached, and those of the rows inside it.
     pub fn take(&mut self, row: RowId) -> RowImage {
         let children = std::mem::take(&mut self.row_mut(row).children);
-        let places: Vec<_> = self.cells(row).filter(|&place| self.stored(place).is_some()).collect();
-        let stored = places.into_iter().map(|place| (place.field, self.store(place, Stored::default()))).collect();
-        let own = self.set_own(row, Arc::default());
+        // With what it has of its own gone, all its holders are mounted anew.
+        let stored = self.cells(row).filter_map(|place| Some((place.field, self.stored.remove(&place)?))).collect();
+        let own = self.set_own(row, NOTHING.clone());
         let slot = self.row_mut(row);
         (slot.placed, slot.parent) = (false, None);
         let id = slot.id.clone();
@@ -257,7 +293,7 @@ impl Sheet {
         } else {
             brought.remove(&id)
         };
-        self.stale_orders.insert(list);
+        self.mark_order(list);
         if same {
             return;
         }
@@ -274,19 +310,22 @@ impl Sheet {
     }
 
     pub(super) fn reorder(&mut self, list: FieldId) {
-        let mut open = self.in_stored_order(list, self.usual_order(list));
-        open.reverse();
-        let mut rows = self.lists.remove(&list).unwrap_or_default();
-        rows.order.clear();
-        while let Some(row) = open.pop() {
-            rows.order.push(row);
-            open.extend(self.row(row).children.iter().rev());
+        let outermost = self.in_stored_order(list, self.usual_order(list));
+        let (order, mut open) = (&mut self.lists.entry(list).or_default().order, Vec::new());
+        order.clear();
+        for root in outermost {
+            let mut next = Some(root);
+            while let Some(id) = next {
+                let row = &mut self.rows[id.index()];
+                row.position = order.len() as u32;
+                order.push(id);
+                open.extend(row.children.iter().rev());
+                next = open.pop();
+            }
         }
-        for (position, row) in (0..).zip(&rows.order) {
-            self.rows[row.0 as usize].position = position;
-        }
-        self.lists.insert(list, rows);
         self.touched.push(Input::Rows(list));
-        self.stale_orders.extend(&self.program.logic(list).followers);
+        for at in 0..self.program.logic(list).followers.len() {
+            self.mark_order(self.program.logic(list).followers[at]);
+        }
     }
 }

@@ -8,12 +8,14 @@ mod odds;
 mod pool;
 mod print;
 mod roll;
+mod simple;
 mod term;
 
 use std::sync::Arc;
 
 pub use odds::{Odds, mean};
 pub use roll::{Die, Roll};
+use smallvec::{SmallVec, smallvec};
 pub use term::{Condition, End, Explode, Faces, Reroll, Select, Term};
 
 use super::{Aggregate, BinaryOp, Fault, Function, Num, Outcome, Table, Value, bulk::ITEM};
@@ -32,6 +34,8 @@ struct Tree {
     open: Option<u32>,
     /// The count and the sides, if it is a term with nothing else to it.
     plain: Option<(u32, u32)>,
+    /// What it comes to, if it can be rolled in whole numbers alone.
+    simple: Option<simple::Yield>,
 }
 
 /// One step of an unrolled formula. Operands are plain values or further [`Value::Dice`].
@@ -107,7 +111,8 @@ impl Dice {
             }
             _ => None,
         };
-        Ok(Value::Dice(Self(Arc::new(Tree { chance, size, depth, open, plain }))))
+        let simple = simple::Yield::of(&chance, plain);
+        Ok(Value::Dice(Self(Arc::new(Tree { chance, size, depth, open, plain, simple }))))
     }
 
     /// A dice term, checked now if all its numbers are known. No dice at all are simply 0.
@@ -161,7 +166,7 @@ impl Dice {
     pub(crate) fn is_test(&self) -> bool {
         match self.chance() {
             Chance::Not(_) | Chance::Call(Function::Has, _) => true,
-            Chance::Binary(op, ..) => op.precedence() <= BinaryOp::Equal.precedence(),
+            Chance::Binary(op, ..) => op.is_test(),
             Chance::Fold(fold) => matches!(fold.aggregate, Aggregate::Any | Aggregate::All),
             Chance::Label(Value::Dice(inner), _) | Chance::Let(_, _, Value::Dice(inner)) => inner.is_test(),
             _ => false,
@@ -186,16 +191,16 @@ impl Chance {
         }
     }
 
-    fn operands(&self) -> Vec<&Value> {
+    fn operands(&self) -> SmallVec<[&Value; 4]> {
         match self {
             Self::Term(term) => term.numbers().collect(),
             Self::Sum(parts, _) => parts.iter().map(|part| &part.value).collect(),
-            Self::Not(value) | Self::Label(value, _) => vec![value],
-            Self::Binary(_, a, b) | Self::Let(_, a, b) => vec![a, b],
+            Self::Not(value) | Self::Label(value, _) => smallvec![value],
+            Self::Binary(_, a, b) | Self::Let(_, a, b) => smallvec![a, b],
             Self::Call(_, args) => args.iter().collect(),
-            Self::If(test, then, otherwise) => vec![test, then, otherwise],
+            Self::If(test, then, otherwise) => smallvec![test, then, otherwise],
             Self::Lookup(_, key, default) => [key].into_iter().chain(default).collect(),
-            Self::Variable(_) => Vec::new(),
+            Self::Variable(_) => SmallVec::new(),
             Self::Fold(fold) => {
                 [&fold.list, &fold.value, &fold.filter, &fold.separator].into_iter().chain(&fold.default).collect()
             }

@@ -50,8 +50,18 @@ impl Roll {
     }
 
     /// The same throws, where nobody will look at the dice.
-    pub fn total(formula: &Value, rng: &mut dyn Rng) -> Outcome {
-        Roller::new(Some(rng)).value(formula)
+    #[inline]
+    pub fn total(formula: &Value, rng: &mut impl Rng) -> Outcome {
+        match formula {
+            Value::Dice(dice) if let Some(total) = dice.roll_simply(rng) => Ok(total),
+            Value::Dice(dice) => Self::any_total(dice, rng),
+            value => value.clone().checked(),
+        }
+    }
+
+    #[inline(never)]
+    fn any_total(dice: &Dice, rng: &mut dyn Rng) -> Outcome {
+        Roller::new(Some(rng)).dice(dice)
     }
 
     /// What each kept die shows, in the order thrown.

@@ -209,12 +209,12 @@ impl Compiler<'_> {
 
     /// `{formula}` stands for its value, and `{{` for a brace. Braces may nest, as those of custom dice do.
     fn text(&mut self, text: &Sourced<String>) -> Loaded<Text> {
-        let words = |words: &str| StepFormula::constant(words.replace("}}", "}").into());
+        let words = |words: &str| (!words.is_empty()).then(|| StepFormula::constant(words.replace("}}", "}").into()));
         let (mut parts, mut rest) = (Vec::new(), text.as_str());
         while let Some((before, after)) = rest.split_once('{') {
-            parts.push(words(before));
+            parts.extend(words(before));
             if let Some(after) = after.strip_prefix('{') {
-                parts.push(words("{"));
+                parts.extend(words("{"));
                 rest = after;
                 continue;
             }
@@ -226,7 +226,7 @@ impl Compiler<'_> {
             parts.push(self.compile(&after[..end], &text.at));
             rest = &after[end + 1..];
         }
-        parts.push(words(rest));
+        parts.extend(words(rest));
         Ok(Text(parts))
     }
 }

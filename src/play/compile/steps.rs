@@ -149,7 +149,7 @@ impl Compiler<'_> {
         let entry = spec.entry.as_ref().map(|entry| self.text(entry)).transpose()?;
         let actors = self.optional(spec.actor.as_ref());
         let into = spec.result.as_ref().map(|name| self.named(name, Shape::Row(list))).transpose()?;
-        let row = spec.row.clone().unwrap_or_default().into();
+        let row = spec.row.clone();
         Ok(Work::Add(Add { list, entry, row, values, actors, again: spec.again, into }.into()))
     }
 }

@@ -1,7 +1,7 @@
 //! Whether an ability can be used, and whom it would touch. Nothing here changes a sheet.
 
 use crate::{
-    engine::{Bindings, Company, FieldId, Place, Point, Prop, State, StepFormula, not_among},
+    engine::{Bindings, Company, FieldId, Name, Place, Point, State, StepFormula, not_among},
     formula::{Fault, Num, Outcome, RowId, Value, did_you_mean, same_text},
     play::{
         Action, Actions,
@@ -143,10 +143,10 @@ impl Actions {
             let row = match action.list {
                 Some(list) => {
                     // Whatever finds the library's entry must find its row, or that would be passed over unseen.
-                    let id = self.program.entry(list, word).map_or(word, |entry| &*entry.id);
+                    let (name, entry) = (Name::new(word), self.program.entry(list, word).ok());
                     let is_named = |row| {
-                        state.goes_by(row, word)
-                            || state.goes_by(row, id)
+                        state.goes_by(row, &name)
+                            || entry.is_some_and(|entry| state.goes_by(row, &entry.key))
                             || same_text(&state.label(state.row_place(row)), word)
                     };
                     Some(state.rows(list).into_iter().find(|&row| action.is_for(state, row) && is_named(row))?)
@@ -274,7 +274,7 @@ impl<'a> Check<'a> {
         for (cell, amount) in dues {
             let amount = self.value(Some(amount))?.number()?;
             if amount > Num::ZERO {
-                found.extend(self.company.cells(cell, &self.bindings)?.into_iter().map(|(place, _)| (place, amount)));
+                self.company.cells(cell, &self.bindings)?.iter().for_each(|(place, _)| found.push((*place, amount)));
             }
         }
         Ok(found)
@@ -293,8 +293,8 @@ impl<'a> Check<'a> {
     pub fn cooling(&self) -> Outcome<Option<(Num, Num)>> {
         let mut longest = None;
         for Cooldown { timer, time, .. } in &self.rules.cooldowns {
-            for (timer, _) in self.company.cells(timer, &self.bindings)? {
-                let left = self.company.state().changeable(timer, Prop::Value).number()?;
+            for &(timer, _) in &self.company.cells(timer, &self.bindings)? {
+                let left = self.company.state().changeable_number(timer)?;
                 if left > Num::ZERO {
                     let time = self.value(Some(time))?.number()?;
                     longest = longest.max((time > Num::ZERO).then_some((left, time)));

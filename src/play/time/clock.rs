@@ -61,8 +61,9 @@ impl<'a> Run<'a> {
     }
 
     /// What a counting field holds. Modifiers are left out, lest they be written into it.
+    #[inline]
     pub(super) fn timer(&self, place: Place) -> Outcome<Num> {
-        self.state().changeable(place, Prop::Value).number()
+        self.state().changeable_number(place)
     }
 
     pub(in crate::play) fn wait(&mut self, time: Num) -> Flow {

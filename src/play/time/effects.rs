@@ -2,8 +2,8 @@
 
 use super::{EffectList, Moment, Signal};
 use crate::{
-    engine::{Edit, FieldId, Place, Prop, RowOrigin},
-    formula::{Num, Outcome, RowId, Value, same_text},
+    engine::{Edit, Entry, FieldId, Name, Place, Prop, RowOrigin},
+    formula::{Num, RowId, Value, same_text},
     model::{Again, RowSpec, Sourced},
     play::{
         run::{Flow, Run},
@@ -14,7 +14,9 @@ use crate::{
 /// A row on its way to a list of this sheet.
 pub struct Gift<'a> {
     pub list: FieldId,
-    pub row: Box<Sourced<RowSpec>>,
+    /// The library entry, in place of any that `row` names.
+    pub entry: Option<&'a str>,
+    pub row: Option<&'a Sourced<RowSpec>>,
     pub values: &'a [(FieldId, Value)],
     pub again: Option<Again>,
     pub giver: Value,
@@ -25,7 +27,9 @@ impl Run<'_> {
     pub(in crate::play) fn give(&mut self, gift: Gift) -> Flow<Option<RowId>> {
         let effects = self.actions().time.effect_list(gift.list);
         let again = gift.again.or(effects.map(|effects| effects.again)).unwrap_or(Again::Stack);
-        let old = if again == Again::Stack { None } else { self.same_row(&gift, again, effects)? };
+        let word = gift.entry.or_else(|| Some(gift.row?.entry.as_ref()?.as_str()));
+        let entry = word.map(|word| self.actions().program.entry(gift.list, word).map(|entry| &**entry)).transpose();
+        let old = if again == Again::Stack { None } else { self.same_row(&gift, entry.clone()?, again, effects) };
         let left = effects.and_then(|effects| effects.left);
         let (row, carried) = match old {
             Some(row) => {
@@ -43,8 +47,7 @@ impl Run<'_> {
                 (row, carried)
             }
             None => {
-                let added = self.edit(Edit::AddRow { list: gift.list, parent: None, row: gift.row })?;
-                let Some(row) = added else { return Ok(None) };
+                let Some(row) = self.new_row(&gift, entry.ok().flatten())? else { return Ok(None) };
                 (row, None)
             }
         };
@@ -65,23 +68,43 @@ impl Run<'_> {
         Ok(Some(row))
     }
 
+    fn new_row(&mut self, gift: &Gift, entry: Option<&Entry>) -> Flow<Option<RowId>> {
+        if let (Some(entry), None) = (entry, gift.row)
+            && let Some(row) =
+                self.actors[self.me].state.put_entry(gift.list, entry, self.anyway, &mut self.undo[self.me])
+        {
+            return Ok(Some(row));
+        }
+        let mut row = gift.row.cloned().unwrap_or_default();
+        if let Some(word) = gift.entry {
+            row.value.entry = Some(word.to_owned().into());
+        }
+        self.edit(Edit::AddRow { list: gift.list, parent: None, row: row.into() })
+    }
+
     /// The row of the same library entry or, without one, of the same name.
-    fn same_row(&self, gift: &Gift, again: Again, effects: Option<&EffectList>) -> Outcome<Option<RowId>> {
-        let (state, program) = (self.state(), self.state().program());
-        let entry = gift.row.entry.as_ref().map(|word| program.entry(gift.list, word)).transpose()?;
-        let name_column = program.name_column(gift.list);
-        let name = gift.values.iter().find(|(column, _)| *column == name_column).map(|(_, name)| name.to_string());
-        let name = name.as_deref().or(gift.row.name.as_deref());
+    fn same_row(
+        &self,
+        gift: &Gift,
+        entry: Option<&Entry>,
+        again: Again,
+        effects: Option<&EffectList>,
+    ) -> Option<RowId> {
+        let state = self.state();
+        let name = gift.values.iter().find(|(column, _)| *column == state.program().name_column(gift.list));
+        let name = name.map(|(_, name)| name.as_words());
+        let name = name.as_deref().or_else(|| gift.row?.name.as_deref());
         let caster = effects.and_then(|effects| effects.caster).filter(|_| again == Again::RefreshOwn);
         let is_same = |&row: &RowId| {
             let is_named = name.map(|name| same_text(&self.row_name(row), name));
-            let is_of_entry = entry.map(|entry| state.row(row).entry.is_some_and(|own| own.id == entry.id));
-            let has_id = || gift.row.id.as_ref().is_some_and(|id| state.goes_by(row, id));
+            let is_of_entry = entry.map(|entry| state.row(row).entry.is_some_and(|own| own.key == entry.key));
+            let has_id =
+                || gift.row.and_then(|spec| spec.id.as_ref()).is_some_and(|id| state.goes_by(row, &Name::new(id)));
             is_of_entry.or(is_named).unwrap_or_else(has_id)
                 && is_named != Some(false)
                 && caster.is_none_or(|caster| state.shown(Place::in_row(caster, row)) == gift.giver)
         };
-        Ok(state.rows(gift.list).into_iter().find(is_same))
+        state.present_rows(gift.list).find(is_same)
     }
 
     /// Its time and charges go back to what its entry or their formulas say.
@@ -98,7 +121,8 @@ impl Run<'_> {
         let state = self.state();
         let Some(effects) = self.actions().time.effect_list(state.row_place(row).field) else { return false };
         let is_empty = |column| state.shown_number(Place::in_row(column, row)).is_some_and(|left| left <= Num::ZERO);
-        [effects.left, effects.charges].into_iter().flatten().any(is_empty) && state.is_active(state.row_place(row))
+        (effects.left.is_some_and(is_empty) || effects.charges.is_some_and(is_empty))
+            && state.is_active(state.row_place(row))
     }
 
     /// Says whether it was spent.

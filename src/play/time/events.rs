@@ -1,8 +1,6 @@
 //! Running the actions that listen for what happens.
 
-use smallvec::SmallVec;
-
-use super::{Signal, Values};
+use super::{Listener, Signal, Values};
 use crate::{
     engine::Name,
     formula::{RowId, Value},
@@ -22,18 +20,20 @@ impl Run<'_> {
         receiver: usize,
         values: &mut Values,
     ) -> Flow<bool> {
-        let parties = [
-            (self.company().find(sender)?, Signal::Sent(event.clone()), self.company().name(receiver)),
-            (Some(receiver), Signal::Received(event.clone()), sender.clone()),
-        ];
-        let mut hearers = SmallVec::<[_; 12]>::new();
-        for (actor, signal, other) in &parties {
-            let Some(actor) = *actor else { continue };
-            hearers.extend(self.scripts[actor].time.listeners(signal).iter().map(|listener| (*listener, actor, other)));
-        }
-        hearers.sort_by_key(|(listener, ..)| listener.order);
-        for (listener, actor, other) in hearers {
-            if self.as_actor(actor, |run| run.hear(listener.action, None, &[(OTHER, other.clone())], values))? {
+        let (from, scripts) = (self.company().find(sender)?, self.scripts);
+        let sent = from.map_or(&[][..], |from| scripts[from].time.listeners(&Signal::Sent(event.clone())));
+        let received = scripts[receiver].time.listeners(&Signal::Received(event.clone()));
+        let (to_receiver, to_sender) = ([(OTHER, self.company().name(receiver))], [(OTHER, sender.clone())]);
+        // Both are in order already. Of equals, the sender's go first.
+        let (mut sent, mut received) = (sent.iter().peekable(), received.iter().peekable());
+        loop {
+            let is_first = |own: &&Listener| received.peek().is_none_or(|theirs| own.order <= theirs.order);
+            let (listener, actor, other) = match (sent.next_if(is_first), from) {
+                (Some(listener), Some(from)) => (listener, from, &to_receiver),
+                _ if let Some(listener) = received.next() => (listener, receiver, &to_sender),
+                _ => break,
+            };
+            if self.as_actor(actor, |run| run.hear(listener.action, None, other, values))? {
                 return Ok(true);
             }
         }
@@ -59,22 +59,21 @@ impl Run<'_> {
         values: &mut Values,
     ) -> Flow<bool> {
         let action = &self.actions().all[action];
-        match action.list {
-            None => self.hear_on(action, about, about, given, values),
-            Some(list) if about.is_some_and(|row| self.state().row_place(row).field == list) => {
-                self.hear_on(action, about, about, given, values)
-            }
-            Some(list) => {
-                for row in self.state().active_rows(list)?.items() {
-                    if self.hear_on(action, row.as_row(), about, given, values)? {
-                        return Ok(true);
-                    }
-                }
-                Ok(false)
+        let Some(list) = action.list else { return self.hear_on(action, about, about, given, values) };
+        let rows = match about {
+            Some(row) if self.state().row_place(row).field == list => Value::Row(row),
+            _ => self.state().active_rows(list)?,
+        };
+        for row in rows.items().iter().filter_map(Value::as_row) {
+            let is_meant = action.is_for(self.state(), row) && self.state().is_present(row);
+            if is_meant && self.hear_on(action, Some(row), about, given, values)? {
+                return Ok(true);
             }
         }
+        Ok(false)
     }
 
+    #[inline(never)]
     fn hear_on(
         &mut self,
         action: &Action,
@@ -84,9 +83,6 @@ impl Run<'_> {
         values: &mut Values,
     ) -> Flow<bool> {
         let (state, own_row) = (self.state(), row.filter(|_| action.list.is_some()));
-        if own_row.is_some_and(|row| !action.is_for(state, row) || !state.is_present(row)) {
-            return Ok(false);
-        }
         let mut frame = action.frame(state, row.map(|row| state.row_place(row)), given, values);
         about.iter().for_each(|row| frame.bindings.put(ROW, Value::Row(*row)));
         if !self.holds(&frame)? {

@@ -76,6 +76,7 @@ pub struct Listener {
 }
 
 impl Rules {
+    #[inline]
     pub fn listeners(&self, signal: &Signal) -> &[Listener] {
         self.listeners.get(signal).map_or(&[], Vec::as_slice)
     }

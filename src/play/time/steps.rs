@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Ability, Moment, Target, Values};
 use crate::{
-    engine::{FieldId, Name, Place, Point, Refusal, StepFormula},
+    engine::{FieldId, Name, Place, Point, StepFormula},
     formula::{Num, Outcome, RowId, Value},
     model::{Errand, Json, Member},
     play::{
@@ -82,18 +82,23 @@ impl<'a> Run<'a> {
     pub(in crate::play) fn timed(&mut self, work: &Timed, frame: &mut Frame) -> Flow {
         match work {
             Timed::Send { event, to, from, parcel, cancelled } => {
-                let (receivers, values) = (self.actors_in(to.as_ref(), frame)?, self.pack(parcel, frame)?);
+                let receivers = self.actors_in(to.as_ref(), frame)?;
+                let mut values = self.pack(parcel, frame)?;
                 let sender = match from {
                     Some(from) => self.value(from, frame).map(|sender| self.state().portable(sender))?,
                     None => self.company().name(self.me),
                 };
-                let (mut outcomes, mut is_cancelled) = (SmallVec::<[Values; 1]>::new(), false);
-                for receiver in receivers {
-                    let mut values = values.clone();
-                    is_cancelled |= self.send(event, &sender, receiver, &mut values)?;
-                    outcomes.push(values);
+                let mut is_cancelled = false;
+                if let [only] = receivers[..] {
+                    is_cancelled = self.send(event, &sender, only, &mut values)?;
+                    parcel.unpack(std::slice::from_ref(&values), frame);
+                } else {
+                    let mut outcomes = vec![values; receivers.len()];
+                    for (&receiver, values) in receivers.iter().zip(&mut outcomes) {
+                        is_cancelled |= self.send(event, &sender, receiver, values)?;
+                    }
+                    parcel.unpack(&outcomes, frame);
                 }
-                parcel.unpack(&outcomes, frame);
                 cancelled.iter().for_each(|slot| frame.bindings.put(*slot, is_cancelled.into()));
             }
             Timed::Cancel => return Err(Halt::Cancelled),
@@ -133,9 +138,7 @@ impl<'a> Run<'a> {
                 let (name, mut memory) = (self.text(name, frame)?, None);
                 self.change_agenda(|agenda| memory = agenda.remembered.shift_remove(&name));
                 if let (Timed::Restore(_), Some(memory)) = (work, memory) {
-                    let recalled: Result<(), Refusal> =
-                        self.actors[self.me].state.recall(&memory, &mut self.undo[self.me]);
-                    recalled.map_err(Halt::Refused)?;
+                    self.actors[self.me].state.recall(&memory, &mut self.undo[self.me])?;
                 }
             }
             Timed::Wait(time) => {
@@ -158,7 +161,7 @@ impl<'a> Run<'a> {
     }
 
     fn tag(&self, tag: Option<&Text>, frame: &Frame) -> Outcome<Option<Name>> {
-        tag.map(|tag| Ok(Name::new(self.text(tag, frame)?.trim_start_matches('@')))).transpose()
+        tag.map(|tag| Ok(Name::new(tag.share(self.company(), &frame.bindings)?.trim_start_matches('@')))).transpose()
     }
 
     fn dispel(&mut self, rows: &Value, tag: Option<&Name>) -> Flow {
@@ -171,12 +174,14 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    #[inline]
     fn pack(&mut self, parcel: &Parcel, frame: &Frame) -> Outcome<Values> {
-        let value = |(name, formula): &(Name, StepFormula)| {
+        let mut values = Values::new();
+        for (name, formula) in &parcel.values {
             let value = self.value(formula, frame)?;
-            Ok((name.clone(), self.state().portable(value)))
-        };
-        parcel.values.iter().map(value).collect()
+            values.push((name.clone(), self.state().portable(value)));
+        }
+        Ok(values)
     }
 
     pub(in crate::play) fn call(&mut self, call: &Call, frame: &mut Frame) -> Flow {
