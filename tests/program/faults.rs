@@ -65,7 +65,7 @@ fn a_wrong_call_says_what_there_is_and_writes_nothing() {
     let desk = Desk::new();
     let export =
         |more: &[&str], status| desk.complaints(&[&["export", "game", "-o", "out.pdf"], more].concat(), status);
-    assert_has(&export(&["--paper", "a9"], 2), &["Letter, A4"]);
+    assert_has(&export(&["--paper", "a9"], 2), &["Letter, Legal, A4, A5"]);
     assert_has(&export(&["--skin", "parchmnet"], 1), &["did you mean `parchment`?"]);
     assert_has(&export(&["--layout", "card"], 1), &["no layout named `card`", "auto"]);
     assert_has(&export(&["missing.json"], 1), &["missing.json"]);

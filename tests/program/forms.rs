@@ -14,7 +14,8 @@ fields = pypdf.PdfReader(sys.argv[1]).get_fields()
 print(json.dumps({name: field.get('/V') for name, field in fields.items()}))";
 
 const FILL_FIELDS: &str = "import json, sys, pypdf
-pdf = pypdf.PdfWriter(clone_from=sys.argv[1])
+pdf = pypdf.PdfWriter()
+pdf.clone_document_from_reader(pypdf.PdfReader(sys.argv[1]))
 for page in pdf.pages: pdf.update_page_form_field_values(page, json.loads(sys.argv[2]))
 pdf.write(sys.argv[1])";
 

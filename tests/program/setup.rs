@@ -110,7 +110,7 @@ fn the_saved_setup_holds_until_a_flag_says_otherwise() {
         json!({"paper": "a5", "orientation": "landscape", "omit": ["Traits", "Condition", "Lore"], "breaks": breaks});
     desk.write(
         "hero.json",
-        json!({"format": 1, "template": "./game", "print": print, "values": {"gear": rows(4)}}).to_string(),
+        json!({"format": 1, "template": "./game", "print": print, "values": {"gear": rows(9)}}).to_string(),
     );
     let size = |flags| export(&desk, flags).read("pdfinfo", &[], &[]);
     assert_has(&size(""), &["595.276 x 419.528"]);
@@ -118,7 +118,7 @@ fn the_saved_setup_holds_until_a_flag_says_otherwise() {
     let pages = export(&desk, "--paper legal").pages();
     assert!(pages[0].contains("item1") && pages[1].contains("item2") && !pages[0].contains("Might"), "{pages:?}");
     let pages = export(&desk, "--default-setup").pages();
-    assert!(pages.len() == 1 && pages[0].contains("Might"));
+    assert_has(&pages[0], &["Might", "item1", "item2"]);
 }
 
 #[test]

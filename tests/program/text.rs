@@ -63,7 +63,8 @@ fn a_letter_that_no_font_has_is_a_warning_that_names_its_field() {
 fn chinese_and_devanagari_come_from_the_fonts_of_the_system() {
     need_pdf_tools!();
     let lines = ["我是来自北方的战士", "मैं क्षत्रिय हूँ और हिन्दी लिखता"];
-    let pdf = Desk::new().print(json!({"friends": lines.map(|line| json!({"name": line}))}));
+    let desk = Desk::new();
+    let pdf = desk.print(json!({"friends": lines.map(|line| json!({"name": line}))}));
     if pdf.warnings.contains("no font has") {
         return crate::support::skip("no fonts for them are installed (fonts-noto-core, fonts-wqy-microhei)");
     }

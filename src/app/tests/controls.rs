@@ -28,6 +28,9 @@ const LAYOUT_CONTROLS: &str = "
     Node.share Box share; Node.height Box least height; Node.max_height Box scrolls above; Node.lines Box ruled lines;
     Node.gap Box gap; Node.grow Takes what is spare; Node.only Box shown; Node.when Box shown when;
     Node.print_when Box printed when; Node.new_page Starts a page; Node.keep Is never split;
+    Node.background Box background; Node.background_page Box its page; Node.value Box shows; Node.row Box row;
+    Node.option Box ticked from; Node.size Box text size; Node.wrap Several, from the top; Node.tick Ticked for any value;
+    Node.cells Box comb cells; Node.color Box ink; Node.fill Box fill; Node.border Box border; Node.form_name Box name in;
     Guides.x Box guides down; Guides.y Box guides across; Mark.field Mark 1 field; Mark.shape Mark 1 shape";
 
 /// The keys of the file and of these types. Those for merging are written by the editor itself.
@@ -79,11 +82,14 @@ fn every_key_of_a_layout_has_a_control() {
         {"flow": "row", "children": [{"field": "might", "marks": ["secret"]}, {"text": "Hello"}]},
         {"flow": "grid", "children": [{"field": "gear", "children": ["weight"]}]},
         {"page": "boundless", "children": [{"field": "guard", "x": 8, "y": 8, "width": 90}]},
+        {"page": "a5", "background": "form.pdf", "children": [
+            {"field": "vigour", "x": 8, "y": 8, "width": 90, "height": 20}, {"value": "guard", "label": "Ward", "x": 8, "y": 40, "width": 90, "height": 20},
+        ]},
     ]));
     let mut seen = BTreeSet::from_iter(window.names());
     seen.extend(window.click("Go into Row").click("Go into “Hello”").names());
     window.click("Select Might").click("Expand more about the box");
-    for label in ["Might", "Gear", "Guard"] {
+    for label in ["Might", "Gear", "Guard", "Vigour", "Ward"] {
         seen.extend(window.click(&format!("Select {label}")).names());
         seen.extend(window.press(Key::Escape).names());
     }

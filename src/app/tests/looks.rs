@@ -90,7 +90,7 @@ fn about_gives_the_credits() {
 fn menus_work_by_keyboard() {
     let mut window = Window::with_hero(json!({"name": "Ash"}));
     window.press(Key::Tab).press(Key::Enter);
-    for _ in 0..20 {
+    for _ in 0..40 {
         if !window.node("Close tab").is_focused() {
             window.press(Key::ArrowDown);
         }

@@ -176,7 +176,7 @@ fn a_workbook_reads_as_the_clean_file() {
         "only typed text is in doubt"
     );
     let table = Table::read("t", &both, &Default::default()).unwrap();
-    assert!(table.notes[0].message.contains("only the worksheet `Items` is read, and not Notes"));
+    assert!(table.notes.iter().any(|note| note.message == "only the worksheet `Items` is read, and not Notes"));
     assert!(read_with(&both, &sheet("Itmes")).contains("did you mean `Items`?"));
 }
 

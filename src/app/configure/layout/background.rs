@@ -102,6 +102,7 @@ pub(super) fn bare_lines(ui: &mut Ui, form: &mut SpecForm, item: &Item) {
     form.number(ui, line("size", "Text size", "as suits the box"));
     form.pick(ui, line("align", "Align", "At the start"), ALIGNS);
     form.flag(ui, line("wrap", "Lines", "Several, from the top"), is_prose);
+    form.flag(ui, line("tick", "Tick box", "Ticked for any value"), false);
     form.number(ui, line("cells", "Comb cells", "one for each letter"));
     form.pick(ui, line("shape", "Shape", "Rectangle"), SHAPES);
     form.text(ui, line("color", "Ink", "#000000"));
