@@ -19,9 +19,14 @@ pub const LARGEST_PICTURE: u64 = 256 << 20;
 
 /// Bytes that one stream of a PDF unpacks to.
 pub const LARGEST_PDF_STREAM: usize = 256 << 20;
+/// Bytes that the contents of all its pages unpack to, without pictures and fonts.
+pub const LARGEST_PDF_DRAWING: usize = 64 << 20;
 /// Pages of a PDF, and form fields' boxes on them.
 pub const MOST_PDF_PAGES: usize = 1000;
 pub const MOST_PDF_BOXES: usize = 10_000;
+
+/// Characters that one import makes, which are all in memory together.
+pub const MOST_IMPORTED: usize = 2000;
 
 /// In one list, at any depth.
 pub const MOST_ROWS: usize = 250_000;

@@ -43,7 +43,7 @@ pub enum Purpose {
     OpenTemplate,
     Import,
     /// The folder for the many characters of one imported file.
-    SaveImported(std::rc::Rc<[crate::engine::State]>),
+    SaveImported(std::rc::Rc<[crate::engine::State]>, Vec<Diagnostic>),
     Save(TabId, AfterSave),
     Export(TabId, Format),
     Attach(TabId, Bookmark),
@@ -94,7 +94,7 @@ impl App {
         }
         let document = match Document::open_anyway(&path) {
             Ok(document) => document,
-            Err(_) if self.import_recognised(&path) => return,
+            Err(_) if self.import_foreign(&path) => return,
             Err(problem) => return self.open_failed(&path, problem),
         };
         self.add_tab(Ok(document), &file_name(&path));
@@ -187,7 +187,7 @@ impl App {
             Purpose::Open => ("Open a character", Wanted::Files, OPENED),
             Purpose::OpenTemplate => ("Open a template's folder", Wanted::Folder, &[] as Filters),
             Purpose::Import => ("Import a file", Wanted::Files, IMPORTED),
-            Purpose::SaveImported(_) => ("Save the characters in a folder", Wanted::Folder, &[] as Filters),
+            Purpose::SaveImported(..) => ("Save the characters in a folder", Wanted::Folder, &[] as Filters),
             Purpose::SkinPicture(..) => ("Choose a picture", Wanted::File, PICTURES),
             Purpose::Template(file) => file.question(),
             Purpose::Form(_, file) => file.question(),
@@ -270,8 +270,8 @@ impl App {
         let name = file_name(path);
         match purpose {
             Purpose::Open | Purpose::OpenTemplate => self.open(path),
-            Purpose::Import => self.import(path),
-            Purpose::SaveImported(states) => self.save_imported(&states, path),
+            Purpose::Import => self.take_dropped(path),
+            Purpose::SaveImported(states, log) => self.save_imported(&states, log, path),
             Purpose::SkinPicture(id, rule) => {
                 let picture = super::configure::Restyling::Picture { rule, file: path.to_owned() };
                 self.restyle(Some(id), &format!("Put {name} in the skin"), picture);

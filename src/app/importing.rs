@@ -2,7 +2,6 @@
 
 use std::{
     path::{Path, PathBuf},
-    rc::Rc,
     sync::mpsc::{self, Receiver, TryRecvError},
     thread,
 };
@@ -18,10 +17,10 @@ use super::{
     widgets,
 };
 use crate::{
-    bundle::{LibraryFile, Loaded, pack},
+    bundle::{LibraryFile, Loaded, versions},
     document::Document,
     engine::{Edit, State, plain},
-    import::{self, Imported, Made, is_meant_for, read_source, recognise},
+    import::{self, Imported, Made, is_meant_for, read_source, recognise, table::Table},
     model::{Channel, Diagnostic, Json, Location, Makes, counted},
     play::Message,
 };
@@ -41,7 +40,7 @@ enum Stage {
 enum Done {
     /// With the template of a new character for a library that the sheet in front cannot take.
     Read(Imported, Option<PathBuf>),
-    Saved(usize),
+    Saved(usize, Vec<Diagnostic>),
 }
 
 /// Which of a file's many characters to open.
@@ -54,12 +53,6 @@ struct Picking {
 }
 
 impl App {
-    pub(super) fn import(&mut self, path: &Path) {
-        if !self.import_recognised(path) {
-            self.import_unrecognised(path);
-        }
-    }
-
     /// False if no conversion recognises the file.
     pub(super) fn import_recognised(&mut self, path: &Path) -> bool {
         let is_json = path.extension().is_none_or(|ending| ending.eq_ignore_ascii_case("json") || ending == "txt");
@@ -75,19 +68,29 @@ impl App {
         true
     }
 
-    /// Our own files and PDFs open as usual; all else is mapped by hand.
-    fn import_unrecognised(&mut self, path: &Path) {
-        let is_ours = pack::is_named(path) || import::pdf::is_named(path) || Document::open_anyway(path).is_ok();
-        if is_ours { self.open(path) } else { self.map_file(path) }
+    /// For a file that does not open. False if it may be one of ours that is damaged.
+    pub(super) fn import_foreign(&mut self, path: &Path) -> bool {
+        if self.import_recognised(path) {
+            return true;
+        }
+        let has_no_key_of_ours = |source: Json| {
+            ["format", "template", "values", "rows", "packages", "links"].iter().all(|key| source.get(key).is_none())
+        };
+        let is_foreign = Table::is_at(path)
+            || versions::of(path).is_empty() && read_source(path, &mut Vec::new()).is_ok_and(has_no_key_of_ours);
+        if is_foreign {
+            self.map_file(path);
+        }
+        is_foreign
     }
 
     /// No file in the folder is replaced.
-    pub(super) fn save_imported(&mut self, states: &[State], folder: &Path) {
+    pub(super) fn save_imported(&mut self, states: &[State], log: Vec<Diagnostic>, folder: &Path) {
         let (states, into) = (states.to_vec(), folder.to_owned());
         self.work_on(file_name(folder), move || {
             let files = Imported::files(&states, &into, Path::exists);
             states.iter().zip(&files).try_for_each(|(state, file)| Imported::character(state).save(file).map(drop))?;
-            Ok(Done::Saved(files.len()))
+            Ok(Done::Saved(files.len(), log))
         });
     }
 
@@ -105,9 +108,9 @@ impl App {
         match (stage, verdict) {
             (Stage::Working(_), _) | (_, Verdict::Cancel) => {}
             (Stage::Done(Err(problem)), _) => self.fail(format!("{file}: the import failed"), problem),
-            (Stage::Done(Ok(Done::Saved(count))), _) => {
+            (Stage::Done(Ok(Done::Saved(count, log))), _) => {
                 let title = format!("Saved {} in {file}", counted(count, "character"));
-                self.prompts.push_front(Prompt::Problems(title, Vec::new()));
+                self.prompts.push_front(Prompt::Problems(title, log));
             }
             (Stage::Done(Ok(Done::Read(Imported { made, log, .. }, template))), _) => match made {
                 Made::Library(library) => {
@@ -116,13 +119,11 @@ impl App {
                     }
                 }
                 Made::Characters(states) if states.len() == 1 => self.open_imported(&file, &states, log),
-                Made::Characters(states) => {
-                    let names = states.iter().map(|state| (Imported::name(state), false)).collect();
-                    let stage = Stage::Picking(Picking { states, names, search: String::new(), log });
-                    self.prompts.push_front(Prompt::Import(Importing { file, stage }.into()));
-                }
+                Made::Characters(states) => self.pick_imported(file, states, log),
             },
-            (Stage::Picking(picking), Verdict::No) => self.ask(Purpose::SaveImported(Rc::from(picking.states))),
+            (Stage::Picking(picking), Verdict::No) => {
+                self.ask(Purpose::SaveImported(picking.states.into(), picking.log))
+            }
             (Stage::Picking(mut picking), Verdict::Yes) => {
                 let picked = picking.picked();
                 // A line about one character starts with its name.
@@ -133,6 +134,12 @@ impl App {
                 self.open_imported(&file, &states, picking.log);
             }
         }
+    }
+
+    pub(super) fn pick_imported(&mut self, file: String, states: Vec<State>, log: Vec<Diagnostic>) {
+        let names = states.iter().map(|state| (Imported::name(state), false)).collect();
+        let stage = Stage::Picking(Picking { states, names, search: String::new(), log });
+        self.prompts.push_front(Prompt::Import(Importing { file, stage }.into()));
     }
 
     fn open_imported(&mut self, file: &str, states: &[State], log: Vec<Diagnostic>) {
@@ -163,11 +170,11 @@ impl App {
         Ok(())
     }
 
-    fn tell_log(&mut self, log: &[Diagnostic]) {
+    pub(super) fn tell_log(&mut self, log: &[Diagnostic]) {
+        let said =
+            |line: &Diagnostic| Message::Said(Channel::Output, widgets::sentence(&line.message.replace('`', "")));
         if let Some(tab) = self.current_mut() {
-            tab.output.tell(
-                log.iter().map(|line| Message::Said(Channel::Output, widgets::sentence(&line.message))).collect(),
-            );
+            tab.output.tell(log.iter().map(said).collect());
         }
     }
 }

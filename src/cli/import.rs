@@ -45,7 +45,7 @@ pub struct ImportArguments {
     /// Replace files that exist
     #[arg(long)]
     force: bool,
-    /// The list that a table's rows are for; the one that its columns fit best unless given
+    /// The list that the rows of a table or a JSON list are for; the one that its columns fit best unless given
     #[arg(long, conflicts_with = "conversion")]
     list: Option<String>,
     #[command(flatten)]
@@ -96,16 +96,22 @@ fn imported(
 ) -> Result<Imported, Failure> {
     let path = &arguments.source;
     let conversion = arguments.conversion.as_deref().map(|name| find_conversion(name, warnings)).transpose()?;
+    let is_onto_character = arguments.template.as_deref().is_some_and(Character::is_file);
     if Table::is_at(path) {
+        check_apart(&arguments.output, path, "the source")?;
         let table = Table::read(&path.display().to_string(), &read_file(path)?, &arguments.table)?;
         warnings.extend(table.notes.iter().cloned());
-        let is_onto_character = arguments.template.as_deref().is_some_and(Character::is_file);
         return Ok(table.import(conversion, onto, arguments.list.as_deref(), is_onto_character)?);
     }
     let is_sheet = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("sheet"));
     let mut source = if is_sheet { Json::default() } else { read_source(path, warnings)? };
     let is_ours = is_sheet || ["template", "values"].iter().all(|key| source.get(key).is_some());
     if !is_ours || (conversion.is_some() && !is_sheet) {
+        check_apart(&arguments.output, path, "the source")?;
+        let is_guessed = conversion.is_none() && (arguments.list.is_some() || import::recognise(&source).is_none());
+        if let Some(onto) = onto.filter(|_| is_guessed) {
+            return Ok(import::by_names(&source, onto, arguments.list.as_deref(), is_onto_character)?);
+        }
         return Ok(import::import(&source, conversion, onto)?);
     }
     let old = match (Document::open(path), onto) {
@@ -139,6 +145,15 @@ fn write_library(library: &Json, arguments: &ImportArguments) -> Result<(String,
             Diagnostic::error(&Location::file(file.display()), "this source becomes a library, not a character");
         return Err(error.hint("write it to a .json").into());
     }
+    if !arguments.only.is_empty() {
+        let error = Diagnostic::error(&Location::file(arguments.source.display()), "this source becomes a library");
+        return Err(error.hint("--only picks among characters; leave it out").into());
+    }
+    check_apart(&file, &arguments.source, "the source")?;
+    arguments
+        .template
+        .iter()
+        .try_for_each(|character| check_apart(&file, character, "that character with a library"))?;
     make_room(&file, arguments.force)?;
     write_atomically(&file, library.to_text().as_bytes())?;
     let shelves = library.get("rows").map_or(&[][..], Json::members);
@@ -171,6 +186,15 @@ fn write_characters(states: &[State], arguments: &ImportArguments) -> Result<(St
         Imported::character(state).save(file)?;
     }
     Ok((counted(files.len(), "character"), files))
+}
+
+/// Not even `--force` puts one kind of file in the place of another that the import has read.
+fn check_apart(output: &Path, input: &Path, what: &str) -> Result<(), Failure> {
+    if fs::canonicalize(output).is_ok_and(|output| fs::canonicalize(input).is_ok_and(|input| input == output)) {
+        let error = Diagnostic::error(&Location::file(output.display()), format!("this would replace {what}"));
+        return Err(error.hint("give -o another name").into());
+    }
+    Ok(())
 }
 
 fn is_folder(output: &Path) -> bool {

@@ -23,5 +23,5 @@ mod text;
 pub(crate) use file::parse_conversion;
 pub(crate) use run::{Converted, Made, convert};
 pub(crate) use shelf::{check_conversion, find_conversion, is_conversion, recognise};
-pub(crate) use source::{Imported, import, is_meant_for, read_source};
+pub(crate) use source::{Imported, by_names, import, is_meant_for, read_source};
 pub(crate) use suggest::{guess, rows_link, source_paths, suggest};

@@ -13,8 +13,9 @@ use super::{
 use crate::{
     bundle::{Loaded, read},
     engine::{FieldId, Program, State},
-    formula::{Value, slug},
-    model::{Diagnostic, Json, Link, Makes, Member, ModifierLink, ModifierSpec, RowSpec, Sourced, Taking},
+    formula::{Fault, Value, slug},
+    limits::MOST_ROWS,
+    model::{Diagnostic, Json, Link, Makes, Member, ModifierLink, ModifierSpec, RowSpec, Sourced, Taking, ValueType},
 };
 
 /// Well within what a list allows.
@@ -76,7 +77,12 @@ impl<'s> Draft<'s> {
 impl<'s> Run<'s> {
     pub fn drafts(&mut self, link: &'s Link, list: FieldId, outer: &Item<'s>, sheet: &State) -> Loaded<Vec<Draft<'s>>> {
         let (mut drafts, mut keys, mut parents) = (Vec::new(), FxHashMap::default(), Vec::new());
-        for record in self.records(link, outer, true, sheet)? {
+        let records = self.records(link, outer, true, sheet)?;
+        if records.len() > MOST_ROWS {
+            let cause = format!("the source has {} rows, and a list holds {MOST_ROWS} at most", records.len());
+            return Err(Diagnostic::error(&link.to.at, cause).hint("split it"));
+        }
+        for record in records {
             if record.datum.is_empty() || !self.passes(link, &record, sheet)? {
                 continue;
             }
@@ -123,9 +129,12 @@ impl<'s> Run<'s> {
                 continue;
             }
             for record in self.records(column, record, false, sheet)? {
-                let given = self.given(column, &record, sheet)?.filter(|given| !given.values.is_empty());
-                if let Some(given) = given.filter(|_| column.taking != Taking::Fallback || draft.entry.is_none()) {
-                    self.fill(&mut draft, list, given);
+                match self.given(column, &record, sheet)?.filter(|given| !given.values.is_empty()) {
+                    Some(given) if column.taking == Taking::Fallback && draft.entry.is_some() => {
+                        self.compare_with_entry(&mut draft, list, &given);
+                    }
+                    Some(given) => self.fill(&mut draft, list, given),
+                    None => {}
                 }
             }
         }
@@ -147,6 +156,21 @@ impl<'s> Run<'s> {
             self.ledger.take(json);
         }
         Ok(draft)
+    }
+
+    /// The entry's value counts. A figure that differs from it may be a house rule, so that is told and kept.
+    fn compare_with_entry(&mut self, draft: &mut Draft<'s>, list: FieldId, given: &Given<'s>) {
+        let program = &draft.program;
+        let entry = draft.entry.as_ref().and_then(|id| program.find_entry(list, id));
+        let Some((entry, column)) = entry.zip(program.column(list, &given.to)) else { return };
+        let Some((_, ours)) = entry.values.iter().find(|(own, _)| *own == column) else { return };
+        let is_figure = matches!(ours, Value::Number(_)) || program[column].value_type == Some(ValueType::Dice);
+        let plain = |value: &Value| value.to_string().replace(' ', "");
+        let theirs = given.accepted(program, column, None).0;
+        if let Some(theirs) = theirs.filter(|theirs| is_figure && plain(theirs) != plain(ours)) {
+            let fault = Fault::new(format!("the library's {} has {ours}, and the source's {theirs}", entry.name));
+            draft.kept.push(given.refused(&theirs, &fault, &mut self.log));
+        }
     }
 
     fn fill(&mut self, draft: &mut Draft<'s>, list: FieldId, given: Given<'s>) {

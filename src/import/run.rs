@@ -12,11 +12,13 @@ use super::{
     leftovers::Ledger,
     log::Log,
     rows::Draft,
+    text::{unit_key, unit_of},
 };
 use crate::{
     bundle::Loaded,
-    engine::{FieldId, State},
+    engine::{FieldId, Program, State},
     formula::{Outcome, Value},
+    limits::MOST_IMPORTED,
     model::{Conversion, Diagnostic, Json, Link, Location, Makes, Member, Sourced, numbered},
 };
 
@@ -39,6 +41,11 @@ pub fn convert(conversion: &Conversion, source: &Json, onto: &State) -> Loaded<C
     let made = match conversion.makes {
         Makes::Library => Made::Library(run.library(source, onto)?),
         Makes::Character => Made::Characters(vec![run.character(source, onto)?]),
+        Makes::Characters if source.as_list().len() > MOST_IMPORTED => {
+            let error =
+                Diagnostic::error(&source.at.whole_file(), format!("it holds more than {MOST_IMPORTED} characters"));
+            return Err(error.hint("split it; `export` prints any number of rows without saving them"));
+        }
         Makes::Characters => {
             let records = source.as_list().iter().filter(|record| !Datum::Node(record).is_empty());
             Made::Characters(records.map(|record| run.character(record, onto)).collect::<Loaded<_>>()?)
@@ -55,6 +62,7 @@ pub fn convert(conversion: &Conversion, source: &Json, onto: &State) -> Loaded<C
     if conversion.recognise.is_none() {
         run.report_missing(&conversion.links);
     }
+    run.report_units(&conversion.links, None, onto.program());
     let hint = match made {
         Made::Library(_) => "it stands under `_kept` in the library's file",
         Made::Characters(_) => "Configure lists it under Values without a field",
@@ -124,7 +132,7 @@ impl<'s> Run<'s> {
             let mut entries: Vec<_> = drafts.into_iter().map(|draft| draft.into_entry(list, 0)).collect();
             // Entries with one id would merge, and the earlier be lost.
             for id in entries.iter_mut().filter_map(|entry| entry.id.as_mut()) {
-                *id = numbered(&id.clone(), '_').find(|id| ids.insert(id.clone())).unwrap_or_default();
+                *id = numbered(id.clone(), '_').find(|id| ids.insert(id.clone())).unwrap_or_default();
             }
             Member::new(&program[list].id, Json::of(&entries))
         };
@@ -248,6 +256,22 @@ impl<'s> Run<'s> {
             mapped.extend(ours);
         }
         Ok(mapped)
+    }
+
+    /// Names are matched without a unit in brackets, which must not pass for the field's own.
+    fn report_units(&mut self, links: &[Link], list: Option<FieldId>, program: &Program) {
+        for link in links {
+            let field = list.map_or_else(|| program.find(&link.to), |list| program.column(list, &link.to));
+            let Some(field) = field else { continue };
+            self.report_units(&link.links, Some(field), program);
+            let ([from], None) = (&link.from[..], &link.formula) else { continue };
+            let (theirs, ours) = (from.split(['(', '[', ')', ']']).nth(1).map(unit_key), unit_of(&program[field]));
+            if let Some(theirs) = theirs.filter(|theirs| !theirs.is_empty() && !ours.is_empty() && *theirs != ours) {
+                let (name, label) = (&from.value, &program[field].label);
+                let cause = format!("`{name}` is in {theirs}, and {label} in {ours}; the numbers are not converted");
+                self.log.warn(Diagnostic::warning(&from.at, cause).hint("give the link a formula, such as `it * 2.2`"));
+            }
+        }
     }
 
     fn report_missing(&mut self, links: &[Link]) {

@@ -7,13 +7,13 @@ use std::{
 
 use rustc_hash::FxHashSet;
 
-use super::{Converted, Made, convert, guess, recognise};
+use super::{Converted, Made, convert, guess, recognise, rows_link};
 use crate::{
     bundle::{Character, Loaded, check_json_size, decode, parse_source, read_file},
     document::{Document, adapted},
     engine::State,
     formula::slug,
-    model::{Conversion, Diagnostic, Json, JsonKind, Location, Source, numbered},
+    model::{Conversion, Diagnostic, Json, JsonKind, Location, Makes, Source, numbered},
 };
 
 /// A file as one tree.
@@ -68,18 +68,11 @@ impl Imported {
 pub fn import(source: &Json, conversion: Option<Conversion>, template: Option<&State>) -> Loaded<Imported> {
     let is_named = conversion.is_some();
     let Some(conversion) = conversion.or_else(|| recognise(source)) else {
-        let unknown = |cause: &str, hint: &str| Diagnostic::error(&source.at.whole_file(), cause).hint(hint);
         let onto = template.ok_or_else(|| {
-            unknown("no conversion recognises this file", "name one with --conversion, or match names with --template")
+            Diagnostic::error(&source.at.whole_file(), "no conversion recognises this file")
+                .hint("name one with --conversion, or match names with --template")
         })?;
-        let guessed = guess(source, onto.program());
-        if guessed.links.is_empty() {
-            let cause =
-                format!("nothing in this file has the name of a field of {}", onto.program().template.head.name);
-            return Err(unknown(&cause, "link them in a conversion file, and name it with --conversion"));
-        }
-        let Converted { made, log } = convert(&guessed, source, onto)?;
-        return Ok(Imported { by: None, made, log });
+        return by_names(source, onto, None, false);
     };
     let own = || {
         let hint = "give it a `template`, or name one with --template";
@@ -102,6 +95,25 @@ pub fn import(source: &Json, conversion: Option<Conversion>, template: Option<&S
     };
     let name = if conversion.name.is_empty() { conversion.id } else { conversion.name };
     Ok(Imported { by: Some(name), made, log })
+}
+
+/// With guessed links. Rows become a library, or with `is_onto_character` that character's own.
+pub fn by_names(source: &Json, onto: &State, list: Option<&str>, is_onto_character: bool) -> Loaded<Imported> {
+    let (program, at) = (onto.program(), source.at.whole_file());
+    let mut guessed = guess(source, program);
+    if let Some(list) = list {
+        let list = program.list(list).map_err(|fault| Diagnostic::from_fault(&Location::default(), &fault))?;
+        (guessed.makes, guessed.links) = (Makes::Library, vec![rows_link(source, program, list)]);
+    }
+    if guessed.links.is_empty() {
+        let cause = format!("nothing in this file has the name of a field of {}", program.template.head.name);
+        return Err(Diagnostic::error(&at, cause).hint("link them in a conversion file, and name it with --conversion"));
+    }
+    if is_onto_character && guessed.makes == Makes::Library {
+        guessed.makes = Makes::Character;
+    }
+    let Converted { made, log } = convert(&guessed, source, onto)?;
+    Ok(Imported { by: None, made, log })
 }
 
 /// Whether the sheet's template is the conversion's own, or extends it.

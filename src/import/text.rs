@@ -1,6 +1,20 @@
 //! What conversions do to text.
 
-use crate::formula::{Outcome, check_text};
+use crate::{
+    engine::Field,
+    formula::{Outcome, check_text, fold},
+};
+
+/// The same for `lb`, `Lb.` and `lbs`.
+pub fn unit_key(unit: &str) -> String {
+    let unit = fold(unit.trim_matches(|c: char| c == '.' || c.is_whitespace())).into_owned();
+    unit.strip_suffix('s').filter(|stem| stem.len() > 1).unwrap_or(&unit).to_owned()
+}
+
+/// The unit that a number's format shows, or nothing.
+pub fn unit_of(field: &Field) -> String {
+    unit_key(&field.format.replace(['0', '#', ',', '+'], ""))
+}
 
 pub fn replace(text: &str, old: &str, new: &str) -> Outcome<String> {
     if old.is_empty() {

@@ -107,7 +107,7 @@ pub fn name_of(path: &str) -> String {
 fn new_rows(rows: &BlankRows, all: Rect, lettering: Lettering, state: &State, count: &mut usize) -> Vec<Widget> {
     let (program, pitch, mut widgets) = (state.program(), rows.pitch * all.width, Vec::new());
     let list = &program[rows.list];
-    let lines = if list.follows.is_some() || list.linked { 0 } else { ((all.height + 0.02) / pitch) as usize };
+    let lines = if list.linked { 0 } else { ((all.height + 0.02) / pitch) as usize };
     for line in 0..lines {
         *count += 1;
         for (column, across, align) in &rows.cells {

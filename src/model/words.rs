@@ -16,6 +16,6 @@ pub fn first_words(text: &str, longest: usize) -> String {
 }
 
 /// The names to try until one is free: "Map", "Map 2", "Map 3".
-pub fn numbered(stem: &str, joint: char) -> impl Iterator<Item = String> {
-    [stem.to_owned()].into_iter().chain((2..).map(move |number| format!("{stem}{joint}{number}")))
+pub fn numbered(stem: impl std::fmt::Display, joint: char) -> impl Iterator<Item = String> {
+    [stem.to_string()].into_iter().chain((2..).map(move |number| format!("{stem}{joint}{number}")))
 }

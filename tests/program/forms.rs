@@ -80,6 +80,28 @@ fn any_layout_is_fillable_and_what_another_program_types_in_it_comes_back() {
 }
 
 #[test]
+fn what_followed_from_a_changed_field_goes_on_following() {
+    need_pdf_tools!();
+    let desk = Desk::new();
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/sample_characters/ilvane-marrowlight.json");
+    let pdf = desk.export(&[sample, "--fillable"]);
+    let Some(_) = pypdf(FILL_FIELDS, &pdf, r#"{"level": "8"}"#) else { return };
+    desk.printed(&["import", "out.pdf", "-o", "back.json"]);
+    desk.write("get.txt", "get hit_dice\nget features[arcane_recovery].detail\nget proficiency");
+    desk.write("set.txt", "set level 8\nget hit_dice\nget features[arcane_recovery].detail\nget proficiency");
+    assert_eq!(desk.printed(&["run", "back.json", "get.txt"]), desk.printed(&["run", sample, "set.txt"]));
+}
+
+#[test]
+fn a_blank_sheet_has_fields_for_all_that_a_player_writes() {
+    need_pdf_tools!();
+    let desk = Desk::new();
+    let Some(fields) = pypdf(READ_FIELDS, &desk.export(&["srd-5e", "--blank", "--fillable"]), "") else { return };
+    assert_has(&fields, &[r#""class""#, r#""attacks[+1]:name""#, r#""slots_1""#]);
+    assert_has(&desk.export(&["srd-5e-monster", "--blank"]).text(), &["Senses", "Languages", "Traits"]);
+}
+
+#[test]
 fn a_character_prints_on_a_form_by_the_conversion_that_names_suggest() {
     need_pdf_tools!();
     let desk = Desk::new();

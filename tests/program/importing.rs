@@ -126,3 +126,31 @@ fn a_conversion_is_named_by_its_file_and_its_faults_are_marked() {
     );
     assert_values(&desk, "birch.json", "", json!({"name": "Birch"}));
 }
+
+#[test]
+fn another_unit_a_repeated_fault_and_a_changed_figure_are_logged() {
+    let desk = Desk::new();
+    desk.write("items.csv", "Name,Weight (kg),Cost (gp)\nAnvil,10,dear\nTongs,1,dear\n");
+    let log = desk.complaints(&["import", "items.csv", "--template", "srd-5e", "-o", "items.json"], 0);
+    assert_has(&log, &["`Weight (kg)` is in kg, and Weight in lb", "(also in 1 more place)"]);
+    assert!(!log.contains("is in gp"), "{log}");
+
+    desk.write(
+        "actor.json",
+        fs::read_to_string(fixture("actor.json")).unwrap().replace(r#""value": 14}}}"#, r#""value": 19}}}"#),
+    );
+    assert_has(&desk.complaints(&["import", "actor.json", "-o", "wren.json"], 0), &["has 14, and the source's 19"]);
+}
+
+#[test]
+fn a_json_list_goes_where_the_flags_say_and_replaces_nothing_that_was_read() {
+    let desk = Desk::new();
+    desk.character("hero.json", json!({"name": "Bryn"}));
+    desk.write("list.json", r#"[{"name": "Anvil", "weight": 3}]"#);
+    let import = |more: &[&str], status| desk.complaints(&[&["import", "list.json", "--force"], more].concat(), status);
+    import(&["--template", "hero.json", "-o", "hero.json"], 0);
+    import(&["--template", "hero.json", "--list", "friends", "-o", "hero.json"], 0);
+    assert_values(&desk, "hero.json", "", json!({"name": "Bryn", "load": 3, "join(friends, name, '')": "Anvil"}));
+    assert_has(&import(&["--template", "game", "-o", "list.json"], 1), &["would replace the source"]);
+    assert_has(&import(&["--template", "game", "--only", "Anvil", "-o", "out.json"], 1), &["becomes a library"]);
+}

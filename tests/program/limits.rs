@@ -5,7 +5,10 @@ use std::{fs, io::Write, process::Command};
 use serde_json::{Map, Value, json};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use crate::support::{Desk, assert_has, skip};
+use crate::{
+    sample_form::{bytes_of, sample_form},
+    support::{Desk, assert_has, skip},
+};
 
 const MIB: usize = 1 << 20;
 
@@ -248,4 +251,22 @@ fn a_long_list_is_inside_the_limits() {
     desk.write("a.json", json!({"template": "./t", "values": {"g": vec![json!({}); 100_000]}}).to_string());
     desk.write("script.txt", "add g {}\nget sum(g.w)\nget join(g, w, '')");
     assert_eq!(desk.printed(&["run", "a.json", "script.txt"]), format!("200002\n{}\n", "2".repeat(100_001)));
+}
+
+#[test]
+fn small_files_that_would_import_as_too_much() {
+    let desk = Desk::new();
+    let import = |file, cause| assert_refused(&desk, &["import", file, "--template", "game", "-o", "out"], cause);
+    desk.write("rows.csv", format!("place\n{}", "a\n".repeat(250_001)));
+    import("rows.csv", "a list holds 250000 at most");
+    desk.write("party.csv", format!("name,might,grace\n{}", "a,1,2\n".repeat(2001)));
+    import("party.csv", "more than 2000 characters");
+
+    let mut pdf = sample_form(0, [0, 0, 400, 500]);
+    let mut spaces = lopdf::Stream::new(lopdf::Dictionary::new(), vec![b' '; MIB]);
+    spaces.compress().unwrap();
+    let (spaces, page) = (pdf.add_object(spaces), pdf.page_iter().next().unwrap());
+    pdf.get_dictionary_mut(page).unwrap().set("Contents", vec![lopdf::Object::from(spaces); 2000]);
+    desk.write("repeated.pdf", bytes_of(pdf));
+    import("repeated.pdf", "more than 64 MB of text and lines");
 }

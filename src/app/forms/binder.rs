@@ -101,6 +101,7 @@ impl Binder {
             let label = ui.add(Label::new(&field.label).truncate());
             label.on_hover_text(format!("{}, on page {}", field.name, field.boxes[0].page + 1));
         });
+        let mut is_left = false;
         cell(ui, WIDTHS[1], |ui| {
             let input = TextEdit::singleline(&mut bound.shows).hint_text("nothing").desired_width(WIDTHS[1] - 16.0);
             let input = ui.add(input).accessible_name(format!("{} shows", field.label));
@@ -111,12 +112,29 @@ impl Binder {
             if input.gained_focus() {
                 input.scroll_to_me(None);
             }
+            is_left = input.lost_focus();
         });
+        if is_left && self.previews[index].is_ok() {
+            self.fill_down(index, state);
+        }
         let (words, color) = match &self.previews[index] {
             Ok(text) => (text, tokens(ui).text_soft),
             Err(problem) => (problem, tokens(ui).error),
         };
         cell(ui, WIDTHS[2], |ui| drop(ui.add(Label::new(RichText::new(words).color(color)).truncate())));
+    }
+
+    /// Once "Item 1" shows a first row, "Item 2" and the rest show the next, unless they show something already.
+    fn fill_down(&mut self, first: usize, state: &State) {
+        let (shows, label) = (self.binding[first].shows.clone(), &self.form.fields[first].label);
+        let Some(stem) = label.strip_suffix(" 1").filter(|_| shows.contains("[1].")) else { return };
+        for (index, field) in self.form.fields.iter().enumerate() {
+            let number = field.label.strip_prefix(stem).and_then(|rest| rest.trim().parse::<usize>().ok());
+            if let Some(number) = number.filter(|_| self.binding[index].shows.is_empty()) {
+                self.binding[index].shows = shows.replace("[1].", &format!("[{number}]."));
+                self.previews[index] = preview(&self.binding[index], state);
+            }
+        }
     }
 }
 

@@ -114,9 +114,7 @@ impl App {
             app.start.forget_installed();
             // A flat PDF has nothing to fill in until fields are placed on it.
             let is_flat = form.fields.is_empty();
-            if let Some(tab) =
-                app.add_tab(if is_flat { Document::design(&folder) } else { Document::open(&folder) }, &name)
-            {
+            if let Some(tab) = app.add_tab(Document::open(&folder), &name) {
                 tab.set_mode(if is_flat { Mode::Configure } else { Mode::Use });
                 tab.report(match is_flat {
                     true => format!("{name} has no form fields: drag some from the palette onto its pages"),

@@ -24,6 +24,8 @@ use crate::{
 };
 
 const PASTED: &str = "pasted cells";
+/// More new characters than this would bury the tabs, so they are picked from.
+const MOST_TABS: usize = 12;
 /// An empty clipboard sends no answer, so one is waited for only this many frames.
 const PATIENCE: u8 = 4;
 
@@ -54,25 +56,46 @@ impl App {
         }
     }
 
-    /// Aims at the sheet in front or, without one, at the template that has most of the source's names.
+    /// Aims rows at the sheet in front. Characters go to the template that has most of the source's names, so that
+    /// none replaces another's values unasked.
     fn mapping(&self, name: &str, source: Source) -> Loaded<Mapping> {
         let open = self.tabs.iter().map(|tab| (Home::Open(tab.id), tab.document.title()));
         let new =
             self.start.all_templates().map(|(path, head)| (Home::New(path.clone()), format!("New: {}", head.name)));
         let homes: Vec<_> = open.chain(new).collect();
+        let is_blank = |sheet: &State| sheet.content().values.members().is_empty();
         let fit = |(index, (home, _)): (usize, &(Home, String))| {
             let onto = self.sheet_at(home).ok()?;
-            let links = source.suggestions(onto.program(), source.likely_target(onto.program()));
+            let target = source.likely_target(onto.program());
+            if target == Target::Character && matches!(home, Home::Open(_)) && !is_blank(&onto) {
+                return None;
+            }
+            let links = source.suggestions(onto.program(), target);
             Some((links.iter().map(|link| link.links.len().max(1)).sum::<usize>(), std::cmp::Reverse(index)))
         };
         let front = homes.iter().position(|(home, _)| Some(home) == self.active.map(Home::Open).as_ref());
+        let front = front.filter(|&index| name == PASTED || fit((index, &homes[index])).is_some());
         let home =
             front.or_else(|| homes.iter().enumerate().filter_map(fit).max().map(|(_, index)| index.0)).unwrap_or(0);
         let (onto, name) = (self.sheet_at(&homes[home].0)?, name.to_owned());
         let target = source.likely_target(onto.program());
-        let (only, conversion, sketch, links, asked, job, preview) = Default::default();
-        let mut mapping =
-            Mapping { name, source, homes, home, onto, target, only, conversion, sketch, links, asked, job, preview };
+        let (only, conversion, sketch, links, asked, job, preview, saved) = Default::default();
+        let mut mapping = Mapping {
+            name,
+            source,
+            homes,
+            home,
+            onto,
+            target,
+            only,
+            conversion,
+            sketch,
+            links,
+            asked,
+            job,
+            preview,
+            saved,
+        };
         mapping.aim(target);
         Ok(mapping)
     }
@@ -121,11 +144,16 @@ impl App {
             Err(problem) => return self.fail("The cells cannot be pasted".to_owned(), problem),
         };
         let program = mapping.onto.program().clone();
-        let likely = mapping.target.list().or_else(|| program.ids().find(|&id| program[id].kind == FieldKind::List));
+        // Without a header, the rows' names tell their list.
+        let (sketch, lists) = (read(Some(0)), program.ids().filter(|&id| program[id].kind == FieldKind::List));
+        let names = || sketch.table().into_iter().flat_map(Table::first_cells);
+        let known = |&list: &FieldId| names().filter(|name| program.find_entry(list, name).is_some()).count();
+        let by_names = lists.max_by_key(|list| (known(list), mapping.onto.rows(*list).len(), std::cmp::Reverse(*list)));
+        let likely = mapping.target.list().filter(|&list| mapping.source.has_header(&program, list)).or(by_names);
         let target = match pasting {
             Pasting::List(list) => Target::Rows(list),
             Pasting::Library(list) => list.or(likely).map_or(mapping.target, Target::Library),
-            Pasting::Anywhere => mapping.target,
+            Pasting::Anywhere => mapping.target.list().and(likely).map_or(mapping.target, Target::Rows),
         };
         let has_header = target.list().is_none_or(|list| mapping.source.has_header(&program, list));
         if !has_header || mapping.source.table().is_none() {
@@ -241,8 +269,9 @@ impl App {
             _ => template.head.id.clone(),
         };
         let conversion = Conversion { template: Some(reference.into()), ..mapping.finished() };
-        if let Err(problem) = write_atomically(path, Json::of(&conversion).to_text().as_bytes()) {
-            self.fail(format!("{} could not be saved", file_name(path)), problem);
+        match write_atomically(path, Json::of(&conversion).to_text().as_bytes()) {
+            Ok(()) => self.mapping.iter_mut().for_each(|it| it.saved = Some((file_name(path), it.finished()))),
+            Err(problem) => self.fail(format!("{} could not be saved", file_name(path)), problem),
         }
     }
 
@@ -250,6 +279,9 @@ impl App {
         let title = format!("Import {}", mapping.name);
         let id = match (&mapping.homes[mapping.home].0, &made) {
             (Home::Open(id), _) => *id,
+            (Home::New(_), Made::Characters(states)) if states.len() > MOST_TABS => {
+                return self.pick_imported(mapping.name.clone(), states.clone(), log);
+            }
             (Home::New(_), Made::Characters(states)) => {
                 for state in states {
                     let document = Document::new(Imported::character(state), None);
@@ -257,7 +289,7 @@ impl App {
                         tab.document.mark_unsaved();
                     }
                 }
-                return;
+                return self.tell_log(&log);
             }
             (Home::New(template), Made::Library(_)) => match self.add_tab(Document::open(template), &mapping.name) {
                 Some(tab) => tab.id,
@@ -278,6 +310,7 @@ impl App {
                 if tab.mode == Mode::Print {
                     tab.set_mode(Mode::Use);
                 }
+                self.tell_log(&log);
             }
             Ok(_) => {}
             Err(problem) => {

@@ -279,9 +279,9 @@ fn pick<T>(
         picked
     };
     let list = list.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-    let shown = ui.allocate_ui(vec2(width, ROW), |ui| list.show_ui(ui, contents)).inner;
-    let picked = shown.inner.flatten();
-    let button = shown.response.accessible_name(name);
+    let list = ui.allocate_ui(vec2(width, ROW), |ui| list.show_ui(ui, contents)).inner;
+    let picked = list.inner.flatten();
+    let button = list.response.accessible_name(name).on_hover_text(shown);
     if button.clicked() {
         search.clear();
     }

@@ -32,12 +32,9 @@ use super::{
 use crate::{
     bundle::Loaded,
     engine::State,
-    import::{Converted, Made},
+    import::Converted,
     model::{Conversion, Diagnostic, Json, Link, Location, Makes},
 };
-
-/// More new characters than this would bury the tabs.
-const MOST_TABS: usize = 12;
 
 pub struct Mapping {
     /// Of the file.
@@ -59,6 +56,8 @@ pub struct Mapping {
     asked: Option<(Conversion, Option<usize>)>,
     job: Option<Receiver<Loaded<Preview>>>,
     preview: Option<Loaded<Preview>>,
+    /// The file that the links were last saved to, and what it got.
+    saved: Option<(String, Conversion)>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -138,19 +137,6 @@ impl Mapping {
         self.job.is_some()
     }
 
-    /// What the main button says, or why it cannot be pressed.
-    fn verb(&self) -> Result<String, String> {
-        match &self.preview {
-            Some(Ok(preview)) => match &preview.converted.made {
-                Made::Characters(states) if states.len() > MOST_TABS => {
-                    Err(format!("At most {MOST_TABS} characters open at once. Pick one above."))
-                }
-                _ => Ok(format!("Import {}", preview.summary)),
-            },
-            _ => Err(String::new()),
-        }
-    }
-
     fn show(&mut self, ui: &Ui) -> Option<Deed> {
         let room = ui.ctx().content_rect().size();
         let size = vec2((room.x - 90.0).clamp(600.0, 1180.0), (room.y - 90.0).clamp(360.0, 760.0));
@@ -197,14 +183,16 @@ impl Mapping {
         deed = deed.or(save.inner.clicked().then_some(Deed::Save));
         from_right(ui, |ui| {
             ui.spacing_mut().button_padding.x = 14.0;
-            let verb = self.verb();
+            let verb = self.preview.iter().flatten().next().map(|preview| format!("Import {}", preview.summary));
             let main =
-                ui.add_enabled_ui(verb.is_ok(), |ui| primary_button(ui, verb.as_deref().unwrap_or("Import"))).inner;
-            if verb.is_ok() {
+                ui.add_enabled_ui(verb.is_some(), |ui| primary_button(ui, verb.as_deref().unwrap_or("Import"))).inner;
+            if verb.is_some() {
                 super::prompt::focus_first(ui, &main);
             }
             let cancel = ui.button("Cancel");
-            super::widgets::note(ui, verb.as_ref().err().map_or("", String::as_str));
+            if let Some((file, _)) = self.saved.as_ref().filter(|(_, saved)| *saved == self.finished()) {
+                super::widgets::note(ui, &format!("Saved {file}"));
+            }
             deed.or(main.clicked().then_some(Deed::Import)).or(cancel.clicked().then_some(Deed::Cancel))
         })
     }

@@ -63,8 +63,9 @@ impl Preview {
                 (counted(rows.len(), "row"), rows.len(), rows.iter().take(MOST_LINES).map(line).collect())
             }
             (Made::Characters(states), _) if let [state] = &states[..] => {
-                heading = vec!["Field".to_owned(), "Value".to_owned()];
-                let lines: Vec<_> = all_fields.iter().map(|&id| vec![state.label(id), shown(state, id)]).collect();
+                heading = ["Field", "Now", "Becomes"].map(str::to_owned).into();
+                let line = |&id: &FieldId| vec![state.label(id), shown(onto, id), shown(state, id)];
+                let lines: Vec<_> = all_fields.iter().map(line).collect();
                 (counted(lines.len(), "value"), lines.len(), lines)
             }
             (Made::Characters(states), _) => {

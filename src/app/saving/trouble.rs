@@ -92,6 +92,7 @@ impl Damage {
 
 impl App {
     pub(in crate::app) fn save_failed(&mut self, tab: TabId, then: AfterSave, path: &Path, fault: SaveFault) {
+        self.tab_mut(tab).into_iter().for_each(|tab| tab.report("Not saved".to_owned()));
         match fault {
             SaveFault::ChangedElsewhere(_) => self.show_conflict(tab, then),
             SaveFault::Template(problem) => self.template_failed(tab, then, problem),
@@ -158,7 +159,11 @@ impl App {
             Some((Document::copy_of(file, &read_file(&version.file).ok()?).ok()?.into(), when(version.saved)))
         };
         match versions::of(file).into_iter().filter(|_| !file.is_dir()).find_map(open) {
-            Some(last_good) => self.put_to_user(Dialog::Damage(Damage { file: file.to_owned(), problem, last_good })),
+            Some(last_good) => {
+                // Going back to that version is the advice.
+                let problem = Diagnostic { hint: None, ..problem };
+                self.put_to_user(Dialog::Damage(Damage { file: file.to_owned(), problem, last_good }));
+            }
             None => self.fail(format!("{} cannot be opened", name_of(file)), problem),
         }
     }

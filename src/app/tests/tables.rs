@@ -73,10 +73,12 @@ fn an_unclear_number_is_settled_in_the_dialog() {
 }
 
 #[test]
-fn a_record_fills_the_open_character() {
+fn a_record_fills_the_open_character_only_if_that_is_asked_for() {
     let mut window = Window::with_hero(json!({"name": "Hero"}));
-    window.drop_text("party.csv", "name,might,stance\nAda,3,calm\nBram,5,wary\n");
-    window.choose_in("From", "2. Bram").click("Import 3 values");
+    fs::write(window.path("party.csv"), "name,might,stance\nAda,3,calm\nBram,5,wary\n").unwrap();
+    window.will_pick("party.csv").command(Key::O).wait();
+    assert!(window.node("Into").value().unwrap().starts_with("New: "));
+    window.choose_in("Into", "Hero").choose_in("From", "2. Bram").expect("Becomes").click("Import 3 values");
     assert_eq!([window.value("name"), window.value("might"), window.value("stance")], ["Bram", "5", "wary"]);
 }
 

@@ -57,26 +57,31 @@ impl Form {
 
     /// `laid_out` is the sheet whose layouts say what the fields stand for.
     pub(super) fn fill(&self, onto: &State, laid_out: &State) -> Filled {
+        let exported = self.seeded(onto);
         let mut filler = Filler {
-            state: self.seeded(onto).unwrap_or_else(|| onto.clone()),
+            state: exported.as_ref().unwrap_or(onto).clone(),
+            all: &self.fields,
             boxes: named_boxes(laid_out),
             is_ours: self.template().is_some(),
             typed: Vec::new(),
             new_rows: FxHashMap::default(),
         };
+        // A field that nobody has changed must go on following the others.
+        let is_news = |field: &&FormField| exported.as_ref().is_none_or(|exported| filler.differs(field, exported));
+        let news: Vec<_> = self.fields.iter().filter(is_news).collect();
         // Packages and choices first, and after each new row, for what they grant must not be added again.
-        filler.settle(&self.fields, true);
-        for field in &self.fields {
+        filler.settle(&news, true);
+        for field in &news {
             if filler.add_row(field) {
-                filler.settle(&self.fields, true);
+                filler.settle(&news, true);
             }
         }
-        filler.settle(&self.fields, false);
+        filler.settle(&news, false);
         filler.untype_what_follows();
 
         let (at, mut notes, mut strays) = (Location::file(&self.file), Vec::new(), Vec::new());
-        for field in &self.fields {
-            match filler.target(field).map(|target| filler.take(field, &self.fields, &target)) {
+        for field in news {
+            match filler.target(field).map(|target| filler.take(field, &target)) {
                 Some(Err(fault)) => {
                     let note =
                         format!("`{}` holds “{}”, which was not taken: {}", field.name, field.text(), fault.message());
@@ -163,8 +168,9 @@ fn named_boxes(state: &State) -> FxHashMap<String, Node> {
     boxes
 }
 
-struct Filler {
+struct Filler<'f> {
     state: State,
+    all: &'f [FormField],
     boxes: FxHashMap<String, Node>,
     /// Whether Sheetwright exported the form.
     is_ours: bool,
@@ -173,14 +179,24 @@ struct Filler {
     new_rows: FxHashMap<String, RowId>,
 }
 
-impl Filler {
-    fn settle(&mut self, fields: &[FormField], only_choices: bool) {
+impl Filler<'_> {
+    /// Whether the field says something other than the sheet did, which is left as it was.
+    fn differs(&mut self, field: &FormField, exported: &State) -> bool {
+        let Some(target) = self.target(field) else { return true };
+        let differs = !matches!(self.take(field, &target), Ok(false));
+        if differs || !self.typed.is_empty() {
+            (self.state, self.typed) = (exported.clone(), Vec::new());
+        }
+        differs
+    }
+
+    fn settle(&mut self, fields: &[&FormField], only_choices: bool) {
         for _ in 0..MOST_ROUNDS {
             let mut is_changed = false;
             for field in fields.iter().filter(|field| !only_choices || may_choose(field)) {
                 let Some(target) = self.target(field) else { continue };
                 if !only_choices || matches!(target.1, Aspect::Choice(_)) || has_choices(&self.state, target.0) {
-                    is_changed |= self.take(field, fields, &target).unwrap_or(false);
+                    is_changed |= self.take(field, &target).unwrap_or(false);
                 }
             }
             if !is_changed {
@@ -255,7 +271,7 @@ impl Filler {
             }
             Some(_) => None,
             None if let Some((line, _)) = field.blank_line() => {
-                let list = line.split('[').next().and_then(own_list);
+                let list = line.split('[').next().and_then(|id| program.list(id).ok());
                 let list = list.filter(|_| !field.values.is_empty() && !self.new_rows.contains_key(line));
                 let added = list.and_then(|list| self.state.apply(row(list, None, &field.text())).ok()?.added_row());
                 self.new_rows.extend(added.map(|added| (line.to_owned(), added)));
@@ -270,7 +286,7 @@ impl Filler {
     }
 
     /// True if the sheet had to be changed.
-    fn take(&mut self, field: &FormField, all: &[FormField], (place, aspect): &(Place, Aspect)) -> Outcome<bool> {
+    fn take(&mut self, field: &FormField, (place, aspect): &(Place, Aspect)) -> Outcome<bool> {
         let (place, state, is_on) = (*place, &self.state, !field.values.is_empty());
         let is_foreign = self.boxes.contains_key(&field.name) && field.path.is_none();
         let is_worked_out = match aspect {
@@ -291,7 +307,7 @@ impl Filler {
             Aspect::Property(prop) => (*prop, state.read_typed(place, *prop, &field.text())?),
             Aspect::Pip(_) => {
                 let is_full = |other: &&FormField| other.kind == Kind::Check && !other.values.is_empty();
-                let pips = all.iter().filter(is_full).filter_map(|other| self.target(other));
+                let pips = self.all.iter().filter(is_full).filter_map(|other| self.target(other));
                 let count = pips.filter(|(other, aspect)| *other == place && matches!(aspect, Aspect::Pip(_))).count();
                 (Prop::Value, (count as i64).into())
             }

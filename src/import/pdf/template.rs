@@ -38,7 +38,12 @@ impl Form {
 
     /// The files of a template, and what the form has that it lacks. The form must have its labels.
     pub fn as_template(&self) -> Loaded<(Layer, Vec<Diagnostic>)> {
-        let (ids, background) = (naming::ids(&self.fields), format!("{}.pdf", self.id()));
+        let (mut ids, background) = (naming::ids(&self.fields), format!("{}.pdf", self.id()));
+        // A sheet is called after its `name`.
+        let position = |wanted: &str| ids.iter().position(|id| id == wanted);
+        if let Some(index) = ["name", "character_name", "character"].into_iter().find_map(position) {
+            ids[index] = "name".to_owned();
+        }
         let formulas = self.formulas(&ids);
         let is_summed = |field: &FormField| {
             let totals = self.fields.iter().filter_map(|other| other.script.total.as_ref());

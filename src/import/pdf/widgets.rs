@@ -13,7 +13,10 @@ use super::{
     form::{FieldBox, FormField, Kind},
     script::Script,
 };
-use crate::layout::{Align, Backdrop, Color, PATH_KEY, Rect};
+use crate::{
+    layout::{Align, Backdrop, Color, PATH_KEY, Rect},
+    limits::LONGEST_TEXT,
+};
 
 const READ_ONLY: u32 = 1;
 const REQUIRED: u32 = 1 << 1;
@@ -200,7 +203,7 @@ pub(super) fn text(object: Object<'_>) -> Option<String> {
         Object::String(text) => Some(decode(text.as_bytes())),
         Object::Name(name) => Some(decode(&name)),
         Object::Number(number) => Some(number.as_f64().to_string()),
-        Object::Stream(stream) => Some(decode(&stream.decoded().ok()?)),
+        Object::Stream(stream) => stream.decoded().ok().map(|bytes| decode(&bytes[..bytes.len().min(LONGEST_TEXT)])),
         _ => None,
     }
 }

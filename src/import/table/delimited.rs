@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Cell, Line, MOST_CELLS, looks_like_formula, tidied, too_many_cells};
+use super::{Cell, Line, MOST_CELLS, looks_like_formula, tidied, too_many_cells, too_many_columns};
 use crate::{
     bundle::Loaded,
     model::{Diagnostic, Location, Source},
@@ -12,6 +12,8 @@ use crate::{
 const SEPARATORS: [char; 4] = ['|', ',', ';', '\t'];
 /// How many lines are looked at to find the separator.
 const SAMPLE: usize = 50;
+/// A spreadsheet may write a separator for each of its columns, filled or not.
+const WIDEST: usize = 16_384;
 
 pub(super) fn read(name: &str, text: &str, separator: Option<char>) -> Loaded<(Vec<Line>, char)> {
     // With one kind of line end, lines count here as they do in messages.
@@ -73,8 +75,8 @@ impl<'a> Splitter<'a> {
             }
             self.number += self.source.text[self.at..end].matches('\n').count();
             (self.at, width) = (end + 1, width + 1);
-            if cells.len() > MOST_CELLS {
-                return Err(too_many_cells(&Location::file(&self.source.name)));
+            if width > WIDEST {
+                return Err(too_many_columns(&Location::file(&self.source.name)));
             }
             if !self.source.text[end..].starts_with(self.separator) {
                 self.number += 1;

@@ -1,8 +1,8 @@
 //! Telling the header and the rows from what people put around them: titles, units and totals.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cell, Line, Table, TableOptions, values};
+use super::{Cell, Line, MOST_COLUMNS, Table, TableOptions, too_many_columns, values};
 use crate::{
     bundle::Loaded,
     formula::{fold, slug},
@@ -11,7 +11,6 @@ use crate::{
 
 /// How many lines are looked at to find the header.
 const SAMPLE: usize = 30;
-const MOST_COLUMNS: usize = 4096;
 const TOTALS: [&str; 8] = ["total", "totals", "grand_total", "sum", "summe", "gesamt", "totale", "totaal"];
 
 impl Table {
@@ -25,7 +24,7 @@ impl Table {
         let empty = || Diagnostic::error(at, "the table is empty").hint("it needs a line of column names, then rows");
         let columns = columns.ok_or_else(empty)?;
         if columns > MOST_COLUMNS {
-            return Err(super::too_large(at, &format!("has more than {MOST_COLUMNS} columns")));
+            return Err(too_many_columns(at));
         }
         let index = match options.header_row {
             None => Some(find_header(&lines)),
@@ -106,11 +105,12 @@ fn is_total(line: &Line) -> bool {
 }
 
 fn names(header: Option<&Line>, columns: usize) -> Vec<String> {
-    let mut taken = FxHashSet::default();
+    let (mut taken, mut tried) = (FxHashSet::default(), FxHashMap::default());
     let name = |column| {
         let written = header.and_then(|header| header.cell(column));
         let name = written.map_or_else(|| format!("Column {}", letters(column)), |cell| one_line(&cell.text));
-        numbered(&name, ' ').find(|name| taken.insert(fold(name).into_owned())).unwrap_or_default()
+        let untried = tried.entry(name.clone()).or_insert_with(|| numbered(name.clone(), ' '));
+        untried.find(|name| taken.insert(fold(name).into_owned())).unwrap_or_default()
     };
     (0..columns).map(name).collect()
 }

@@ -26,6 +26,7 @@ use crate::{
 
 const LARGEST_FILE: usize = 32 << 20;
 const MOST_CELLS: usize = 1_000_000;
+const MOST_COLUMNS: usize = 4096;
 
 /// What settles a table that could be read in two ways.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
@@ -117,13 +118,17 @@ impl Table {
             return Err(too_large(&at, &format!("is larger than {} MiB", LARGEST_FILE >> 20)));
         }
         if workbook::is_binary(bytes) {
-            let (lines, worksheets, note) = workbook::read(name, bytes, options.worksheet.as_deref())?;
+            let (lines, worksheets, notes) = workbook::read(name, bytes, options.worksheet.as_deref())?;
             let mut table = Self::of_lines(&at, lines, None, options)?;
             table.worksheets = worksheets;
-            table.notes.extend(note);
+            table.notes.extend(notes);
             return Ok(table);
         }
-        let (lines, separator) = delimited::read(name, &decode(bytes), None)?;
+        let text = decode(bytes);
+        if text.starts_with("%PDF-") || text.trim_end_matches('\0').contains('\0') {
+            return Err(Diagnostic::error(&at, "this is no table: it is not text").hint("save it as CSV or .xlsx"));
+        }
+        let (lines, separator) = delimited::read(name, &text, None)?;
         Self::of_lines(&at, lines, Some(separator), options)
     }
 
@@ -176,6 +181,10 @@ pub fn looks_like_formula(text: &str) -> bool {
 
 fn too_large(at: &Location, how: &str) -> Diagnostic {
     Diagnostic::error(at, format!("the table {how}")).hint("split it, or take out what is not needed")
+}
+
+fn too_many_columns(at: &Location) -> Diagnostic {
+    too_large(at, &format!("has more than {MOST_COLUMNS} columns"))
 }
 
 fn too_many_cells(at: &Location) -> Diagnostic {

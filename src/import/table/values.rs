@@ -13,6 +13,7 @@ use crate::{
         Num, fold,
         loose::{DayOrder, DecimalMark, written_date, written_number},
     },
+    import::text::{unit_key, unit_of},
     model::{Diagnostic, FieldKind, Json, JsonKind, Member, Sourced, ValueType, counted},
 };
 
@@ -42,9 +43,7 @@ impl Wanted {
         match field.value_type {
             _ if field.kind == FieldKind::List => Self::Names,
             _ if matches!(field.kind, FieldKind::Option | FieldKind::Package) => Self::Text,
-            Some(ValueType::Number | ValueType::Integer) => {
-                Self::Number(unit_key(&field.format.replace(['0', '#', ',', '+'], "")))
-            }
+            Some(ValueType::Number | ValueType::Integer) => Self::Number(unit_of(field)),
             Some(ValueType::Date) => Self::Date,
             Some(ValueType::Bool) => Self::Bool,
             Some(ValueType::Text | ValueType::Dice) => Self::Text,
@@ -68,12 +67,20 @@ impl Table {
     /// An object for each row, keyed by header and without its empty cells.
     pub(super) fn rows(&self, wanted: impl Fn(&str) -> Wanted) -> Vec<Loaded<Json>> {
         let columns = self.columns(wanted);
-        self.lines.iter().map(|line| self.row(line, &columns)).collect()
+        let is_even = self.lines.iter().filter(|line| line.width == self.width).count() * 2 >= self.lines.len();
+        self.lines.iter().map(|line| self.row(line, &columns, is_even)).collect()
     }
 
-    fn row(&self, line: &Line, columns: &[Column]) -> Loaded<Json> {
-        if let Some(extra) = line.cells.last().filter(|last| last.column >= self.width) {
-            let cause = format!("this row has {}, and the header {}", counted(extra.column + 1, "cell"), self.width);
+    /// `is_even` says that most rows are as wide as the header.
+    fn row(&self, line: &Line, columns: &[Column], is_even: bool) -> Loaded<Json> {
+        let extra = line.cells.last().filter(|last| last.column >= self.width).map(|last| (last, last.column + 1));
+        // A decimal comma without quotes also makes a cell more, which may be an empty one at the end.
+        let is_shifted = is_even && self.separator == Some(',') && line.width > self.width;
+        let is_digits = |cell: &Cell| cell.text.bytes().all(|byte| byte.is_ascii_digit());
+        let is_split =
+            |pair: &&[Cell]| is_shifted && pair[0].column + 1 == pair[1].column && pair.iter().all(is_digits);
+        if let Some((extra, width)) = extra.or_else(|| Some((&line.cells.windows(2).find(is_split)?[0], line.width))) {
+            let cause = format!("this row has {}, and the header {}", counted(width, "cell"), self.width);
             let hint =
                 format!("put quotes around a cell with `{}` in it, or name the column", self.separator.unwrap_or(','));
             return Err(Diagnostic::error(&extra.at, cause).hint(hint));
@@ -255,10 +262,4 @@ fn plain_digits(letter: char) -> Vec<char> {
         '¾' => ".75".chars().collect(),
         _ => vec![letter],
     }
-}
-
-/// The same for `lb`, `Lb.` and `lbs`.
-fn unit_key(unit: &str) -> String {
-    let unit = fold(unit.trim_matches(|c: char| c == '.' || c.is_whitespace())).into_owned();
-    unit.strip_suffix('s').filter(|stem| stem.len() > 1).unwrap_or(&unit).to_owned()
 }

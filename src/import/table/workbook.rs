@@ -14,7 +14,7 @@ use crate::{
     bundle::Loaded,
     engine::not_among,
     formula::{Num, same_text},
-    model::{Diagnostic, Location, Source, first_words},
+    model::{Diagnostic, Location, Source, counted, first_words},
 };
 
 /// Both its files and its cells' text, which may name one shared string many times.
@@ -30,12 +30,12 @@ pub(super) fn is_binary(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(COMPOUND_FILE)
 }
 
-/// The lines, the names of the worksheets with the one read first, and a warning if that was a guess.
+/// The lines, the names of the worksheets with the one read first, and warnings of what is not read.
 pub(super) fn read(
     name: &str,
     bytes: &[u8],
     wanted: Option<&str>,
-) -> Loaded<(Vec<Line>, Vec<String>, Option<Diagnostic>)> {
+) -> Loaded<(Vec<Line>, Vec<String>, Vec<Diagnostic>)> {
     let at = Location::file(name);
     if bytes.starts_with(COMPOUND_FILE) {
         let error = Diagnostic::error(&at, "this workbook is an old .xls, or has a password");
@@ -51,24 +51,29 @@ pub(super) fn read(
         return Err(Diagnostic::from_fault(&at, &not_among(wanted, "worksheets", names.iter().map(String::as_str))));
     }
     // A cover or a page of notes often comes first, so the fullest one is taken.
-    let (mut best, mut filled, mut cells) = ((Vec::new(), 0, 0), 0, 0);
+    let (mut best, mut filled, mut cells) = ((Vec::new(), 0, 0, 0), 0, 0);
     for (index, sheet) in names.iter().enumerate().filter(|(_, sheet)| is_wanted(sheet)) {
-        let lines = worksheet(&mut workbook, sheet, name)?;
+        let (lines, unsaved) = worksheet(&mut workbook, sheet, name)?;
         let count: usize = lines.iter().map(|line| line.cells.len()).sum();
         (filled, cells) = (filled + usize::from(count > 0), cells + count);
         if cells > MOST_CELLS {
             return Err(too_many_cells(&at).hint("name the worksheet that is wanted with --worksheet"));
         } else if count > best.2 {
-            best = (lines, index, count);
+            best = (lines, index, count, unsaved);
         }
     }
-    let (lines, index, _) = best;
+    let (lines, index, _, unsaved) = best;
     names.get_mut(..=index).into_iter().for_each(|names| names.rotate_right(1));
     let note = (filled > 1).then(|| {
         let cause = format!("only the worksheet `{}` is read, and not {}", names[0], names[1..].join(", "));
         Diagnostic::warning(&at, cause).hint("--worksheet NAME reads another")
     });
-    Ok((lines, names, note))
+    let unsaved = (unsaved > 0).then(|| {
+        let cause =
+            format!("the file has no value for {}, and such cells are read as empty", counted(unsaved, "formula"));
+        Diagnostic::warning(&at, cause).hint("open it in a spreadsheet program, and save it")
+    });
+    Ok((lines, names, note.into_iter().chain(unsaved).collect()))
 }
 
 fn damaged(at: &Location, cause: impl Display) -> Diagnostic {
@@ -96,12 +101,15 @@ fn check_unpacked(at: &Location, bytes: &[u8]) -> Loaded<()> {
 }
 
 /// Cell by cell: a whole range would take memory for every empty cell up to the furthest one.
-fn worksheet(workbook: &mut Workbook<'_>, sheet: &str, file: &str) -> Loaded<Vec<Line>> {
+///
+/// It also counts the formulas that were saved without their values, as scripts write them.
+fn worksheet(workbook: &mut Workbook<'_>, sheet: &str, file: &str) -> Loaded<(Vec<Line>, usize)> {
     let at = Location::file(file);
     let mut reader = workbook.worksheet_cells_reader(sheet).map_err(|cause| damaged(&at, cause))?;
-    let (mut found, mut size) = (Vec::new(), 0);
-    while let Some(cell) = reader.next_cell().map_err(|cause| damaged(&at, cause))? {
-        let ((row, column), (text, number)) = (cell.get_position(), content(cell.get_value()));
+    let (mut found, mut size, mut unsaved) = (Vec::new(), 0, 0);
+    while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(|cause| damaged(&at, cause))? {
+        let ((row, column), (text, number)) = (cell.pos, content(&cell.value));
+        unsaved += usize::from(cell.formula.is_some() && cell.value == DataRef::Empty);
         size += text.len();
         match () {
             () if row >= CORNER.0 || column >= CORNER.1 => return Err(damaged(&at, "a cell lies outside the sheet")),
@@ -112,7 +120,7 @@ fn worksheet(workbook: &mut Workbook<'_>, sheet: &str, file: &str) -> Loaded<Vec
         }
     }
     found.sort_by_key(|(row, cell)| (*row, cell.column));
-    Ok(located(file, found))
+    Ok((located(file, found), unsaved))
 }
 
 /// Writes the cells out with a line for each row, so that a message can show one and give its number.

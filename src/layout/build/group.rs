@@ -11,7 +11,7 @@ use crate::{
         skin::{Role, Style},
     },
     model::{
-        FieldKind, Sourced,
+        Blanks, FieldKind, Sourced,
         layout::{Flow, LabelAt, Look, Node},
     },
 };
@@ -50,7 +50,14 @@ impl Builder<'_> {
 
     /// Whether the node's own conditions let it appear.
     pub(super) fn applies(&self, node: &Node) -> bool {
-        let mut conditions = node.when.iter().chain(node.print_when.iter().filter(|_| self.screen.is_none()));
+        // A blank sheet has room for what is otherwise printed only once it is filled in.
+        let asks_for_itself = |when: &str| {
+            node.field.as_ref().is_some_and(|id| when == id.as_str() || when == format!("count({}) > 0", id.value))
+        };
+        let is_blank = self.paper.blanks == Blanks::All;
+        let on_paper =
+            node.print_when.iter().filter(|when| self.screen.is_none() && !(is_blank && asks_for_itself(when)));
+        let mut conditions = node.when.iter().chain(on_paper);
         node.only.is_none_or(|medium| medium == self.medium()) && conditions.all(|when| self.holds(when))
     }
 

@@ -18,7 +18,7 @@ use crate::{
         spot::BlankRows,
     },
     model::{
-        FieldKind,
+        Blanks, FieldKind,
         layout::{Look, Node},
     },
 };
@@ -74,7 +74,8 @@ impl Builder<'_> {
             parts
         } else {
             let mut parts: Vec<_> = rows.iter().enumerate().map(|(index, row)| self.row(&table, *row, index)).collect();
-            let blank = node.lines.unwrap_or(if rows.is_empty() { USUAL_ROWS } else { 0 }).saturating_sub(rows.len());
+            let lines = node.lines.filter(|lines| *lines > 0 || self.paper.blanks != Blanks::All);
+            let blank = lines.unwrap_or(if rows.is_empty() { USUAL_ROWS } else { 0 }).saturating_sub(rows.len());
             let needed = if rows.is_empty() { blank.min(2) } else { 0 };
             let rules = Block::rules(width, pitch, style.decor.underline, blank, needed).grow(node.grow);
             parts.push(rules.spot(self.blank_rows(&table, &style, pitch, width)));

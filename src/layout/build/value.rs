@@ -168,7 +168,9 @@ impl Builder<'_> {
         let count = reading.pip_count().unwrap_or(0);
         if count == 0 && reading.limit.as_ref().is_some_and(|limit| limit.text.is_empty()) {
             let line = self.style(Role::Value, &scope.with("note"));
-            return Block::rules(width, style.text.size * 1.3, line.decor.underline, 1, 1);
+            let spot = Spot::new(Part::Value, reading.place, &reading.label);
+            let rule = Block::rules(width, style.text.size * 1.3, line.decor.underline, 1, 1);
+            return rule.spot(Spot { lettering: Some(Lettering::of(&line)), ..spot });
         }
         if count == 0 {
             let style = self.style(Role::Hint, scope).aligned(Some(Align::Center));

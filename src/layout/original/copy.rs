@@ -12,7 +12,6 @@ use lopdf::{Dictionary, Document, Object, ObjectId, Stream, StringFormat, dictio
 use rustc_hash::FxHashMap;
 
 use super::{Backdrop, Original, OriginalError, guarded};
-use crate::limits::LARGEST_PDF_STREAM;
 
 /// Nothing that draws is of these types, and through them all the rest of a file can be reached.
 const FOREIGN_TYPES: [&str; 8] =
@@ -199,21 +198,4 @@ fn is_hidden(original: &Original, layer: ObjRef) -> bool {
     let lists =
         |key| usual.get::<Array>(key).is_some_and(|list| list.raw_iter().any(|it| it.as_obj_ref() == Some(layer)));
     lists("OFF") || is_named(&usual, "BaseState", &["OFF"]) && !lists("ON")
-}
-
-/// Whether a stream unpacks to more than the limit. The renderer has none of its own.
-pub(super) fn is_bomb(stream: &theirs::Stream<'_>) -> bool {
-    /// No filter makes more than this of one byte.
-    const GREATEST_RATIO: usize = 4096;
-    const PACKERS: [&str; 5] = ["FlateDecode", "LZWDecode", "RunLengthDecode", "ASCII85Decode", "ASCIIHexDecode"];
-    let names = stream.dict().get::<Vec<Name>>("Filter");
-    let names = names.unwrap_or_else(|| Vec::from_iter(stream.dict().get::<Name>("Filter")));
-    let names = names.iter().take_while(|name| PACKERS.contains(&name.as_str()));
-    let (filters, data) = (names.map(|name| Object::Name(name.to_vec())).collect::<Vec<_>>(), stream.raw_data());
-    if filters.iter().fold(data.len(), |size, _| size.saturating_mul(GREATEST_RATIO)) <= LARGEST_PDF_STREAM {
-        return false;
-    }
-    let packed = Stream::new(dictionary! { "Filter" => filters }, data.into_owned());
-    let unpacked = packed.decompressed_content_with_limit(LARGEST_PDF_STREAM);
-    matches!(unpacked, Err(lopdf::Error::Decompress(lopdf::DecompressError::MemoryLimitExceeded { .. })))
 }

@@ -1,6 +1,7 @@
 //! Somebody else's PDF: opened without running anything in it, drawn as pixels, or copied as vectors.
 
 mod copy;
+mod extent;
 
 use std::{
     fmt,
@@ -22,7 +23,7 @@ use hayro::{
 };
 use rustc_hash::FxBuildHasher;
 
-use crate::limits::{LARGEST_PDF_STREAM, MOST_PDF_BOXES, MOST_PDF_PAGES};
+use crate::limits::{LARGEST_PDF_DRAWING, LARGEST_PDF_STREAM, MOST_PDF_BOXES, MOST_PDF_PAGES};
 pub(crate) use copy::Copier;
 
 /// How far from either end of a file its header and its end mark may be.
@@ -43,6 +44,8 @@ pub enum OriginalError {
     Damaged,
     #[error("a part of the PDF unpacks to more than {} MB", LARGEST_PDF_STREAM >> 20)]
     TooLarge,
+    #[error("the PDF's pages hold more than {} MB of text and lines", LARGEST_PDF_DRAWING >> 20)]
+    TooIntricate,
     #[error("the PDF has more than {MOST_PDF_PAGES} pages, or {MOST_PDF_BOXES} fields and comments")]
     TooLong,
 }
@@ -56,7 +59,7 @@ impl OriginalError {
             }
             Self::CutShort | Self::Damaged => "download it again, or save a copy from a PDF viewer that can open it",
             Self::TooLarge => "save a copy with smaller pictures",
-            Self::TooLong => "save a copy of only the pages that you need",
+            Self::TooIntricate | Self::TooLong => "save a copy of only the pages that you need",
         }
     }
 }
@@ -94,14 +97,7 @@ impl Original {
             if pdf.pages().is_empty() {
                 return Err(OriginalError::Damaged);
             }
-            let boxes = pdf.pages().iter().filter_map(|page| page.raw().get::<Array>("Annots"));
-            if pdf.pages().len() > MOST_PDF_PAGES || boxes.flat_map(|all| all.raw_iter()).nth(MOST_PDF_BOXES).is_some()
-            {
-                return Err(OriginalError::TooLong);
-            }
-            if pdf.objects().into_iter().filter_map(|object| object.into_stream()).any(|own| copy::is_bomb(&own)) {
-                return Err(OriginalError::TooLarge);
-            }
+            extent::check(&pdf)?;
             Ok(Arc::new(Self { id, pdf }))
         })?
     }

@@ -29,13 +29,10 @@ impl Odds {
     /// Refuses a formula that takes more than these steps of work.
     pub fn within(formula: &Value, steps: u64) -> Outcome<Self> {
         let mut calculator = Calculator { roller: Roller::new(None), budget: Budget(steps) };
-        let mut outcomes = Spread::new();
-        for (Key(made), chance) in calculator.spread(formula, Detail::Totals)? {
-            let total = match made.total {
-                total @ (Value::Bool(_) | Value::Blank) => total.number()?.into(),
-                total => total,
-            };
-            add(&mut outcomes, total, Vec::new(), chance);
+        let mut outcomes = calculator.spread(formula, Detail::Totals)?;
+        let truths = outcomes.extract_if(.., |Key(made), _| matches!(made.total, Value::Bool(_) | Value::Blank));
+        for (Key(made), chance) in Vec::from_iter(truths) {
+            add(&mut outcomes, made.total.number()?.into(), Vec::new(), chance);
         }
         Ok(Self { outcomes: outcomes.into_iter().map(|(Key(made), chance)| (made.total, chance)).collect() })
     }
@@ -160,6 +157,7 @@ impl Calculator {
             }
         };
         match dice.chance() {
+            Chance::Term(term) if !term.numbers().any(Value::is_dice) => self.pool(&Pool::new(term)?, detail),
             Chance::Term(term) => {
                 self.given_all(&term.numbers().collect::<Vec<_>>(), Detail::Totals, |this, numbers| {
                     let mut numbers = numbers.iter();
@@ -227,18 +225,15 @@ impl Calculator {
     }
 
     fn pool(&mut self, pool: &Pool, detail: Detail) -> Outcome<Spread> {
-        let mut spread = Spread::new();
+        let key = |total: i64, faces| Key(Made { total: total.into(), faces });
         if detail == Detail::Faces {
-            for (faces, chance) in pools::kept_faces(pool, &mut self.budget)? {
-                add(&mut spread, faces.iter().map(|&die| pool.score(die)).sum::<i64>().into(), faces, chance);
-            }
-        } else {
-            for (total, chance) in pools::totals(pool, &mut self.budget)? {
-                self.budget.spend(Budget::SLOW)?;
-                add(&mut spread, total.into(), Vec::new(), chance);
-            }
+            let scored =
+                |(faces, chance): (Vec<i64>, _)| (key(faces.iter().map(|&die| pool.score(die)).sum(), faces), chance);
+            return Ok(pools::kept_faces(pool, &mut self.budget)?.into_iter().map(scored).collect());
         }
-        Ok(spread)
+        let totals = pools::totals(pool, &mut self.budget)?;
+        self.budget.spend(totals.len() * Budget::SLOW)?;
+        Ok(totals.into_iter().map(|(total, chance)| (key(total, Vec::new()), chance)).collect())
     }
 
     fn with(&mut self, variable: &Variable, made: &Made, body: &Value, detail: Detail) -> Outcome<Spread> {

@@ -28,7 +28,30 @@ pub fn totals(pool: &Pool, budget: &mut Budget) -> Outcome<Chances> {
         true => mapped(&chain(pool, &throw, |die| die, budget)?, score),
         false => chain(pool, &throw, score, budget)?,
     };
-    (0..pool.count).try_fold(Chances::from([(0, 1.0)]), |sum, _| convolve(&sum, &one, budget))
+    repeated(&one, pool.count, budget)
+}
+
+/// The sum of so many dice that are each like `one`.
+fn repeated(one: &Chances, count: usize, budget: &mut Budget) -> Outcome<Chances> {
+    let (Some(&low), Some(&high)) = (one.keys().next(), one.keys().next_back()) else { return Ok(Chances::new()) };
+    let span = high.abs_diff(low) as usize;
+    if span / 4 > one.len() {
+        return (0..count).try_fold(Chances::from([(0, 1.0)]), |sum, _| convolve(&sum, one, budget));
+    }
+    // Results that lie close together are kept in plain lists, whose loops the processor takes several steps at a time.
+    let (mut chances, mut possible) = (vec![1.0], vec![true]);
+    for _ in 0..count {
+        let width = chances.len() + span;
+        budget.spend(chances.len() * one.len() + width)?;
+        let (mut sums, mut reached) = (vec![0.0; width], vec![false; width]);
+        for (die, chance) in one {
+            let shift = (die - low) as usize;
+            sums[shift..].iter_mut().zip(&chances).for_each(|(sum, before)| *sum += before * chance);
+            reached[shift..].iter_mut().zip(&possible).for_each(|(is, was)| *is |= was);
+        }
+        (chances, possible) = (sums, reached);
+    }
+    Ok((low * count as i64..).zip(chances).zip(possible).filter_map(|(sum, is)| is.then_some(sum)).collect())
 }
 
 /// Every set of kept dice, each in rising order.
