@@ -127,7 +127,7 @@ def dice(_):
 
 def frames(folder):
     for work, gear, goal in (("Edit to frame, level 20 caster", 0, 2), ("The same with 10,000 rows", 10_000, 1)):
-        ours = best(OURS, "frame", models.caster(folder, gear), "int", "spell_save_dc", 17, 15)
+        ours = best(OURS, "frame", models.caster(folder, gear), "int", "spell_dc", 17, 15)
         race(work, ours.seconds, {"a frame": 0.008}, goal)
 
 
