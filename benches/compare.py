@@ -116,9 +116,11 @@ def rows(folder):
 
 
 def dice(_):
-    ours, peer = best(OURS, "roll", "4d6kh3"), best(*NODE, "roll", "4d6kh3")
-    agree(ours, peer, within=0.5)
-    race("Roll a parsed `4d6kh3`", ours.seconds, {"rpg-dice-roller": peer.seconds}, 50)
+    peer = best(*NODE, "roll", "4d6kh3")
+    for work, command in (("Roll a parsed `4d6kh3`, with a record of each die", "roll"), ("The same for its total alone", "total")):
+        ours = best(OURS, command, "4d6kh3")
+        agree(ours, peer, within=0.5)
+        race(work, ours.seconds, {"rpg-dice-roller": peer.seconds}, 50)
     for formula in ("100d6", "50d10kh25", "10d10!"):
         ours, peer = best(OURS, "odds", formula), best(sys.executable, PEERS / "odds.py", formula)
         agree(ours, peer, within=1e-6)

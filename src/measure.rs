@@ -18,7 +18,7 @@ use crate::{
     document::Document,
     engine::{Edit, FieldId, Prop, State},
     formula::{
-        Value,
+        Outcome, Value,
         dice::{Odds, Roll},
     },
 };
@@ -35,6 +35,8 @@ enum Work {
     Frame { file: PathBuf, field: String, read: String, values: Vec<i64> },
     /// Roll a parsed formula, keeping every die
     Roll { formula: String },
+    /// The same for its total alone, as a simulation does
+    Total { formula: String },
     /// Work out the exact odds of a formula
     Odds { formula: String },
     /// Open a window with nothing in it
@@ -80,14 +82,8 @@ pub fn measure() {
                 window.state().shown(read)
             })
         }
-        Work::Roll { formula } => {
-            const BATCH: u32 = 10_000;
-            let (dice, mut rng) = (parsed(&formula), ChaCha8Rng::seed_from_u64(1));
-            let mut kept = || Roll::new(&dice, &mut rng).expect("it cannot be rolled").kept().sum::<i64>();
-            let (seconds, mean) =
-                in_turn(&[()], |()| (0..BATCH).map(|_| kept()).sum::<i64>() as f64 / f64::from(BATCH));
-            (seconds / f64::from(BATCH), mean)
-        }
+        Work::Roll { formula } => rolls(&formula, |dice, rng| Roll::new(dice, rng).map(|roll| roll.total)),
+        Work::Total { formula } => rolls(&formula, Roll::total),
         Work::Odds { formula } => {
             let dice = parsed(&formula);
             in_turn(&[()], |()| Odds::of(&dice).and_then(|odds| odds.mean()).expect("it has no odds"))
@@ -109,6 +105,15 @@ fn in_turn<T, R: ToString>(cases: &[T], mut work: impl FnMut(&T) -> R) -> (f64, 
     }
     rounds.sort();
     (rounds[rounds.len() / 2].as_secs_f64() / cases.len() as f64, first.expect("there is no case").to_string())
+}
+
+/// The time for one, and their mean.
+fn rolls(formula: &str, roll: impl Fn(&Value, &mut ChaCha8Rng) -> Outcome) -> (f64, String) {
+    const BATCH: u32 = 10_000;
+    let (dice, mut rng) = (parsed(formula), ChaCha8Rng::seed_from_u64(1));
+    let mut total = || roll(black_box(&dice), &mut rng).and_then(|total| total.integer()).expect("it cannot be rolled");
+    let (seconds, mean) = in_turn(&[()], |()| (0..BATCH).map(|_| total()).sum::<i64>() as f64 / f64::from(BATCH));
+    (seconds / f64::from(BATCH), mean)
 }
 
 fn open(file: &Path) -> Document {

@@ -47,6 +47,7 @@ pub struct BulkDialog {
     conversion: Option<PathBuf>,
     table: TableOptions,
     format: Format,
+    options: PrintOptions,
     is_folder: bool,
     stage: Stage,
 }
@@ -93,6 +94,7 @@ impl App {
             conversion: None,
             table: TableOptions::default(),
             format: Format::PDF,
+            options: PrintOptions::default(),
             is_folder: false,
             stage: Stage::Choosing,
         });
@@ -101,7 +103,7 @@ impl App {
     pub(super) fn show_bulk(&mut self, ui: &Ui) {
         let Some(mut dialog) = self.bulk.take_if(|_| self.prompts.is_empty()) else { return };
         let mut wanted = None;
-        let verdict = modal(ui, "bulk", vec2(580.0, 560.0), |ui| match &mut dialog.stage {
+        let verdict = modal(ui, "bulk", vec2(580.0, 660.0), |ui| match &mut dialog.stage {
             Stage::Choosing => dialog.choose(ui, self, &mut wanted),
             Stage::Running(job) => {
                 job.show(ui).into_iter().for_each(|done| dialog.stage = done);
@@ -170,7 +172,8 @@ impl App {
         }
         let destination =
             if dialog.is_folder { Destination::Folder(path.into()) } else { Destination::File(path.into()) };
-        let (options, usual_paper) = (PrintOptions::default(), self.settings.paper());
+        let fillable = dialog.options.fillable && dialog.format == Format::PDF;
+        let (options, usual_paper) = (PrintOptions { fillable, ..dialog.options.clone() }, self.settings.paper());
         let (bulk, total) =
             (Bulk { format: dialog.format, destination, options, usual_paper, stationery: None }, inputs.len());
         let (done, is_cancelled) = (Arc::<AtomicUsize>::default(), Arc::<AtomicBool>::default());
@@ -189,7 +192,10 @@ impl BulkDialog {
         heading(ui, "Export many");
         body(ui, "Characters, or a table with a row for each form.");
         section(ui, "Sheets");
-        ScrollArea::vertical().max_height(170.0).auto_shrink([false, true]).show(ui, |ui| self.inputs(ui, app));
+        // With each file that is added, the list starts anew at its end, where that file is.
+        let list = ScrollArea::vertical().id_salt(self.files.len()).stick_to_bottom(!self.files.is_empty());
+        let height = (ui.ctx().content_rect().height() - 600.0).clamp(75.0, 185.0);
+        list.max_height(height).auto_shrink([false, true]).show(ui, |ui| self.inputs(ui, app));
         if button(ui, Icon::Plus, "Add characters or a table…").clicked() {
             *wanted = Some(BulkFile::Input);
         }
@@ -218,6 +224,10 @@ impl BulkDialog {
             let ways = [(false, "One file"), (true, "A file each")];
             self.is_folder = segments(ui, self.is_folder, &ways, 100.0).unwrap_or(self.is_folder);
         });
+        if [Format::PDF, Format::PNG].contains(&self.format) {
+            section(ui, "Values");
+            super::print::values(ui, &mut self.options, self.format == Format::PDF);
+        }
         match self.tabs.len() + self.files.len() {
             0 => buttons(ui, "Close", &[]).map(|_| Verdict::Cancel),
             _ => buttons(ui, "Export…", &[("Cancel", Verdict::Cancel)]),

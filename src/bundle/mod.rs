@@ -22,6 +22,7 @@ mod reach;
 mod read;
 mod reconcile;
 mod retype;
+mod scan;
 mod schema;
 pub(crate) mod shipped;
 pub(crate) mod skins;

@@ -3,18 +3,14 @@
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
-use rustc_hash::FxHashMap;
+use jsonc_parser::{CollectOptions, ParseOptions};
 
 use super::{
     Loaded,
     extent::{check_json, check_json_size},
+    scan::{Stumble, scan},
 };
-use crate::{
-    formula::Num,
-    limits::DEEPEST_JSON,
-    model::{Diagnostic, FORMAT, Json, JsonKind, Location, Member, Source, Sourced},
-};
+use crate::model::{Diagnostic, FORMAT, Json, JsonKind, Location, Source};
 
 /// A missing comma is refused: `[1 000]` must not become two numbers.
 pub(super) fn options() -> ParseOptions {
@@ -66,24 +62,32 @@ pub(super) fn check_format(json: &Json) -> Loaded<()> {
 /// Reads any JSON value.
 pub fn parse_source(source: &Arc<Source>, warnings: &mut Vec<Diagnostic>) -> Loaded<Json> {
     check_json(&source.name, [source.text.as_bytes()].into_iter())?;
-    let parsed = jsonc_parser::parse_to_ast(&source.text, &CollectOptions::default(), &options()).map_err(|error| {
-        let at = Location::new(source, error.range().start..error.range().end);
-        let hint = match source.text.get(error.range().start..).and_then(|rest| rest.chars().next()) {
-            Some('“' | '”' | '‘' | '’') => "use straight quotes (\"); a word processor has curled these",
-            _ if follows_decimal_comma(source.text.get(..error.range().start).unwrap_or_default()) => {
-                "a bare number has a decimal point and no commas: write 1.5, or \"1,5\" in quotes"
-            }
-            Some('`') => "take away the ``` lines around it",
-            Some('\0') => "the file has zero bytes here, as a crash or a failed copy leaves; or save it as UTF-8",
-            Some('T' | 'F') => "`true` and `false` are written in small letters, and text in quotes",
-            Some('N' | 'I') => "a number is written in digits, and text in quotes",
-            _ => "look for a missing comma, quote or bracket here or just before",
-        };
-        Diagnostic::error(&at, format!("this is not valid JSON: {}", error.kind().to_string().to_lowercase()))
-            .hint(hint)
-    })?;
     let empty = || Diagnostic::error(&Location::file(&source.name), "the file is empty").hint("it needs at least `{}`");
-    Converter { source, warnings }.convert(parsed.value.ok_or_else(empty)?, 0)
+    match scan(source, warnings) {
+        Ok(json) => json.ok_or_else(empty),
+        Err(Stumble::Limit(problem)) => Err(problem),
+        Err(Stumble::Syntax(at)) => Err(syntax_error(source, &at)),
+    }
+}
+
+/// The parser tells best what is wrong, and where.
+fn syntax_error(source: &Arc<Source>, near: &Location) -> Diagnostic {
+    let Err(error) = jsonc_parser::parse_to_ast(&source.text, &CollectOptions::default(), &options()) else {
+        return Diagnostic::error(near, "this is not valid JSON");
+    };
+    let at = Location::new(source, error.range().start..error.range().end);
+    let hint = match source.text.get(error.range().start..).and_then(|rest| rest.chars().next()) {
+        Some('“' | '”' | '‘' | '’') => "use straight quotes (\"); a word processor has curled these",
+        _ if follows_decimal_comma(source.text.get(..error.range().start).unwrap_or_default()) => {
+            "a bare number has a decimal point and no commas: write 1.5, or \"1,5\" in quotes"
+        }
+        Some('`') => "take away the ``` lines around it",
+        Some('\0') => "the file has zero bytes here, as a crash or a failed copy leaves; or save it as UTF-8",
+        Some('T' | 'F') => "`true` and `false` are written in small letters, and text in quotes",
+        Some('N' | 'I') => "a number is written in digits, and text in quotes",
+        _ => "look for a missing comma, quote or bracket here or just before",
+    };
+    Diagnostic::error(&at, format!("this is not valid JSON: {}", error.kind().to_string().to_lowercase())).hint(hint)
 }
 
 /// Whether the text ends like `"weight": 1,5`, where the parser has taken the `5` for the next key.
@@ -92,61 +96,4 @@ fn follows_decimal_comma(before: &str) -> bool {
     let before = before.trim_end();
     let rest = before.trim_end_matches(|letter| is_digit(letter) || letter == '.');
     rest.len() < before.len() && rest.strip_suffix(',').is_some_and(|whole| whole.ends_with(is_digit))
-}
-
-struct Converter<'a> {
-    source: &'a Arc<Source>,
-    warnings: &'a mut Vec<Diagnostic>,
-}
-
-impl Converter<'_> {
-    fn locate(&self, node: &impl Ranged) -> Location {
-        Location::new(self.source, node.start()..node.end())
-    }
-
-    fn convert(&mut self, value: ast::Value, depth: usize) -> Loaded<Json> {
-        let at = self.locate(&value);
-        if depth > DEEPEST_JSON {
-            return Err(Diagnostic::error(&at, format!("the JSON nests more than {DEEPEST_JSON} levels deep")));
-        }
-        let kind = match value {
-            ast::Value::NullKeyword(_) => JsonKind::Null,
-            ast::Value::BooleanLit(yes) => JsonKind::Bool(yes.value),
-            ast::Value::StringLit(text) => JsonKind::Text(text.value.into()),
-            ast::Value::NumberLit(number) => JsonKind::Number(
-                Num::parse(number.value).ok_or_else(|| Diagnostic::error(&at, "the number is too large"))?,
-            ),
-            ast::Value::Array(array) => {
-                let items = array.elements.into_iter().map(|item| self.convert(item, depth + 1));
-                JsonKind::Array(items.collect::<Loaded<Vec<_>>>()?.into())
-            }
-            ast::Value::Object(object) => JsonKind::Object(self.members(object, depth)?.into()),
-        };
-        Ok(Json { kind, at })
-    }
-
-    fn members(&mut self, object: ast::Object, depth: usize) -> Loaded<Vec<Member>> {
-        const FEW: usize = 16;
-        let few = object.properties.len() <= FEW;
-        let mut members: Vec<Member> = Vec::with_capacity(object.properties.len());
-        let mut places = FxHashMap::default();
-        for property in object.properties {
-            let key = Sourced { value: Arc::<str>::from(property.name.as_str()), at: self.locate(&property.name) };
-            let earlier = match few {
-                true => members.iter().position(|member| member.key == key),
-                false => {
-                    Some(*places.entry(key.value.clone()).or_insert(members.len())).filter(|&at| at < members.len())
-                }
-            };
-            let member = Member { key, value: self.convert(property.value, depth + 1)? };
-            if let Some(earlier) = earlier {
-                let cause = format!("the key `{}` is written twice, and the last one counts", *member.key);
-                self.warnings.push(Diagnostic::warning(&member.key.at, cause).hint("remove one of them"));
-                members[earlier] = member;
-            } else {
-                members.push(member);
-            }
-        }
-        Ok(members)
-    }
 }

@@ -45,11 +45,8 @@ impl Document {
     /// A hand-written character names its pictures by their files; from now on they are kept with it.
     fn gather_media(&mut self, path: &Path, is_bundle: bool) {
         let program = self.state.program().clone();
-        if !program.ids().any(|field| program[field].kind == FieldKind::Media) {
-            return;
-        }
         let hint = if is_bundle { "attach it again" } else { "put it in the character's folder, or attach it again" };
-        for place in self.state.places().into_iter().filter(|place| program[place.field].kind == FieldKind::Media) {
+        for place in self.state.places_of(&[FieldKind::Media]) {
             let Some(Value::Text(name)) = self.state.stored(place).filter(|name| name.truthy()).cloned() else {
                 continue;
             };

@@ -50,7 +50,7 @@ impl Document {
         let by_path =
             formulas.iter().find(|member| fault.origin().is_some_and(|origin| same_text(origin, &member.key)));
         let by_path = by_path.map(|member| &member.value).filter(|json| fault.formula().is_none() || is_it(json));
-        let modifiers = template.rules.modifiers.iter().chain(self.state.own_modifiers(None));
+        let modifiers = template.rules.modifiers.iter().map(|rule| &**rule).chain(self.state.own_modifiers(None));
         let modifiers = modifiers.chain(template.library.packages.iter().flat_map(|package| &package.modifiers));
         let modifiers = modifiers.chain(template.library.rows.values().flatten().flat_map(|row| &row.modifiers));
         let mut written = formulas

@@ -103,6 +103,8 @@ impl Document {
         let Note { file, stamp, folder, is_design, layers: sources } = note.unwrap_or_default();
         let (path, folder) = (file.map(PathBuf::from), PathBuf::from(folder.unwrap_or_else(|| ".".to_owned())));
 
+        let own = path.as_deref().and_then(Path::file_name).map(|file| format!("the autosave of {}", file.display()));
+        let name = own.unwrap_or_else(|| "the autosave".to_owned());
         let whole = Character::from_bytes(&name, &bytes, Some(&folder)).and_then(|mut character| {
             let mut layers = character.template.layers.clone();
             layers.iter_mut().zip(sources).for_each(|(layer, source)| source.take_back(layer));

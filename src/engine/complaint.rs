@@ -1,14 +1,14 @@
-//! What a sheet's own rules object to. None of it is forbidden: it is only reported.
+//! The errors on a sheet, and what its own rules object to. None of that is forbidden: it is only reported.
 
 use std::sync::Arc;
 
 use super::{
     Entry, Place, Prop, State,
-    eval::Frame,
+    eval::{Frame, Key},
     program::{OptionKit, Package, Prerequisite},
 };
 use crate::{
-    formula::{Num, RowId, Value, same_text},
+    formula::{Fault, Num, RowId, Value, same_text},
     model::FieldKind,
 };
 
@@ -48,10 +48,43 @@ pub enum ComplaintKind {
 }
 
 impl State {
+    /// Each error on the sheet once, however many cells it spoils.
+    pub fn faults(&self) -> Vec<Fault> {
+        let (mut faults, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+        for place in self.suspects() {
+            for (_, prop) in self.program().properties().filter(|(_, prop)| !prop.is_derived()) {
+                if let Value::Error(fault) = self.property(place, prop)
+                    && seen.insert(fault.origin().map(str::to_owned))
+                {
+                    faults.push(fault);
+                }
+            }
+        }
+        faults
+    }
+
+    /// Those of [`Self::places`] at which anything may be wrong.
+    fn suspects(&self) -> Vec<Place> {
+        let (program, mut places) = (self.program(), Vec::new());
+        for field in program.ids().filter(|&field| program[field].list.is_none()) {
+            if self.peek(Key::Suspect(field.into()), Value::truthy).unwrap_or(true) {
+                places.push(field.into());
+            }
+            if program[field].kind == FieldKind::List {
+                let rows =
+                    self.peek(Key::SuspectRows(field), |rows| rows.items().iter().filter_map(Value::as_row).collect());
+                places.extend(
+                    rows.unwrap_or_else(|_| self.rows(field)).into_iter().flat_map(|row| self.sheet.cells(row)),
+                );
+            }
+        }
+        places
+    }
+
     /// Each complaint once, in the order of the sheet.
     pub fn complaints(&self) -> Vec<Complaint> {
         let is_home = |&place: &Place| self.behind(place, Prop::Problem).0 == place;
-        self.places().into_iter().filter(is_home).flat_map(|place| self.complaints_at(place)).collect()
+        self.suspects().into_iter().filter(is_home).flat_map(|place| self.complaints_at(place)).collect()
     }
 
     /// Those of a row and of all its cells, but not of the rows inside it.

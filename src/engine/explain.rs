@@ -211,7 +211,7 @@ impl State {
             matches!(owner.gate, Gate::Open) || !matches!(feed, Subject::Cell(place, _) if Some(*place) == owner.place)
         };
         Some(ExplainedModifier {
-            spec: spec.clone(),
+            spec: (**spec).clone(),
             home: instance.written_in(),
             name: self.modifier_name(line.modifier),
             owner: owner.place,

@@ -269,8 +269,9 @@ impl State {
     pub fn shown_number(&self, place: Place) -> Option<Num> {
         let field = &self.program()[place.field];
         let is_plain = field.kind == FieldKind::Basic && field.round.is_none() && field.tags.is_empty();
+        let is_plain = is_plain && !self.sheet.may_be_aimed_at(place.field, Prop::Value);
         match self.sheet.stored(place).and_then(|stored| stored.value.as_ref()) {
-            Some(Value::Number(number)) if is_plain && !self.sheet.may_be_aimed_at(place.field) => Some(*number),
+            Some(Value::Number(number)) if is_plain => Some(*number),
             _ => {
                 let number = |value: &Value| if let Value::Number(number) = value { Some(*number) } else { None };
                 self.peek(Key::Prop(self.sheet.locate(place), Prop::Value), number).ok()?

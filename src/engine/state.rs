@@ -177,8 +177,9 @@ impl State {
 
     /// Its own `.visible`. One that is in error is shown, so that it can be mended.
     pub fn is_visible(&self, place: impl Into<Place>) -> bool {
-        let visible = self.property(place, Prop::Visible);
-        visible.truthy() || matches!(visible, Value::Error(_))
+        let place = self.sheet.locate(place.into());
+        self.sheet.is_as_usual(place, Prop::Visible)
+            || self.peek(Key::Prop(place, Prop::Visible), Value::truthy).unwrap_or(true)
     }
 
     /// Whether the window should keep the player from typing in it.
@@ -329,21 +330,18 @@ impl State {
         fields.flat_map(with_cells).collect()
     }
 
-    /// Each error on the sheet once, however many cells it spoils.
-    pub fn faults(&self) -> Vec<Fault> {
-        let (mut faults, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
-        let props: Vec<Prop> =
-            self.program().properties().map(|(_, prop)| prop).filter(|prop| !prop.is_derived()).collect();
-        for place in self.places() {
-            for &prop in &props {
-                if let Value::Error(fault) = self.property(place, prop)
-                    && seen.insert(fault.origin().map(str::to_owned))
-                {
-                    faults.push(fault);
-                }
-            }
+    /// The fields and cells of some kinds, without a walk through the lists that have no such column.
+    pub fn places_of(&self, kinds: &[FieldKind]) -> Vec<Place> {
+        let (program, mut places) = (self.program(), Vec::new());
+        let is_wanted = |field: &FieldId| kinds.contains(&program[*field].kind);
+        for field in program.ids().filter(|&field| program[field].list.is_none()) {
+            places.extend(is_wanted(&field).then(|| Place::from(field)));
+            let columns: Vec<_> = program.columns(field).into_iter().filter(is_wanted).collect();
+            let rows = if columns.is_empty() { Vec::new() } else { self.rows(field) };
+            places
+                .extend(rows.into_iter().flat_map(|row| columns.iter().map(move |&column| Place::in_row(column, row))));
         }
-        faults
+        places
     }
 
     pub fn path(&self, place: impl Into<Place>, prop: Prop) -> String {

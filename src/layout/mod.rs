@@ -18,6 +18,7 @@ mod decor;
 mod fillable;
 mod fonts;
 mod footer;
+pub mod form_flags;
 mod frame;
 #[cfg(test)]
 mod free_tests;

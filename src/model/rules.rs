@@ -1,5 +1,7 @@
 //! `rules.json`: formulas, tables and modifiers.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,7 +15,7 @@ pub struct Rules {
     // It stays JSON so that each key keeps its place in its file.
     #[schemars(with = "IndexMap<String, Json>")]
     pub formulas: Json,
-    pub modifiers: Vec<Sourced<ModifierSpec>>,
+    pub modifiers: Vec<Arc<Sourced<ModifierSpec>>>,
     /// For `lookup`: by name, each an object from key to value.
     pub tables: IndexMap<String, IndexMap<String, Json>>,
     /// For `fill`. A list, because `h` and `H` are two codes.

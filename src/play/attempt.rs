@@ -7,7 +7,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{
     Ability, Action, Actions, Click, Event, Message, Question, Setting, Target, Troupe,
-    run::{Flow, Halt, Run, refuse},
+    halt::{Flow, Halt, refuse},
+    run::Run,
     step::WAS,
     time::Values,
 };

@@ -1,7 +1,8 @@
 //! What an action asks, and reading the answer.
 
 use super::{
-    run::{Flow, Frame, Halt, Run, refuse},
+    halt::{Flow, Halt, refuse},
+    run::{Frame, Run},
     step::{Ask, Source, Subject},
 };
 use crate::{

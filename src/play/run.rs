@@ -5,109 +5,17 @@ use std::sync::Arc;
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    Ability, Action, Actions, Entry, Question,
+    Ability, Action, Actions, Entry, Message,
+    halt::{Flow, Halt, endless, refuse, too_bulky},
     step::{Add, FIRST_TAKEN, Items, OTHER, Slot, Source, Step, Text, Work},
     time::{Gift, Values},
 };
 use crate::{
-    engine::{Actor, Bindings, Edit, Name, Place, Prop, Refusal, StepFormula, Undo},
+    engine::{Actor, Bindings, Edit, Name, Place, Prop, StepFormula, Undo},
     formula::{BinaryOp, Fault, Num, Outcome, RowId, Value, dice::Roll},
     limits::{DEEPEST_ACTION, MOST_ACTION_BYTES, MOST_ACTION_STEPS},
-    model::{Channel, Diagnostic, Location},
+    model::Diagnostic,
 };
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Message {
-    Said(Channel, String),
-    Rolled { label: String, roll: Roll },
-}
-
-impl Message {
-    /// About the bytes that it takes in a log.
-    pub fn bulk(&self) -> usize {
-        size_of::<Self>()
-            + match self {
-                Self::Said(_, text) => text.len(),
-                Self::Rolled { label, roll } => {
-                    let dice = roll.terms.iter().flat_map(|term| &term.dice);
-                    label.len() + dice.map(|die| size_of_val(die) + size_of_val(&*die.rerolled)).sum::<usize>()
-                }
-            }
-    }
-}
-
-impl std::fmt::Display for Message {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Said(_, text) => f.write_str(text),
-            Self::Rolled { label, roll } => write!(f, "{label}: {roll}"),
-        }
-    }
-}
-
-/// Why an action does not go on.
-pub enum Halt {
-    Asks(Box<Question>),
-    Refused(Box<Refusal>),
-    /// A formula failed; the step adds where.
-    Fault(Fault),
-    /// A refusal that is the game's own, and no fault of any file.
-    Stopped(String),
-    /// A `cancel` step: what was done stands.
-    Cancelled,
-}
-
-impl Halt {
-    /// What is left to say of it where nobody answers questions.
-    pub fn refusal(self) -> Refusal {
-        let plain = |reason: String| Diagnostic::error(&Location::default(), reason).into();
-        match self {
-            Self::Refused(refusal) => *refusal,
-            Self::Fault(fault) => fault.into(),
-            Self::Stopped(reason) => plain(reason),
-            Self::Asks(question) => {
-                plain(format!("{} asks \"{}\", and has no default", question.action, question.prompt))
-            }
-            Self::Cancelled => plain("it was cancelled".to_owned()),
-        }
-    }
-}
-
-impl From<Fault> for Halt {
-    fn from(fault: Fault) -> Self {
-        Self::Fault(fault)
-    }
-}
-
-impl From<Diagnostic> for Halt {
-    fn from(problem: Diagnostic) -> Self {
-        Refusal::from(problem).into()
-    }
-}
-
-impl From<Refusal> for Halt {
-    fn from(refusal: Refusal) -> Self {
-        Self::Refused(refusal.into())
-    }
-}
-
-#[cold]
-fn endless(what: &str) -> Halt {
-    let fault = Fault::new(format!("{what} was stopped, as it does not come to an end"));
-    fault.hint("does it `do` itself, `repeat` too often, or answer an event with the same?").into()
-}
-
-#[cold]
-fn too_bulky(what: &str) -> Halt {
-    let most = MOST_ACTION_BYTES >> 20;
-    Fault::new(format!("{what} was stopped, as it says, rolls or stores more than {most} MiB")).into()
-}
-
-pub fn refuse<T>(reason: String) -> Flow<T> {
-    Err(Halt::Stopped(reason))
-}
-
-pub type Flow<T = ()> = Result<T, Halt>;
 
 /// One request being carried out. See [`super::Troupe`] for what it borrows.
 pub struct Run<'a> {

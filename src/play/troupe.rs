@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 
 use super::{
     Ability, Actions, Attempt, Done, Message, Progress, Reach, Request, Target, Unready,
-    run::{Flow, Halt, Run},
+    halt::{Flow, Halt},
+    run::Run,
     time::Check,
 };
 use crate::{

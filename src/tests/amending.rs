@@ -53,7 +53,7 @@ fn label(document: &Document, id: &str, text: &str) -> Amendment {
 }
 
 fn rule(document: &Document, index: usize, change: impl FnOnce(ModifierSpec) -> Option<ModifierSpec>) -> Amendment {
-    let old = document.state().program().template.rules.modifiers[index].clone();
+    let old = (*document.state().program().template.rules.modifiers[index]).clone();
     Amendment::Rule { new: change(old.value.clone()).map(Box::new), old: Some(old.into()) }
 }
 

@@ -55,6 +55,17 @@ fn odds_match_the_cases() {
 }
 
 #[test]
+fn a_total_alone_comes_of_the_same_throws() {
+    let selects = ["", "kh3", "kl3", "kh1", "dl1dh1", "kh0", "kh9", "dl2"];
+    for formula in (1..=5).flat_map(|count| selects.map(|select| format!("{count}d6{select} - 2d4kl1"))) {
+        let [mut one, mut other] = [(); 2].map(|()| ChaCha8Rng::seed_from_u64(1));
+        for dice in std::iter::repeat_n(&dice(&formula), 20) {
+            assert_eq!(Roll::total(dice, &mut one).unwrap(), Roll::new(dice, &mut other).unwrap().total, "{formula}");
+        }
+    }
+}
+
+#[test]
 fn let_reads_one_roll_many_times() {
     let named = odds(WITH_LET[0]);
     assert!(

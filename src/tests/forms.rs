@@ -111,14 +111,30 @@ fn a_sample_character_comes_back_from_a_fillable_pdf_with_what_its_pages_do_not_
 }
 
 #[test]
-fn a_blank_form_that_nobody_has_filled_leaves_the_defaults_alone() {
+fn a_form_fills_its_own_character_only_with_what_was_changed_on_it() {
+    let (_folder, mut document) = sailor();
+    let exported = fillable(document.state());
+    run(&mut document, "set sworn false");
+    let both = |document: &Document| {
+        let mut form = Form::read("out.pdf", exported.clone().into()).unwrap();
+        form.fields.iter_mut().find(|field| field.name == "might").unwrap().values = vec!["9".to_owned()];
+        form.read_into(document.state()).unwrap().state.evaluate("might & sworn")
+    };
+    assert_eq!(both(&document).to_string(), "9false");
+    run(&mut document, "set name Bram");
+    assert_eq!(both(&document).to_string(), "9true", "somebody else gets all of it");
+}
+
+#[test]
+fn a_blank_form_keeps_its_own_words_and_leaves_the_defaults_alone() {
     let (_folder, document) = as_template(upright_form());
     let options =
         crate::model::PrintOptions { fillable: true, blanks: crate::model::Blanks::All, ..Default::default() };
     let (folder, pages) = (Folder::with(&[]), Layouter::default().print(document.state(), &options).unwrap());
     write_pages(&[pages], PageFormat::Pdf, &folder.path("out.pdf")).unwrap();
     let form = Form::open(&folder.path("out.pdf")).unwrap();
-    assert!(form.fields.iter().all(|field| field.values.is_empty() && !field.is_read_only));
+    let filled = form.fields.iter().map(|field| field.text()).filter(|text| !text.is_empty());
+    assert_eq!(filled.collect::<Vec<_>>(), ["Zoë Ωmega", "one\ntwo", "007"]);
     assert_eq!(form.read_into(document.state()).unwrap().state.evaluate("name & port").to_string(), "Zoë ΩmegaN");
 }
 

@@ -88,6 +88,7 @@ fn content_text(state: &State) -> String {
 
 /// Every property of every place, and the status of every modifier, as lines of text.
 fn everything(state: &State) -> Vec<String> {
+    assert_nothing_wrong_is_overlooked(state);
     let mut lines = Vec::new();
     for place in state.places() {
         lines.extend(state.note(place).map(|note| format!("{}: {note}", state.path(place, Prop::Value))));
@@ -106,6 +107,20 @@ fn everything(state: &State) -> Vec<String> {
     lines
         .extend(state.choices().iter().map(|choice| format!("{} of {}: {:?}", choice.id, choice.owner, choice.picked)));
     lines
+}
+
+/// The quick search for faults and complaints finds what a look at every cell does.
+fn assert_nothing_wrong_is_overlooked(state: &State) {
+    let (faults, complaints) = (state.faults(), state.complaints());
+    for place in state.places() {
+        for (_, prop) in state.program().properties().filter(|(_, prop)| !prop.is_derived()) {
+            if let crate::formula::Value::Error(fault) = state.property(place, prop) {
+                assert!(faults.iter().any(|found| found.message() == fault.message()), "{}", state.path(place, prop));
+            }
+        }
+    }
+    let homes = state.places().into_iter().filter(|&place| state.behind(place, Prop::Problem).0 == place);
+    assert_eq!(complaints, homes.flat_map(|place| state.complaints_at(place)).collect::<Vec<_>>());
 }
 
 #[track_caller]

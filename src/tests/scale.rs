@@ -62,6 +62,25 @@ fn thousands_of_rows_with_one_name_each_get_an_id() {
 }
 
 #[test]
+fn problems_are_sought_again_only_where_an_edit_reaches() {
+    let columns = json!([{ "id": "weight", "default": 1 }, { "id": "share", "kind": "summary" }]);
+    let fields = vec![json!({ "id": "level" }), json!({ "id": "gear", "kind": "list", "columns": columns })];
+    let formulas = [("gear.share", "1 / weight"), ("gear.weight.problem", "weight > 9")];
+    let formulas = formulas.into_iter().map(|(path, formula)| (path.to_owned(), formula.to_owned()));
+    let mut document = sheet(fields, formulas, json!({ "gear": vec![json!({ "name": "Arrow" }); 2_000] }));
+    let mut after = |line: &str| {
+        run(&mut document, line);
+        let (state, before) = (document.state(), document.state().computations());
+        (state.faults().len(), state.complaints().len(), state.computations() - before < 100)
+    };
+    assert_eq!(after("set level 1"), (0, 0, false));
+    assert_eq!(after("set level 2"), (0, 0, true));
+    assert_eq!(after("set gear[arrow_7].weight 0"), (1, 0, true));
+    assert_eq!(after("set gear[arrow_9].weight 10"), (1, 1, true));
+    assert_eq!(after("remove gear[arrow_7]"), (0, 1, true));
+}
+
+#[test]
 fn what_doubles_down_a_chain_is_stopped() {
     assert!(get(&chain(200, |before| format!("f{before} & f{before}")), "f199").contains("longer than"));
     assert!(get(&chain(500, |before| format!("max(f{before}, f{before}, 1d6)")), "f499").contains("too large"));

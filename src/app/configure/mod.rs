@@ -105,7 +105,7 @@ fn rules(ui: &mut Ui, state: &State, field: Option<FieldId>, requests: &mut Vec<
     section(ui, if field.is_some() { "Rules" } else { "All rules" });
     let all = state.program().template.rules.modifiers.iter();
     for rule in all.filter(|rule| field.is_none_or(|field| concerns(state, rule, field))) {
-        modifier_line(ui, state, rule, &Slot::Rule(Some(rule.clone().into())), requests);
+        modifier_line(ui, state, rule, &Slot::Rule(Some(Box::new((**rule).clone()))), requests);
     }
     if button(ui, Icon::Plus, "Add a rule").clicked() {
         requests.push(Request::EditModifier(Slot::Rule(None)));

@@ -35,6 +35,8 @@ pub struct Binder {
     /// What each would print, or what is wrong with it.
     previews: Vec<Result<String, String>>,
     filter: String,
+    /// The fields that matched when the filter last changed, so that none goes while it is being typed in.
+    listed: Vec<usize>,
     wanted: Option<FormFile>,
 }
 
@@ -43,7 +45,8 @@ impl Binder {
     pub(super) fn new(tab: TabId, form: Form, state: &State) -> Self {
         let binding = form.binding_in(state).unwrap_or_else(|| form.suggested(state.program()));
         let previews = binding.iter().map(|bound| preview(bound, state)).collect();
-        Self { tab, form, binding, previews, filter: String::new(), wanted: None }
+        let listed = (0..binding.len()).collect();
+        Self { tab, form, binding, previews, listed, filter: String::new(), wanted: None }
     }
 
     fn show(&mut self, ui: &mut Ui, state: &State) -> Option<Verdict> {
@@ -58,6 +61,9 @@ impl Binder {
                 TextEdit::singleline(&mut self.filter).hint_text("Find a field").desired_width(WIDTHS[0] - 8.0);
             let filter = ui.add(filter).accessible_name("Find a form field");
             focus_first(ui, &filter);
+            if filter.changed() {
+                self.listed = self.matching();
+            }
             for (icon, file) in [(Icon::FolderOpen, FormFile::LoadConversion), (Icon::Save, FormFile::SaveConversion)] {
                 if button(ui, icon, file.label()).clicked() {
                     self.wanted = Some(file);
@@ -70,29 +76,36 @@ impl Binder {
                 cell(ui, width, |ui| drop(note(ui, title)));
             }
         });
-        let wanted = fold(self.filter.trim()).into_owned();
-        let is_wanted = |index: &usize| {
-            let field = &self.form.fields[*index];
-            [&field.label, &field.name, &self.binding[*index].shows].iter().any(|words| fold(words).contains(&wanted))
-        };
-        let shown: Vec<_> = (0..self.binding.len()).filter(is_wanted).collect();
         let height = (ui.ctx().content_rect().height() - 340.0).clamp(4.0 * ROW, 440.0);
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height).max_height(height).show(ui, |ui| {
-            shown
-                .into_iter()
-                .for_each(|index| drop(ui.push_id(index, |ui| ui.horizontal(|ui| self.row(ui, index, state)))));
+            for index in self.listed.clone() {
+                ui.push_id(index, |ui| ui.horizontal(|ui| self.row(ui, index, state)));
+            }
+            if self.listed.is_empty() {
+                note(ui, "No field of the form matches.");
+            }
         });
         let bound = self.binding.iter().filter(|bound| !bound.shows.trim().is_empty()).count();
-        let faulty =
-            self.binding.iter().zip(&self.previews).filter(|(it, now)| now.is_err() && it.target(state).is_err());
-        let faulty = faulty.count();
-        match faulty {
-            0 => note(ui, &format!("{bound} of {} bound", counted(self.binding.len(), "field"))),
-            _ => ui.label(
-                RichText::new(format!("{} to mend", counted(faulty, "field"))).size(12.0).color(tokens(ui).error),
-            ),
+        let is_faulty = |&index: &usize| self.previews[index].is_err() && self.binding[index].target(state).is_err();
+        let faulty = (0..self.binding.len()).filter(is_faulty).map(|index| &*self.form.fields[index].label);
+        let faulty: Vec<_> = faulty.collect();
+        if faulty.is_empty() {
+            note(ui, &format!("{bound} of {} bound", counted(self.binding.len(), "field")));
+        } else {
+            let words = format!("{} to mend: {}", counted(faulty.len(), "field"), faulty.join(", "));
+            ui.add(Label::new(RichText::new(words).size(12.0).color(tokens(ui).error)).truncate());
+        }
+        let verdict = buttons(ui, "Use the form", &[("Cancel", Verdict::Cancel)]);
+        verdict.filter(|it| *it == Verdict::Cancel || faulty.is_empty())
+    }
+
+    fn matching(&self) -> Vec<usize> {
+        let wanted = fold(self.filter.trim());
+        let is_wanted = |&index: &usize| {
+            let field = &self.form.fields[index];
+            [&field.label, &field.name, &self.binding[index].shows].iter().any(|words| fold(words).contains(&*wanted))
         };
-        buttons(ui, "Use the form", &[("Cancel", Verdict::Cancel)]).filter(|it| *it == Verdict::Cancel || faulty == 0)
+        (0..self.binding.len()).filter(is_wanted).collect()
     }
 
     fn row(&mut self, ui: &mut Ui, index: usize, state: &State) {

@@ -10,6 +10,7 @@ use crate::{
         App,
         files::{Purpose, file_name},
         prompt::Prompt,
+        selection::Bookmark,
         tab::{Mode, Tab},
     },
     bundle::{Amendment, LibraryFile, Loaded, Part, folder_of, read_file, reference_from, write_atomically},
@@ -309,6 +310,12 @@ impl App {
                 tab.report(format!("Imported {}{}", mapping.name, if log.is_empty() { "" } else { ", with remarks" }));
                 if tab.mode == Mode::Print {
                     tab.set_mode(Mode::Use);
+                }
+                let state = tab.document.state();
+                if let Target::Library(list) = mapping.target
+                    && let Ok(list) = state.program().list(&mapping.onto.program()[list].id)
+                {
+                    tab.library.turn_to(Bookmark::new(state, list.into()), tab.selection.as_ref());
                 }
                 self.tell_log(&log);
             }

@@ -14,6 +14,10 @@ pub fn menu(ui: &mut Ui, tab: Option<&Tab>, item: impl Fn(&mut Ui, &str) -> Resp
         advise(ui, "Open a character to see what it can do.");
         return None;
     };
+    if tab.document.is_locked() {
+        advise(ui, "Unlock the sheet to play from it.");
+        return None;
+    }
     let (state, actions) = (tab.document.state(), tab.document.actions());
     let row = tab.selected().and_then(|place| place.row).map(|row| state.row_place(row));
     let groups = [None].into_iter().chain(row.map(Some));

@@ -7,7 +7,7 @@ mod written;
 use std::{fs, path::Path};
 
 pub use lock::PasswordForm;
-pub use panel::{PrintPanel, show};
+pub use panel::{PrintPanel, show, values};
 
 use super::{App, command::Command, files::file_stem_for, prompt::Prompt, settings::Settings, tab::Tab};
 use crate::{

@@ -79,7 +79,7 @@ fn contents(ui: &mut Ui, tab: &mut Tab, usual: Paper, wishes: &mut Vec<Wish>) {
                 text_size(ui, &mut setup);
             });
             section(ui, "Values");
-            values(ui, once);
+            values(ui, once, true);
             section(ui, "Pages");
             ranges(ui, panel, once, count);
             ui.add_enabled_ui(is_open, |ui| {
@@ -219,7 +219,7 @@ fn text_size(ui: &mut Ui, setup: &mut PrintOptions) {
     });
 }
 
-fn values(ui: &mut Ui, once: &mut PrintOptions) {
+pub fn values(ui: &mut Ui, once: &mut PrintOptions, is_pdf: bool) {
     let choices = [(Blanks::None, "Filled in"), (Blanks::Pencil, "For pencil"), (Blanks::All, "Blank")];
     once.blanks = across(ui, once.blanks, &choices).unwrap_or(once.blanks);
     match once.blanks {
@@ -227,7 +227,7 @@ fn values(ui: &mut Ui, once: &mut PrintOptions) {
         Blanks::Pencil => drop(note(ui, "What changes in play is left blank.")),
         Blanks::All => drop(note(ui, "An empty sheet, to fill in by hand.")),
     }
-    once.fillable ^= tick(ui, once.fillable, "Fillable: the PDF has form fields", "Fillable".into());
+    once.fillable ^= is_pdf && tick(ui, once.fillable, "Fillable: the PDF has form fields", "Fillable".into());
 }
 
 fn ranges(ui: &mut Ui, panel: &mut PrintPanel, once: &mut PrintOptions, count: usize) {

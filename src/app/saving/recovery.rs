@@ -6,7 +6,7 @@ use super::{Dialog, differences, list_and_detail, name_of, when};
 use crate::{
     app::{
         App,
-        prompt::{Verdict, body, buttons, heading},
+        prompt::{Prompt, Verdict, body, buttons, heading},
         tab::Mode,
         theme::{Icon, strong_font, tokens},
         widgets::{self, banner, button, empty, from_right, in_display_order, note},
@@ -113,7 +113,9 @@ impl App {
         let slots = autosaves::folder().map(|folder| Slot::abandoned(&folder)).unwrap_or_default();
         if was_asked || !slots.is_empty() {
             let found = slots.into_iter().map(Found::new).collect();
-            self.put_to_user(Dialog::Recovery(Recovery { found, chosen: 0, problem: None }));
+            // It comes first, as it is newer than any earlier version that another prompt may offer.
+            let dialog = Dialog::Recovery(Recovery { found, chosen: 0, problem: None });
+            self.prompts.push_front(Prompt::Saving(dialog.into()));
         }
     }
 

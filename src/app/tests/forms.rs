@@ -1,7 +1,10 @@
 //! PDFs in the window.
 
 use super::*;
-use crate::{layout::Presentation, tests::forms::sample::upright_form};
+use crate::{
+    layout::{Layouter, Presentation},
+    tests::forms::sample::upright_form,
+};
 
 impl Window {
     fn with_form(self) -> Self {
@@ -39,7 +42,13 @@ fn a_character_is_bound_to_a_form_and_filled_from_one() {
     let mut window = Window::with_hero(json!({"name": "Ada", "might": 6})).with_form();
     window.will_pick("log.pdf").menu("File", "Print on a PDF form…").finish_reading();
     assert_eq!(window.node("Might shows").value().unwrap(), "might");
-    window.fill("Grace shows", "gaurd").expect("1 field to mend").click("Use the form").fill("Grace shows", "guard");
+    window.fill("Find a form field", "007").fill("Code shows", "'008'").fill("Code shows", "'007'");
+    window.fill("Find a form field", "grace");
+    window
+        .fill("Grace shows", "gaurd")
+        .expect("1 field to mend: Grace")
+        .click("Use the form")
+        .fill("Grace shows", "guard");
     window.will_pick("links.json").click("Save as a conversion…").click("Use the form");
     assert!(window.text_of("links.json").contains("\"guard\""));
     assert_eq!(window.document().state().layout(), Some("log"));
@@ -54,6 +63,8 @@ fn a_background_is_chosen_in_configure_and_saved_with_the_template() {
     image::RgbImage::new(20, 10).save(window.path("map.png")).unwrap();
     window.click("Configure").will_pick("map.png").menu("Layouts", "New layout on a PDF or picture…").finish_reading();
     assert_eq!(Presentation::of(window.document().state()).page_width(), 792.0);
+    let printed = Layouter::default().print(window.document().state(), &Default::default()).unwrap();
+    assert_eq!(printed.frames.len(), 1, "the fields that are not on the picture are not printed");
     window.click("Go into Page").will_pick("log.pdf").click("Choose a background…").finish_reading();
     assert_eq!(Presentation::of(window.document().state()).page_width(), 400.0);
     window.command(Key::S);

@@ -126,6 +126,14 @@ fn the_rows_of_a_table_are_exported_and_a_bad_one_is_named() {
 }
 
 #[test]
+fn many_sheets_can_be_fillable() {
+    let mut window = Window::with_hero(json!({"name": "Hero"}));
+    window.menu("File", "Export many…").click("Fillable").will_pick("all").click("Export…").wait();
+    let form = crate::import::pdf::Form::open(&window.path("all.pdf")).unwrap();
+    assert!(form.fields.iter().any(|field| field.text() == "Hero"));
+}
+
+#[test]
 fn a_cancelled_export_writes_no_file() {
     use crate::export::{Bulk, Destination, Format, Input};
     let window = Window::with_hero(json!({}));

@@ -33,6 +33,8 @@ impl<'a> Eval<'a> {
             Key::Present(row) => self.is_brought(row).map(Value::from),
             Key::PresentRows(list) => self.rows_where(list, Self::is_present),
             Key::ActiveRows(list) => self.rows_where(list, Self::is_row_active),
+            Key::Suspect(place) => self.is_suspect(place).map(Value::from),
+            Key::SuspectRows(list) => self.suspect_rows(list),
             Key::Picks(holder, choice) => {
                 let choice = self.graph.index.names(choice);
                 self.picks(holder, &choice[0])

@@ -20,8 +20,8 @@ impl<'a> Eval<'a> {
     #[inline]
     pub(super) fn direct(&mut self, place: Place) -> Option<Direct<'a>> {
         let (sheet, field, logic) = (self.sheet, &self.program[place.field], self.program.logic(place.field));
-        if !logic.is_direct || sheet.may_be_aimed_at(place.field) || place.row.is_some_and(|row| sheet.row(row).visits)
-        {
+        let is_aimed_at = || [Prop::Value, Prop::Active].iter().any(|&prop| sheet.may_be_aimed_at(place.field, prop));
+        if !logic.is_direct || is_aimed_at() || place.row.is_some_and(|row| sheet.row(row).visits) {
             return None;
         }
         let typed = match sheet.stored(place) {

@@ -39,6 +39,9 @@ pub enum Key {
     Present(RowId),
     PresentRows(FieldId),
     ActiveRows(FieldId),
+    /// Whether a field, or any cell of a row, may have a fault or a complaint.
+    Suspect(Place),
+    SuspectRows(FieldId),
     /// The ids picked in a choice.
     Picks(Place, Words),
     Modifier(ModifierId, ModProp, Option<Place>),

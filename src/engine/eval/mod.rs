@@ -19,6 +19,7 @@ mod modifiers;
 mod owners;
 mod paths;
 mod stacking;
+mod suspects;
 
 pub(super) use cells::Base;
 pub(super) use formula::Frame;
@@ -206,10 +207,10 @@ impl<'a> Eval<'a> {
         let sheet = self.sheet;
         match key {
             Key::Input(_) => String::new(),
-            Key::Seen(place) | Key::Prop(place, Prop::Choice) => sheet.path(place, Prop::Value),
+            Key::Seen(place) | Key::Prop(place, Prop::Choice) | Key::Suspect(place) => sheet.path(place, Prop::Value),
             Key::Prop(place, prop) | Key::ByType(_, place, prop, _) => sheet.path(place, prop),
             Key::Present(row) => sheet.path(sheet.row_place(row), Prop::Value),
-            Key::PresentRows(field) | Key::ActiveRows(field) | Key::Enabled(field) => {
+            Key::PresentRows(field) | Key::ActiveRows(field) | Key::SuspectRows(field) | Key::Enabled(field) => {
                 sheet.path(field.into(), Prop::Value)
             }
             Key::Picks(holder, choice) => {

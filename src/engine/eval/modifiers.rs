@@ -91,7 +91,7 @@ impl<'a> Eval<'a> {
             return true;
         }
         self.depend(Input::Field(place.field));
-        !self.sheet.may_be_aimed_at(place.field) && field.tags.is_empty()
+        !self.sheet.may_be_aimed_at(place.field, prop) && field.tags.is_empty()
     }
 
     fn hand_override(&mut self, subject: Subject) -> Option<(Place, &'a Value)> {
@@ -150,7 +150,7 @@ impl<'a> Eval<'a> {
                 let (modifier, frame) = (&instance.modifier, &mut Frame::owned_by(&instance.owner, target));
                 if modifier.spec.active != Some(false)
                     && self.is_owner_active(&instance.owner)?
-                    && self.holds(modifier.when.as_ref(), frame)?
+                    && self.holds(modifier.when.as_deref(), frame)?
                 {
                     if let Some(formula) = &modifier.stacking_type {
                         line.stacking_type = self.formula(formula, frame)?;
@@ -175,7 +175,7 @@ impl<'a> Eval<'a> {
                     return Ok(false);
                 }
                 let frame = &mut Frame::owned_by(&instance.owner, target);
-                if line.status == Status::Applied && !this.holds(instance.modifier.when.as_ref(), frame)? {
+                if line.status == Status::Applied && !this.holds(instance.modifier.when.as_deref(), frame)? {
                     line.status = Status::ConditionFalse;
                 }
                 if line.status == Status::Applied || explaining {

@@ -1,6 +1,6 @@
 //! Compiling a target that is a formula, such as `=pick`, into all that it may come to.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use super::{
     Schema,
@@ -66,12 +66,14 @@ impl Schema {
 
 impl Aiming {
     /// Every target that it may come to.
-    pub fn possible(&self) -> Vec<Target> {
+    pub fn possible(&self) -> Cow<'_, [Target]> {
         match self {
-            Self::Fixed(targets) => targets.clone(),
+            Self::Fixed(targets) => targets.into(),
             Self::Chosen(_, choices) => choices.iter().flat_map(|(_, targets)| targets.clone()).collect(),
-            Self::Rows(_, column, prop) => vec![Target { aim: Aim::Cell((*column).into(), *prop), row: RowPick::Any }],
-            Self::If(_, branches) => branches.iter().flat_map(Self::possible).collect(),
+            Self::Rows(_, column, prop) => {
+                vec![Target { aim: Aim::Cell((*column).into(), *prop), row: RowPick::Any }].into()
+            }
+            Self::If(_, branches) => branches.iter().flat_map(|branch| branch.possible().into_owned()).collect(),
         }
     }
 }

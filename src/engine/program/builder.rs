@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{
     Catalogue, Schema,
-    compile::Scope,
+    compile::{Scope, TargetScope},
     expr::{Aiming, Formula},
     field::{Chooser, label_from},
     kit::{Amount, Choice, Grant, Kit, Modifier, OptionKit, Prerequisite, With},
@@ -25,6 +27,15 @@ pub struct Builder<'a> {
     pub rank: Option<u32>,
     /// The library entry being compiled, which must not come to grant itself.
     pub entry: Option<(FieldId, usize)>,
+    pub shared: SharedFormulas,
+}
+
+/// Many modifiers say the same, and need only one compiled copy of it.
+#[derive(Default)]
+pub struct SharedFormulas {
+    /// By their text, those that mean the same wherever they stand.
+    compiled: FxHashMap<Arc<str>, Arc<Formula>>,
+    types: FxHashMap<Arc<str>, Arc<Formula>>,
 }
 
 /// The choices that an owner's formulas can name.
@@ -54,7 +65,30 @@ impl Builder<'_> {
         formula
     }
 
-    pub fn modifier(&mut self, spec: &Sourced<ModifierSpec>, scope: Scope) -> Arc<Modifier> {
+    fn shared_formula(&mut self, json: &Json, scope: Scope, path: impl Fn() -> String) -> Arc<Formula> {
+        let is_plain =
+            matches!(scope, Scope { list: None, subject: None, source: None, target: TargetScope::Field, choices: [] });
+        let text = json.as_text().filter(|_| is_plain);
+        if let Some(known) = text.and_then(|text| self.shared.compiled.get(text)) {
+            return known.clone();
+        }
+        let reported = self.problems.len();
+        let formula = Arc::new(self.formula(json, scope, path));
+        if text.is_some() && self.problems.len() == reported {
+            self.shared.compiled.insert(formula.text.clone(), formula.clone());
+        }
+        formula
+    }
+
+    fn stacking_type(&mut self, word: &str) -> Arc<Formula> {
+        self.shared.types.get(word).cloned().unwrap_or_else(|| {
+            let formula = Arc::new(Formula::constant(word.into()));
+            self.shared.types.insert(word.into(), formula.clone());
+            formula
+        })
+    }
+
+    pub fn modifier(&mut self, spec: &Arc<Sourced<ModifierSpec>>, scope: Scope) -> Arc<Modifier> {
         let path = || spec.id.as_ref().map_or_else(|| format!("a modifier on {}", *spec.target), |id| format!("#{id}"));
         let aiming = self.schema.aiming(&spec.target, scope).map_err(|fault| fault.arose_in(path));
         let mut aiming = self.report(&spec.target.at, aiming).unwrap_or(Aiming::Fixed(Vec::new()));
@@ -64,18 +98,18 @@ impl Builder<'_> {
             aiming.possible().iter().any(|target| matches!(target.aim, Aim::Modifiers(_, ModProp::Target)));
         let value = if gives_target {
             let new = self.schema.computed_aiming(spec.amount.as_text().unwrap_or_default(), scope);
-            let broken = |fault: Fault| Amount::Formula(Formula::constant(Value::Error(fault)));
+            let broken = |fault: Fault| Amount::Formula(Formula::constant(Value::Error(fault)).into());
             self.report(&spec.amount.at, new.as_ref().map_err(Fault::clone));
-            new.map_or_else(broken, Amount::Target)
+            new.map(Box::new).map_or_else(broken, Amount::Target)
         } else {
-            Amount::Formula(self.formula(&spec.amount, scope, path))
+            Amount::Formula(self.shared_formula(&spec.amount, scope, path))
         };
         let stacking_type = spec.stacking_type.as_ref().map(|text| match text.trim_start().starts_with('=') {
-            true => self.compile(text, &text.at, scope, path),
-            false => Formula::constant(text.trim().into()),
+            true => self.compile(text, &text.at, scope, path).into(),
+            false => self.stacking_type(text.trim()),
         });
         let when = spec.when.as_ref().filter(|when| when.as_text().is_none_or(|text| !text.trim().is_empty()));
-        let when = when.map(|when| self.formula(when, scope, path));
+        let when = when.map(|when| self.shared_formula(when, scope, path));
         let id = spec.id.as_deref().map(|id| Group::Id(Name::new(id)));
         let groups = id.into_iter().chain(tags(&spec.tags).into_iter().map(Group::Tag)).collect();
         Arc::new(Modifier { spec: spec.clone(), groups, aiming, value, stacking_type, when })
@@ -106,7 +140,7 @@ impl Builder<'_> {
             self.problems.push(Diagnostic::warning(&source.at, cause));
         }
         Kit {
-            modifiers: modifiers.iter().map(|spec| self.modifier(spec, scope)).collect(),
+            modifiers: modifiers.iter().map(|spec| self.modifier(&spec.clone().into(), scope)).collect(),
             grants: grants.iter().filter_map(|spec| self.grant(spec, scope)).map(Arc::new).collect(),
             choices: choices.iter().filter_map(|spec| self.choice(spec, scope)).map(Arc::new).collect(),
             requires: Vec::new(),

@@ -153,7 +153,9 @@ pub fn not_among<'a>(word: &str, what: &str, known: impl Iterator<Item = &'a str
 
 /// A label for what has only an id: `first_aid` gives "First aid".
 pub fn label_from(id: &str) -> Arc<str> {
-    let words = id.replace('_', " ");
-    let mut letters = words.trim().chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>().into()
+    let mut letters = id.trim_matches(|c: char| c == '_' || c.is_whitespace()).chars();
+    let mut label = String::with_capacity(id.len());
+    label.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+    label.extend(letters.map(|c| if c == '_' { ' ' } else { c }));
+    label.into()
 }

@@ -35,20 +35,20 @@ pub struct Prerequisite {
 
 #[derive(Debug)]
 pub struct Modifier {
-    pub spec: Sourced<ModifierSpec>,
+    pub spec: Arc<Sourced<ModifierSpec>>,
     /// Its id and tags, by which other modifiers reach it.
     pub groups: Vec<Group>,
     pub aiming: Aiming,
     pub value: Amount,
-    pub stacking_type: Option<Formula>,
-    pub when: Option<Formula>,
+    pub stacking_type: Option<Arc<Formula>>,
+    pub when: Option<Arc<Formula>>,
 }
 
 #[derive(Debug)]
 pub enum Amount {
-    Formula(Formula),
+    Formula(Arc<Formula>),
     /// The new target that it gives to other modifiers.
-    Target(Aiming),
+    Target(Box<Aiming>),
 }
 
 #[derive(Debug)]

@@ -19,8 +19,14 @@ pub fn link(template: Arc<Template>) -> Loaded<Program> {
     let catalogue = Catalogue::new(&template.library, &schema, &mut problems);
     super::repeats::check(&template, &schema, &catalogue)?;
     let mut logic: Vec<Logic> = schema.ids().map(|_| Default::default()).collect();
-    let mut builder =
-        Builder { schema: &schema, catalogue: &catalogue, problems: &mut problems, rank: Some(0), entry: None };
+    let mut builder = Builder {
+        schema: &schema,
+        catalogue: &catalogue,
+        problems: &mut problems,
+        rank: Some(0),
+        entry: None,
+        shared: Default::default(),
+    };
 
     let defaults: Vec<_> =
         schema.ids().zip(&specs).filter_map(|(field, spec)| Some((field, spec.as_ref()?.default.clone()?))).collect();
@@ -95,6 +101,7 @@ impl Builder<'_> {
             }
             .map_err(|fault| fault.arose_in(path(Prop::Value)));
             self.report(&default.at, value.as_ref().map_err(Fault::clone));
+            logic.defaults.reserve_exact(1);
             logic.defaults.push((Prop::Value, value.into()));
         }
         for (name, json) in &spec.properties {
@@ -152,6 +159,7 @@ impl Builder<'_> {
                 }
                 let schema = self.schema;
                 formulas.retain(|(known, _)| *known != prop);
+                formulas.reserve_exact(1);
                 formulas.push((
                     prop,
                     self.formula(&member.value, schema.scope_of(field), || schema.formula_path(field, prop)),
@@ -180,7 +188,7 @@ impl Builder<'_> {
     }
 
     /// A rule with the field, column or list that owns it.
-    pub(super) fn rule(&mut self, spec: &Sourced<ModifierSpec>) -> Option<(Option<FieldId>, Arc<Modifier>)> {
+    pub(super) fn rule(&mut self, spec: &Arc<Sourced<ModifierSpec>>) -> Option<(Option<FieldId>, Arc<Modifier>)> {
         let Some(source) = &spec.source else { return Some((None, self.modifier(spec, Scope::default()))) };
         let schema = self.schema;
         let owner = schema.cell_path(source, None, None).and_then(|cell| schema.behind(cell)).and_then(|cell| {

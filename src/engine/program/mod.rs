@@ -164,7 +164,14 @@ impl Program {
 
     /// For compiling what a character brings of its own.
     pub(super) fn builder<'a>(&'a self, problems: &'a mut Vec<Diagnostic>) -> Builder<'a> {
-        Builder { schema: self, catalogue: &self.catalogue, problems, rank: None, entry: None }
+        Builder {
+            schema: self,
+            catalogue: &self.catalogue,
+            problems,
+            rank: None,
+            entry: None,
+            shared: Default::default(),
+        }
     }
 
     /// What is wrong with a formula meant for this field, with the letters at fault.
@@ -174,7 +181,7 @@ impl Program {
 
     /// What is wrong with a modifier: a rule, or one that a row of `list` is to hold.
     pub fn check_modifier(&self, spec: &ModifierSpec, list: Option<FieldId>) -> Vec<Diagnostic> {
-        let (spec, mut problems) = (Sourced::from(spec.clone()), Vec::new());
+        let (spec, mut problems) = (Arc::new(Sourced::from(spec.clone())), Vec::new());
         let mut builder = self.builder(&mut problems);
         match list {
             Some(_) => drop(builder.modifier(&spec, Scope { list, ..Scope::default() })),

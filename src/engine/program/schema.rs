@@ -52,6 +52,8 @@ impl Schema {
         let rows = template.library.rows.values().flatten().flat_map(|row| &row.choices);
         let choices = template.library.packages.iter().flat_map(|package| &package.choices).chain(rows);
         schema.choices = choices.map(|choice| Name::new(&choice.id)).collect();
+        schema.fields.reserve(template.structure.fields.len());
+        schema.by_id.reserve(template.structure.fields.len());
         for spec in &template.structure.fields {
             let field = schema.add(spec, None, None, &mut specs)?;
             schema.roots.push(field);

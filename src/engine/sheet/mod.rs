@@ -23,7 +23,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     FieldId, ModProp, ModifierId, Name, Place, Program, Prop,
-    place::Digest,
+    place::{Digest, Props},
     program::{Aim, Group, RowPick},
 };
 use crate::{
@@ -128,8 +128,8 @@ pub struct Sheet {
     instances: Vec<Option<Instance>>,
     free_instances: Vec<ModifierId>,
     aimed: FxHashMap<Aim, Vec<Filed>>,
-    /// By field, whether a modifier has ever been filed under one of its cells or under it as a column.
-    were_aimed_at: Vec<bool>,
+    /// By field, the properties for which a modifier has ever been filed under one of its cells or under it as a column.
+    were_aimed_at: Vec<Props>,
     groups: FxHashMap<Group, Vec<ModifierId>>,
     mounts: FxHashMap<Option<Place>, Arc<Mount>>,
     /// Package fields that a modifier may set, so that any of their packages may come to count.
@@ -169,6 +169,17 @@ impl Sheet {
     #[inline]
     pub fn stored(&self, place: Place) -> Option<&Stored> {
         self.stored.get(&place)
+    }
+
+    /// Whether no formula, default, switch or modifier speaks of a property. If one may, this says no.
+    #[inline]
+    pub fn is_as_usual(&self, place: Place, prop: Prop) -> bool {
+        let logic = self.program.logic(place.field);
+        !self.may_be_aimed_at(place.field, prop)
+            && self.program[place.field].tags.is_empty()
+            && logic.formula(prop).is_none()
+            && logic.default(prop).is_none()
+            && self.stored(place).is_none_or(|stored| stored.switch(prop).is_none())
     }
 
     /// Replaces what a place stores, and returns what it stored before.

@@ -216,15 +216,15 @@ impl Sheet {
             self.instances.push(None);
             ModifierId(self.instances.len() as u32 - 1)
         });
-        let given = if let Amount::Target(aiming) = &modifier.value { aiming.possible() } else { Vec::new() };
-        let own = modifier.aiming.possible().into_iter().map(|target| (target, false));
-        let mut filed = SmallVec::new();
-        for (target, redirects) in own.chain(given.into_iter().map(|target| (target, true))) {
+        let given = if let Amount::Target(aiming) = &modifier.value { aiming.possible() } else { Default::default() };
+        let (own, mut filed) = (modifier.aiming.possible(), SmallVec::new());
+        let own = own.iter().map(|target| (target, false));
+        for (target, redirects) in own.chain(given.iter().map(|target| (target, true))) {
             // A target that names an absent row waits for it in its slot.
             if let RowPick::Id(list, row) = &target.row {
                 self.slot(*list, row);
             }
-            let Some(aim) = self.aim(&target, owner) else { continue };
+            let Some(aim) = self.aim(target, owner) else { continue };
             self.aimed.entry(aim.clone()).or_default().push(Filed { modifier: id, redirects });
             self.touch_aim(&aim);
             self.note_aim(&aim);
@@ -260,30 +260,33 @@ impl Sheet {
 
     fn note_aim(&mut self, aim: &Aim) {
         match *aim {
-            Aim::Cell(Place { field, .. }, _) | Aim::EveryRow(field, _) | Aim::TaggedRows(_, field, _) => {
-                self.note_aim_at(field)
+            Aim::Cell(Place { field, .. }, prop) | Aim::EveryRow(field, prop) | Aim::TaggedRows(_, field, prop) => {
+                self.note_aim_at(field, prop)
             }
             // A row of any list may have the tag.
-            Aim::Tagged(..) => self.program.clone().lists.iter().for_each(|&list| self.note_aim_at(list)),
+            Aim::Tagged(_, prop) => self.program.clone().lists.iter().for_each(|&list| self.note_aim_at(list, prop)),
             Aim::Modifiers(..) => {}
         }
     }
 
-    fn note_aim_at(&mut self, field: FieldId) {
-        if !self.may_be_aimed_at(field) {
-            self.were_aimed_at.resize(self.were_aimed_at.len().max(field.index() + 1), false);
-            self.were_aimed_at[field.index()] = true;
+    fn note_aim_at(&mut self, field: FieldId, prop: Prop) {
+        if !self.may_be_aimed_at(field, prop) {
+            self.were_aimed_at.resize(self.were_aimed_at.len().max(field.index() + 1), Default::default());
+            self.were_aimed_at[field.index()].insert(prop);
             self.touched.push(Input::Field(field));
         }
     }
 
     /// If not, only a tag of its own can bring a modifier to the field or column, and nothing to a list's rows.
     #[inline]
-    pub fn may_be_aimed_at(&self, field: FieldId) -> bool {
-        self.were_aimed_at.get(field.index()).is_some_and(|was| *was)
+    pub fn may_be_aimed_at(&self, field: FieldId, prop: Prop) -> bool {
+        self.were_aimed_at.get(field.index()).is_some_and(|props| props.has(prop))
     }
 
     fn open_package(&mut self, aim: &Aim) {
+        if self.program.package_fields.is_empty() {
+            return;
+        }
         let program = self.program.clone();
         let fields = match aim {
             Aim::Cell(Place { field, .. }, Prop::Value) | Aim::TaggedRows(_, field, Prop::Value) => {

@@ -11,16 +11,11 @@ use super::{
     PdfError,
     content::{self, Resources, utf16},
 };
-use crate::layout::{Align, Frame, Input, Item, Lettering, PATH_KEY, SEED_KEY, TEMPLATE_KEY, Widget, name_of};
-
-const READ_ONLY: i64 = 1;
-const MULTILINE: i64 = 1 << 12;
-const RADIO: i64 = 1 << 15;
-const COMBO: i64 = 1 << 17;
-const MULTI_SELECT: i64 = 1 << 21;
-const COMB: i64 = 1 << 24;
-/// The flag of an annotation that is printed.
-const PRINTED: i64 = 4;
+use crate::layout::{
+    Align, Frame, Input, Item, Lettering, PATH_KEY, SEED_KEY, TEMPLATE_KEY, Widget,
+    form_flags::{COMB, COMBO, MULTI_SELECT, MULTILINE, PRINTED, RADIO, READ_ONLY},
+    name_of,
+};
 
 /// The fields of one document, by their full names.
 pub(super) struct Form<'a> {
@@ -189,7 +184,7 @@ fn on_state(state: &str) -> &str {
 /// The type, flags and value of the field that these boxes show.
 fn describe(boxes: &[Placed<'_>], field: &mut Dictionary) {
     let widget = boxes[0].widget;
-    let flag = |is_set: bool, flag: i64| if is_set { flag } else { 0 };
+    let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
     let (kind, flags) = match &widget.input {
         Input::Text { text, lettering, cells } => {
             field.set("V", utf16(text));

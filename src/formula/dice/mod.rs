@@ -34,6 +34,8 @@ struct Tree {
     open: Option<u32>,
     /// The count and the sides, if it is a term with nothing else to it.
     plain: Option<(u32, u32)>,
+    /// Its rules, if it is a term whose numbers are all known.
+    pool: Option<Box<pool::Pool>>,
     /// What it comes to, if it can be rolled in whole numbers alone.
     simple: Option<simple::Yield>,
 }
@@ -103,16 +105,14 @@ impl Dice {
             _ => u32::MAX,
         };
         let open = open.filter(|&slot| slot < bound);
-        let plain = match &chance {
-            Chance::Term(term @ Term { count, faces: faces @ Faces::Sides(_), .. })
-                if depth == 0 && *term == Term::plain(count.clone(), faces.clone()) =>
-            {
-                pool::Pool::new(term).ok().map(|pool| (pool.count as u32, pool.sides()))
-            }
+        let pool = match &chance {
+            Chance::Term(term) if depth == 0 => pool::Pool::new(term).ok().map(Box::new),
             _ => None,
         };
-        let simple = simple::Yield::of(&chance, plain);
-        Ok(Value::Dice(Self(Arc::new(Tree { chance, size, depth, open, plain, simple }))))
+        let plain = pool.as_ref().filter(|pool| pool.only_selects() && pool.selects.is_empty());
+        let plain = plain.map(|pool| (pool.count as u32, pool.sides()));
+        let simple = simple::Yield::of(&chance, pool.as_deref());
+        Ok(Value::Dice(Self(Arc::new(Tree { chance, size, depth, open, plain, pool, simple }))))
     }
 
     /// A dice term, checked now if all its numbers are known. No dice at all are simply 0.

@@ -11,6 +11,7 @@ use crate::{
 /// Each starting die gets at most this many extra throws.
 pub const EXTRA_THROWS: usize = 9;
 
+#[derive(Debug, PartialEq)]
 pub struct Pool {
     pub count: usize,
     faces: Faces<i64>,
@@ -70,6 +71,14 @@ impl Pool {
             selects: term.selects,
             successes: term.successes,
         })
+    }
+
+    /// Whether its dice are numbered from 1, and nothing is done to them but keeping and dropping.
+    pub fn only_selects(&self) -> bool {
+        matches!(
+            self,
+            Self { faces: Faces::Sides(_), reroll: None, explode: None, min: None, max: None, successes: None, .. }
+        )
     }
 
     pub fn sides(&self) -> u32 {

@@ -239,13 +239,16 @@ impl<'a> Roller<'a> {
 
     #[inline(never)]
     fn term(&mut self, whole: &Dice, term: &Term<Value>) -> Outcome {
-        let pool = Pool::new(&term.try_map(|number| self.aside(number))?)?;
+        let pool = match &whole.0.pool {
+            Some(known) => known,
+            None => &Pool::new(&term.try_map(|number| self.aside(number))?)?,
+        };
         let mut dice = Vec::with_capacity(pool.count);
         for _ in 0..pool.count {
-            self.throw_die(&pool, &mut dice)?;
+            self.throw_die(pool, &mut dice)?;
         }
         dice.iter_mut().for_each(|die| die.value = pool.bounded(die.value));
-        let mut rising: Vec<&mut Die> = dice.iter_mut().collect();
+        let mut rising: SmallVec<[&mut Die; 8]> = dice.iter_mut().collect();
         rising.sort_by_key(|die| die.value);
         let kept = pool.kept(rising.len());
         let mut total = 0;
@@ -254,6 +257,7 @@ impl<'a> Roller<'a> {
             total += pool.score(die.value);
             self.faces.push(die.value);
         }
+        drop(rising);
         if let Some(terms) = &mut self.terms {
             terms.push(TermRoll { term: whole.clone(), label: None, dice, total });
         }

@@ -1,14 +1,14 @@
-//! Rolling the commonest formulas in whole numbers alone: plain dice, their sums, comparisons and `if`s.
+//! Rolling the commonest formulas in whole numbers alone: plain and kept dice, their sums, comparisons and `if`s.
 //!
 //! They make the same throws as the roller would, but can neither fail nor overflow, and keep no faces.
 
 use rand::{Rng, RngExt};
 
-use super::{Chance, Dice};
+use super::{Chance, Dice, pool::Pool};
 use crate::formula::{Num, Value};
 
 /// With these, the largest tree stays within an `i64` and within the throws that one roll may make.
-const MOST_DICE: u32 = 100;
+const MOST_DICE: usize = 100;
 const LARGEST_NUMBER: i64 = 1 << 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,10 +30,10 @@ fn is_number(value: &Value) -> bool {
 }
 
 impl Yield {
-    /// What a step comes to, if it is simple. `plain` is its count and sides, if it is a plain term.
-    pub fn of(chance: &Chance, plain: Option<(u32, u32)>) -> Option<Self> {
+    /// What a step comes to, if it is simple. A term has a `pool` if its numbers are known.
+    pub fn of(chance: &Chance, pool: Option<&Pool>) -> Option<Self> {
         let (is_simple, kind) = match chance {
-            Chance::Term(_) => (plain.is_some_and(|(count, _)| count <= MOST_DICE), Self::Number),
+            Chance::Term(_) => (pool.is_some_and(|pool| pool.only_selects() && pool.count <= MOST_DICE), Self::Number),
             Chance::Sum(parts, constant) => (
                 is_small(*constant) && parts.iter().all(|part| part.value.is_dice() && is_number(&part.value)),
                 Self::Number,
@@ -67,6 +67,7 @@ impl Dice {
 
     fn compound(&self, rng: &mut impl Rng) -> i64 {
         let (test, then, otherwise) = match self.chance() {
+            Chance::Term(_) if let Some(pool) = &self.0.pool => return kept_total(pool, rng),
             Chance::Sum(parts, constant) => {
                 return parts.iter().fold(integer(*constant), |sum, part| {
                     let total = whole(&part.value, rng);
@@ -86,6 +87,20 @@ impl Dice {
         let left = whole(left, rng);
         op.holds(left.cmp(&whole(right, rng)))
     }
+}
+
+fn kept_total(pool: &Pool, rng: &mut impl Rng) -> i64 {
+    let (kept, sides) = (pool.kept(pool.count), pool.sides());
+    let throws = (0..pool.count).map(|_| i64::from(rng.random_range(0..sides)) + 1);
+    // Most often only one end is dropped, and nothing need be sorted.
+    if kept.start <= 1 && kept.end + 1 >= pool.count && !kept.is_empty() {
+        let (sum, lowest, highest) =
+            throws.fold((0, i64::MAX, 0), |(sum, low, high), throw| (sum + throw, low.min(throw), high.max(throw)));
+        return sum - lowest * i64::from(kept.start == 1) - highest * i64::from(kept.end < pool.count);
+    }
+    let mut throws: smallvec::SmallVec<[i64; 16]> = throws.collect();
+    throws.sort_unstable();
+    throws[kept].iter().sum()
 }
 
 #[inline(always)]

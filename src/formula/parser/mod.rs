@@ -102,9 +102,16 @@ impl<'a> Parser<'a> {
 
     fn peek_operator(&mut self) -> Option<(&'static str, BinaryOp)> {
         self.skip_spaces();
+        if matches!(self.rest().bytes().next(), None | Some(b')' | b',')) {
+            return None;
+        }
         let (rest, word) = (self.rest(), self.peek_word());
         OPERATORS.into_iter().find(|(symbol, _)| {
-            if word.is_empty() { rest.starts_with(symbol) } else { word.eq_ignore_ascii_case(symbol) }
+            if word.is_empty() {
+                rest.as_bytes()[0] == symbol.as_bytes()[0] && rest.starts_with(symbol)
+            } else {
+                word.eq_ignore_ascii_case(symbol)
+            }
         })
     }
 
@@ -313,11 +320,17 @@ impl<'a> Parser<'a> {
     }
 
     fn peek_word(&self) -> &'a str {
-        self.rest().split(|c| !is_word_char(c)).next().unwrap_or_default()
+        self.peek_while(is_word_char)
+    }
+
+    fn peek_while(&self, test: impl Fn(char) -> bool) -> &'a str {
+        let rest = self.rest();
+        let ascii = rest.bytes().take_while(|&byte| byte.is_ascii() && test(byte.into())).count();
+        &rest[..rest[ascii..].find(|c| !test(c)).map_or(rest.len(), |more| ascii + more)]
     }
 
     fn take_while(&mut self, test: impl Fn(char) -> bool) -> &'a str {
-        let taken = self.rest().split(|c| !test(c)).next().unwrap_or_default();
+        let taken = self.peek_while(test);
         self.at += taken.len();
         taken
     }

@@ -6,6 +6,7 @@ mod matching;
 mod naming;
 mod read_back;
 mod script;
+mod taking;
 mod template;
 mod unformat;
 mod widgets;

@@ -14,20 +14,13 @@ use super::{
     script::Script,
 };
 use crate::{
-    layout::{Align, Backdrop, Color, PATH_KEY, Rect},
+    layout::{
+        Align, Backdrop, Color, PATH_KEY, Rect,
+        form_flags::{COMB, EDITABLE, HIDDEN, MULTI_SELECT, MULTILINE, PUSH_BUTTON, RADIO, READ_ONLY, REQUIRED},
+    },
     limits::LONGEST_TEXT,
 };
 
-const READ_ONLY: u32 = 1;
-const REQUIRED: u32 = 1 << 1;
-const MULTILINE: u32 = 1 << 12;
-const RADIO: u32 = 1 << 15;
-const PUSH_BUTTON: u32 = 1 << 16;
-const EDITABLE: u32 = 1 << 18;
-const MULTI_SELECT: u32 = 1 << 21;
-const COMB: u32 = 1 << 24;
-/// The flag of an annotation that is neither shown nor printed.
-const HIDDEN: u32 = 1 << 1;
 /// A field's ancestors may form a loop.
 const DEEPEST_FIELD: usize = 64;
 

@@ -58,7 +58,7 @@ impl Builder<'_> {
     pub(super) fn bare(&mut self, node: &Node, width: f32, scope: &Scope<'_>) -> Block {
         let shown = Shown::by(node, self.state);
         let (place, reading) = match shown {
-            Shown::Cell(place, Prop::Value) => (Some(place), Some(self.read(place))),
+            Shown::Cell(place, Prop::Value) => (Some(place), Some(self.read_in_box(node, place))),
             Shown::Cell(place, Prop::Max) => (Some(place), None),
             _ => (None, None),
         };
@@ -119,6 +119,14 @@ impl Builder<'_> {
             Some(place) => block.spot(Spot::new(Part::Field, place, label)).of_node(&node.path),
             None => block.of_node(&node.path),
         }
+    }
+
+    /// The words that a form comes with are often its labels, and stay on a blank sheet.
+    fn read_in_box(&self, node: &Node, place: Place) -> Reading {
+        let is_blank_form = self.paper.blanks == Blanks::All && node.form_name.is_some();
+        let preset = is_blank_form.then(|| Reading::new(self.state, place));
+        let is_words = |preset: &Reading| preset.kind == FieldKind::Basic && matches!(preset.value, Value::Text(_));
+        preset.filter(is_words).unwrap_or_else(|| self.read(place))
     }
 
     /// The skin lends its face. Its box is left out, and so is an ink that is meant for dark paper.

@@ -6,7 +6,8 @@ use crate::{
     formula::{BinaryOp, Num, Outcome, Value},
     model::{Errand, FieldKind},
     play::{
-        run::{Flow, Frame, Halt, Run, refuse},
+        halt::{Flow, Halt, refuse},
+        run::{Frame, Run},
         step::{AIM, OTHER, Slot, TARGETS},
     },
 };

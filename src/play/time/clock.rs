@@ -8,7 +8,7 @@ use crate::{
     formula::{Fault, Num, Outcome, RowId, Value},
     limits::MOST_WAIT_MOMENTS,
     model::Errand,
-    play::run::{Flow, Run},
+    play::{halt::Flow, run::Run},
 };
 
 type Tick = (usize, Listener, Option<RowId>, Num);

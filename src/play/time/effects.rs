@@ -5,10 +5,7 @@ use crate::{
     engine::{Edit, Entry, FieldId, Name, Place, Prop, RowOrigin},
     formula::{Num, RowId, Value, same_text},
     model::{Again, RowSpec, Sourced},
-    play::{
-        run::{Flow, Run},
-        step::OTHER,
-    },
+    play::{halt::Flow, run::Run, step::OTHER},
 };
 
 /// A row on its way to a list of this sheet.

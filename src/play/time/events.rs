@@ -6,7 +6,8 @@ use crate::{
     formula::{RowId, Value},
     play::{
         Action,
-        run::{Flow, Halt, Run},
+        halt::{Flow, Halt},
+        run::Run,
         step::{OTHER, ROW, Slot},
     },
 };

@@ -6,7 +6,7 @@ use crate::{
     engine::{FieldId, Point, Prop},
     formula::{Fault, Num, Outcome, Value},
     model::Json,
-    play::run::{Flow, Run},
+    play::{halt::Flow, run::Run},
 };
 
 impl Run<'_> {

@@ -9,7 +9,8 @@ use crate::{
     model::{Errand, Json, Member},
     play::{
         Action,
-        run::{Flow, Frame, Halt, Run, refuse},
+        halt::{Flow, Halt, refuse},
+        run::{Frame, Run},
         step::{OTHER, Slot, Text},
     },
 };

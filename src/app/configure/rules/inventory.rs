@@ -91,7 +91,7 @@ impl Inventory {
         let formulas =
             template.rules.formulas.members().iter().map(|member| Slot::Formula(Some(member.key.to_string())));
         all.add(state, ("Formulas".to_owned(), "formula"), Slot::Formula(None), formulas);
-        let rules = template.rules.modifiers.iter().map(|rule| Slot::Rule(Some(rule.clone().into())));
+        let rules = template.rules.modifiers.iter().map(|rule| Slot::Rule(Some(Box::new((**rule).clone()))));
         all.add(state, ("Rules".to_owned(), "rule"), Slot::Rule(None), rules);
 
         let lists = state.program().ids().filter(|&field| state.program()[field].kind == FieldKind::List);

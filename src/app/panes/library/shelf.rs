@@ -27,7 +27,7 @@ pub fn shelves(state: &State) -> Vec<Shelf> {
     let shelf = |place: Place| {
         let field = &program[place.field];
         let is_stocked = match field.kind {
-            FieldKind::List => place.row.is_none() && state.offered_entries(place.field).next().is_some(),
+            FieldKind::List => state.offered_entries(place.field).next().is_some(),
             FieldKind::Package => state.behind(place, Prop::Value).0 == place && !state.offers(place).is_empty(),
             _ => false,
         };
@@ -35,7 +35,7 @@ pub fn shelves(state: &State) -> Vec<Shelf> {
         (is_stocked && around.all(|field| state.is_visible(Place { field, ..place })) && !state.is_locked(place))
             .then(|| Shelf { place, label: state.subject_label(place.into()), is_list: field.kind == FieldKind::List })
     };
-    state.places().into_iter().filter_map(shelf).collect()
+    state.places_of(&[FieldKind::List, FieldKind::Package]).into_iter().filter_map(shelf).collect()
 }
 
 /// The shelf of a selected package, or of the list in which the selection lies.

@@ -23,8 +23,8 @@ pub(super) fn carriers(program: &Program) -> Vec<FieldId> {
         flows.extend(program.logic(field).formula(Prop::Value).map(|formula| (field, &formula.expr)));
     }
     for rule in program.rules.iter().chain(program.ids().flat_map(|field| &program.logic(field).rules)) {
-        for target in rule.aiming.possible() {
-            if let (Aim::Cell(place, Prop::Value), Amount::Formula(formula)) = (target.aim, &rule.value) {
+        for target in rule.aiming.possible().iter() {
+            if let (Aim::Cell(place, Prop::Value), Amount::Formula(formula)) = (target.aim.clone(), &rule.value) {
                 flows.push((place.field, &formula.expr));
             }
         }

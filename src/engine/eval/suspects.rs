@@ -1,0 +1,81 @@
+//! Narrowing down where a fault or a complaint may be, so that an edit need not have the whole sheet searched again.
+
+use super::{Eval, Flow, Key, Stop, direct::Direct};
+use crate::{
+    engine::{FieldId, Place, Prop, Subject, sheet::Input},
+    formula::RowId,
+    model::FieldKind,
+};
+
+impl Eval<'_> {
+    /// Of a field, or of a row with all its cells. If not, there is surely nothing wrong with it.
+    pub(super) fn is_suspect(&mut self, place: Place) -> Flow<bool> {
+        let Some(row) = place.row else { return caught(self.examine(place)) };
+        for cell in self.sheet.cells(row) {
+            if caught(self.examine(cell))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub(super) fn suspect_rows(&mut self, list: FieldId) -> Flow {
+        fn test(eval: &mut Eval<'_>, row: RowId) -> Flow<bool> {
+            let key = Key::Suspect(eval.sheet.row_place(row));
+            Ok(caught(eval.is_present(row))? && eval.peek(key)?.truthy())
+        }
+        self.rows_where(list, test)
+    }
+
+    fn examine(&mut self, place: Place) -> Flow<bool> {
+        let (place, program) = (self.locate(place), self.program);
+        self.depend(place);
+        self.depend(Input::Field(place.field));
+        if self.has_prerequisites(place) {
+            return Ok(true);
+        }
+        for (_, prop) in program.properties() {
+            if self.is_worth_reading(place, prop) {
+                let holds = self.peek(Key::Prop(place, prop))?.truthy();
+                if holds && matches!(prop, Prop::Problem | Prop::Over) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// Most properties of most places are as the program itself gives them.
+    fn is_worth_reading(&mut self, place: Place, prop: Prop) -> bool {
+        let (field, logic) = (&self.program[place.field], self.program.logic(place.field));
+        match prop {
+            Prop::Value => !matches!(self.direct(place), Some(Direct::Final(_))),
+            Prop::Over => field.kind == FieldKind::Tracker,
+            Prop::Active if self.sheet.is_row(place) => true,
+            Prop::Problem if field.required => true,
+            _ if prop.is_derived() => false,
+            _ => {
+                let subject = Subject::Cell(place, prop);
+                logic.formula(prop).is_some()
+                    || logic.default(prop).is_some()
+                    || self.sheet.stored(place).is_some_and(|stored| stored.switch(prop).is_some())
+                    || (!self.is_surely_unmodified(subject) && self.is_aimed_at(subject))
+            }
+        }
+    }
+
+    fn has_prerequisites(&self, place: Place) -> bool {
+        let (sheet, logic) = (self.sheet, self.program.logic(place.field));
+        let own = place.row.filter(|_| sheet.is_row(place)).map(|row| &sheet.row(row).own);
+        let of_row = own.into_iter().flat_map(|own| own.entry.iter().map(|entry| &entry.kit).chain([&own.kit]));
+        let of_packages = logic.packages.iter().flat_map(|package| &package.parts).map(|(_, kit)| kit);
+        let picked = sheet.mounted_choices(place).iter().flat_map(|(choice, _)| &choice.options);
+        let of_options = logic.options.iter().chain(picked).map(|option| &option.kit);
+        of_row.chain(of_packages).chain(of_options).any(|kit| !kit.requires.is_empty())
+    }
+}
+
+/// An error is just what is looked for.
+fn caught(found: Flow<bool>) -> Flow<bool> {
+    if let Err(Stop::Fault(_)) = found { Ok(true) } else { found }
+}
