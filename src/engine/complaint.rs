@@ -63,11 +63,17 @@ impl State {
         faults
     }
 
+    /// If not, it has no fault and no complaint, and neither has any other cell of its row.
+    pub fn is_suspect(&self, place: Place) -> bool {
+        let whole = place.row.map_or(place, |row| self.row_place(row));
+        self.peek(Key::Suspect(whole), Value::truthy).unwrap_or(true)
+    }
+
     /// Those of [`Self::places`] at which anything may be wrong.
     fn suspects(&self) -> Vec<Place> {
         let (program, mut places) = (self.program(), Vec::new());
         for field in program.ids().filter(|&field| program[field].list.is_none()) {
-            if self.peek(Key::Suspect(field.into()), Value::truthy).unwrap_or(true) {
+            if self.is_suspect(field.into()) {
                 places.push(field.into());
             }
             if program[field].kind == FieldKind::List {

@@ -103,39 +103,6 @@ impl Prop {
     }
 }
 
-/// Some properties. Many declared ones count as one, so it may hold more than were put in.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Props(u32);
-
-impl Props {
-    #[inline]
-    pub fn has(self, prop: Prop) -> bool {
-        self.0 & Self::bit(prop) != 0
-    }
-
-    pub fn insert(&mut self, prop: Prop) {
-        self.0 |= Self::bit(prop);
-    }
-
-    #[inline]
-    fn bit(prop: Prop) -> u32 {
-        1 << match prop {
-            // What follows from the value changes with it.
-            Prop::Value | Prop::Base | Prop::Over | Prop::Choice | Prop::Text => 0,
-            Prop::Active => 1,
-            Prop::Visible => 2,
-            Prop::Locked => 3,
-            Prop::Label => 4,
-            Prop::Max => 5,
-            Prop::Min => 6,
-            Prop::Reset => 7,
-            Prop::Roll => 8,
-            Prop::Problem => 9,
-            Prop::Declared(index) => 10 + index.min(21),
-        }
-    }
-}
-
 /// A property of a modifier that other modifiers can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ModProp {

@@ -268,7 +268,7 @@ impl State {
     /// [`Self::shown`], which a stored number that nothing can change need not be worked out for.
     pub fn shown_number(&self, place: Place) -> Option<Num> {
         let field = &self.program()[place.field];
-        let is_plain = field.kind == FieldKind::Basic && field.round.is_none() && field.tags.is_empty();
+        let is_plain = field.kind == FieldKind::Basic && field.round.is_none();
         let is_plain = is_plain && !self.sheet.may_be_aimed_at(place.field, Prop::Value);
         match self.sheet.stored(place).and_then(|stored| stored.value.as_ref()) {
             Some(Value::Number(number)) if is_plain => Some(*number),

@@ -159,8 +159,14 @@ impl State {
         self.property(place, Prop::Value)
     }
 
+    #[inline]
     pub fn property(&self, place: impl Into<Place>, prop: Prop) -> Value {
-        self.read(Key::Prop(self.sheet.locate(place.into()), prop)).into()
+        let place = place.into();
+        self.sheet.usual(place, prop).unwrap_or_else(|| self.worked_out(place, prop))
+    }
+
+    fn worked_out(&self, place: Place, prop: Prop) -> Value {
+        self.read(Key::Prop(self.sheet.locate(place), prop)).into()
     }
 
     pub fn value_of(&self, subject: Subject) -> Value {
@@ -177,9 +183,8 @@ impl State {
 
     /// Its own `.visible`. One that is in error is shown, so that it can be mended.
     pub fn is_visible(&self, place: impl Into<Place>) -> bool {
-        let place = self.sheet.locate(place.into());
-        self.sheet.is_as_usual(place, Prop::Visible)
-            || self.peek(Key::Prop(place, Prop::Visible), Value::truthy).unwrap_or(true)
+        let visible = self.property(place, Prop::Visible);
+        visible.truthy() || matches!(visible, Value::Error(_))
     }
 
     /// Whether the window should keep the player from typing in it.
@@ -193,11 +198,15 @@ impl State {
     /// A field's label, or a row's name.
     pub fn label(&self, place: impl Into<Place>) -> String {
         let place = place.into();
+        let own = &self.program()[place.field].label;
+        if !(self.sheet.may_be_given(place.field, Prop::Label) || self.sheet.is_row(place) || own.trim().is_empty()) {
+            return own.to_string();
+        }
         match (self.property(place, Prop::Label), place.row) {
             (Value::Blank | Value::Error(_), Some(row)) if self.sheet.is_row(place) => {
                 self.sheet.row(row).id.to_string()
             }
-            (Value::Error(_), _) => self.program()[place.field].label.to_string(),
+            (Value::Error(_), _) => own.to_string(),
             (label, _) => label.to_string(),
         }
     }
@@ -223,7 +232,10 @@ impl State {
 
     /// A field's value in its format; options and packages by their labels. An error is the caller's to show.
     pub fn text(&self, place: impl Into<Place>) -> String {
-        self.property(place, Prop::Text).to_string()
+        match self.property(place, Prop::Text) {
+            Value::Text(text) => (*text).to_owned(),
+            other => other.to_string(),
+        }
     }
 
     /// Any value as text, with rows by their names.
@@ -280,6 +292,12 @@ impl State {
     /// The same one by one, for whoever asks only once.
     pub fn present_rows(&self, list: FieldId) -> impl Iterator<Item = RowId> {
         self.sheet.order(list).iter().copied().filter(|&row| self.is_present(row))
+    }
+
+    /// The rows of a list of which [`Self::is_visible`] says no.
+    pub fn hidden_rows(&self, list: FieldId) -> rustc_hash::FxHashSet<RowId> {
+        let rows = self.sheet.may_be_given(list, Prop::Visible).then(|| self.read(Key::HiddenRows(list)).ok());
+        rows.flatten().unwrap_or_default().items().iter().filter_map(Value::as_row).collect()
     }
 
     /// Whether the row is in its list just now, or may be but for an error.
@@ -351,6 +369,12 @@ impl State {
     /// The value of a formula typed by the user. Its dice stay unrolled.
     pub fn evaluate(&self, formula: &str) -> Value {
         self.evaluate_in(formula, Scope::default(), None)
+    }
+
+    /// The same for one of a few that are asked after every edit. It is worked out again only if need be.
+    pub fn evaluate_standing(&self, formula: &str) -> Outcome {
+        let wording = self.graph.borrow_mut().index.wording(formula);
+        self.read(Key::Standing(wording))
     }
 
     /// The same, as if it were the formula of this field or cell.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{
     run::Frame,
     step::{FIRST_TAKEN, Slot, Step, TODAY},
@@ -17,6 +19,8 @@ use crate::{
 pub struct Actions {
     pub(super) program: Arc<Program>,
     pub(super) all: Vec<Action>,
+    /// By field, the indexes of those that an event on it may start.
+    pub(super) bound: FxHashMap<FieldId, Vec<usize>>,
     pub(super) situations: Vec<Situation>,
     /// Where each formula stands and what it sees there, for renaming.
     pub formulas: Vec<WrittenFormula>,
@@ -203,7 +207,11 @@ impl Actions {
                 .iter()
                 .all(|(event, fields)| matches!(event, Event::Click(_)) && (fields.len() == 1 || action.list.is_some()))
         };
-        let listed = self.all.iter().filter(|action| !action.hidden && action.list.is_some() == row.is_some());
+        let is_in_reach = |action: &Action| match (action.list, row) {
+            (Some(list), Some(row)) => self.program.lineage(state.row(row).list).any(|own| own == list),
+            (list, row) => list.is_none() && row.is_none(),
+        };
+        let listed = self.all.iter().filter(|action| !action.hidden && is_in_reach(action));
         listed
             .filter(|action| stands_alone(action) && action.is_available(state, self.usual_target(action, place)))
             .collect()
@@ -227,7 +235,8 @@ impl Actions {
         let is_bound = move |action: &Action| {
             action.triggers.iter().any(|(known, fields)| *known == event && fields.contains(&field))
         };
-        self.all.iter().filter(move |action| is_bound(action) && action.is_available(state, Some(place)))
+        let bound = self.bound.get(&field).into_iter().flatten().map(|&index| &self.all[index]);
+        bound.filter(move |action| is_bound(action) && action.is_available(state, Some(place)))
     }
 
     /// What the library offers beside plain adding.

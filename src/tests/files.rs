@@ -157,7 +157,7 @@ fn what_cannot_be_opened_says_where_and_why() {
         (br#"{"template": "./a"}"#, "in a loop"),
         (br#"{"template": "./bare"}"#, "has no structure.json"),
         (&whole[..whole.len() / 2], "cannot be unpacked"),
-        ("[".repeat(100_000).as_bytes(), "nesting"),
+        ("[".repeat(100_000).as_bytes(), "nests more than"),
     ] {
         folder.write("x.json", contents);
         assert!(folder.refusal("x.json").contains(words), "{} lacks {words}", folder.refusal("x.json"));

@@ -132,7 +132,7 @@ fn another_unit_a_repeated_fault_and_a_changed_figure_are_logged() {
     let desk = Desk::new();
     desk.write("items.csv", "Name,Weight (kg),Cost (gp)\nAnvil,10,dear\nTongs,1,dear\n");
     let log = desk.complaints(&["import", "items.csv", "--template", "srd-5e", "-o", "items.json"], 0);
-    assert_has(&log, &["`Weight (kg)` is in kg, and Weight in lb", "(also in 1 more place)"]);
+    assert_has(&log, &["`Weight (kg)` is in kg, and Weight each in lb", "(also in 1 more place)"]);
     assert!(!log.contains("is in gp"), "{log}");
 
     desk.write(

@@ -257,7 +257,7 @@ fn a_long_list_is_inside_the_limits() {
 fn small_files_that_would_import_as_too_much() {
     let desk = Desk::new();
     let import = |file, cause| assert_refused(&desk, &["import", file, "--template", "game", "-o", "out"], cause);
-    desk.write("rows.csv", format!("place\n{}", "a\n".repeat(250_001)));
+    desk.write("rows.csv", format!("weight\n{}", "1\n".repeat(250_001)));
     import("rows.csv", "a list holds 250000 at most");
     desk.write("party.csv", format!("name,might,grace\n{}", "a,1,2\n".repeat(2001)));
     import("party.csv", "more than 2000 characters");

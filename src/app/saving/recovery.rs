@@ -113,9 +113,11 @@ impl App {
         let slots = autosaves::folder().map(|folder| Slot::abandoned(&folder)).unwrap_or_default();
         if was_asked || !slots.is_empty() {
             let found = slots.into_iter().map(Found::new).collect();
-            // It comes first, as it is newer than any earlier version that another prompt may offer.
+            // It is newer than the earlier version that is offered for a damaged file.
+            let is_damage = |prompt: &Prompt| matches!(prompt, Prompt::Saving(it) if matches!(**it, Dialog::Damage(_)));
+            let turn = self.prompts.iter().position(is_damage).unwrap_or(self.prompts.len());
             let dialog = Dialog::Recovery(Recovery { found, chosen: 0, problem: None });
-            self.prompts.push_front(Prompt::Saving(dialog.into()));
+            self.prompts.insert(turn, Prompt::Saving(dialog.into()));
         }
     }
 

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     app::widgets::sentence,
-    engine::{Place, State},
+    engine::{Place, Prop, State},
     layout::{Frame, Part, Rect, Spot},
 };
 
@@ -28,6 +28,9 @@ pub(super) fn attach(roster: &mut Roster, frame: &Frame, state: &State) {
             let rect = Rect::new(rect.right() - (NOTE - 1.0) * overlap, rect.y, NOTE, NOTE);
             let (name, press) = (format!("Note on {}: {note}", subject()), Some(Action::Note(place)));
             roster.add("note", Control { rect, role: Role::Button, name, press, look: Look::Note, ..flag.clone() });
+        }
+        if !state.is_suspect(place) && !state.is_suspect(state.behind(place, Prop::Value).0) {
+            continue;
         }
         let mut messages = complaints(state, place);
         if let Part::Row(row) = spot.part {

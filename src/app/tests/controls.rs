@@ -89,10 +89,14 @@ fn every_key_of_a_layout_has_a_control() {
     let mut seen = BTreeSet::from_iter(window.names());
     seen.extend(window.click("Go into Row").click("Go into “Hello”").names());
     window.click("Select Might").click("Expand more about the box");
-    for label in ["Might", "Gear", "Guard", "Vigour", "Ward"] {
+    for label in ["Might", "Gear", "Guard"] {
         seen.extend(window.click(&format!("Select {label}")).names());
         seen.extend(window.press(Key::Escape).names());
     }
+    // The page is under the canvas, out of the pointer's reach.
+    seen.extend(window.press(Key::Escape).click("Go into Page").names());
+    seen.extend(window.click("Go into Vigour").names());
+    seen.extend(window.press(Key::Escape).click("Go into Ward").names());
     assert_covered(LAYOUT_CONTROLS, keys(FileKind::Layout, &["Node", "Guides", "Mark"]), &seen);
 }
 

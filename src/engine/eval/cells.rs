@@ -33,6 +33,11 @@ impl<'a> Eval<'a> {
             Key::Present(row) => self.is_brought(row).map(Value::from),
             Key::PresentRows(list) => self.rows_where(list, Self::is_present),
             Key::ActiveRows(list) => self.rows_where(list, Self::is_row_active),
+            Key::HiddenRows(list) => self.rows_where(list, Self::is_hidden),
+            Key::Standing(wording) => {
+                let (formula, _) = self.program.compile(&self.graph.index.text(wording), Default::default());
+                self.formula(&formula, &mut Frame::default())
+            }
             Key::Suspect(place) => self.is_suspect(place).map(Value::from),
             Key::SuspectRows(list) => self.suspect_rows(list),
             Key::Picks(holder, choice) => {

@@ -20,7 +20,11 @@ impl<'a> Eval<'a> {
     #[inline]
     pub(super) fn direct(&mut self, place: Place) -> Option<Direct<'a>> {
         let (sheet, field, logic) = (self.sheet, &self.program[place.field], self.program.logic(place.field));
-        let is_aimed_at = || [Prop::Value, Prop::Active].iter().any(|&prop| sheet.may_be_aimed_at(place.field, prop));
+        // No modifier changes a counter, and whether a field that is no column is active has a cell of its own.
+        let is_aimed_at = || {
+            field.kind != FieldKind::Counter && sheet.may_be_aimed_at(place.field, Prop::Value)
+                || place.row.is_some() && sheet.may_be_aimed_at(place.field, Prop::Active)
+        };
         if !logic.is_direct || is_aimed_at() || place.row.is_some_and(|row| sheet.row(row).visits) {
             return None;
         }

@@ -39,6 +39,10 @@ pub enum Key {
     Present(RowId),
     PresentRows(FieldId),
     ActiveRows(FieldId),
+    /// The rows whose own `.visible` says no.
+    HiddenRows(FieldId),
+    /// A formula that no field has, but that is asked again and again.
+    Standing(Wording),
     /// Whether a field, or any cell of a row, may have a fault or a complaint.
     Suspect(Place),
     SuspectRows(FieldId),
@@ -56,8 +60,12 @@ pub struct Aside(pub Key);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Words(u32);
 
+/// The same for the text of a formula.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Wording(u32);
+
 /// The commonest cells of one place.
-type Shelf = [Option<CellId>; 12];
+type Shelf = [Option<CellId>; 16];
 
 /// The cells of fields and rows are found without hashing.
 #[derive(Clone, Debug, Default)]
@@ -66,6 +74,7 @@ pub struct Index {
     rows: Vec<RowShelves>,
     others: FxHashMap<Key, CellId>,
     words: IndexSet<Arc<[Name]>, FxBuildHasher>,
+    wordings: IndexSet<Arc<str>, FxBuildHasher>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -101,6 +110,10 @@ fn spot(key: Key) -> Spot {
         Key::Prop(place, Prop::Active) => Spot::Place(place, 9),
         Key::Prop(place, Prop::Max) => Spot::Place(place, 10),
         Key::Prop(place, Prop::Min) => Spot::Place(place, 11),
+        Key::Prop(place, Prop::Text) => Spot::Place(place, 12),
+        Key::Prop(place, Prop::Label) => Spot::Place(place, 13),
+        Key::Prop(place, Prop::Roll) => Spot::Place(place, 14),
+        Key::Suspect(place) => Spot::Place(place, 15),
         _ => Spot::Other,
     }
 }
@@ -143,6 +156,14 @@ impl Index {
 
     pub fn names(&self, words: Words) -> Arc<[Name]> {
         self.words[words.0 as usize].clone()
+    }
+
+    pub fn wording(&mut self, text: &str) -> Wording {
+        Wording(self.wordings.get_index_of(text).unwrap_or_else(|| self.wordings.insert_full(text.into()).0) as u32)
+    }
+
+    pub fn text(&self, wording: Wording) -> Arc<str> {
+        self.wordings[wording.0 as usize].clone()
     }
 
     fn row(&mut self, row: RowId) -> &mut RowShelves {

@@ -207,12 +207,15 @@ impl<'a> Eval<'a> {
         let sheet = self.sheet;
         match key {
             Key::Input(_) => String::new(),
+            Key::Standing(wording) => self.graph.index.text(wording).to_string(),
             Key::Seen(place) | Key::Prop(place, Prop::Choice) | Key::Suspect(place) => sheet.path(place, Prop::Value),
             Key::Prop(place, prop) | Key::ByType(_, place, prop, _) => sheet.path(place, prop),
             Key::Present(row) => sheet.path(sheet.row_place(row), Prop::Value),
-            Key::PresentRows(field) | Key::ActiveRows(field) | Key::SuspectRows(field) | Key::Enabled(field) => {
-                sheet.path(field.into(), Prop::Value)
-            }
+            Key::PresentRows(field)
+            | Key::ActiveRows(field)
+            | Key::HiddenRows(field)
+            | Key::SuspectRows(field)
+            | Key::Enabled(field) => sheet.path(field.into(), Prop::Value),
             Key::Picks(holder, choice) => {
                 format!("{}.{}", sheet.path(holder, Prop::Value), self.graph.index.names(choice)[0])
             }

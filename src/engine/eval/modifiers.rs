@@ -91,7 +91,7 @@ impl<'a> Eval<'a> {
             return true;
         }
         self.depend(Input::Field(place.field));
-        !self.sheet.may_be_aimed_at(place.field, prop) && field.tags.is_empty()
+        !self.sheet.may_be_aimed_at(place.field, prop)
     }
 
     fn hand_override(&mut self, subject: Subject) -> Option<(Place, &'a Value)> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Eval, Flow, Frame, Key};
+use super::{Eval, Flow, Frame, Key, Stop};
 use crate::{
     engine::{
         FieldId, Name, Place, Prop, Subject,
@@ -52,6 +52,14 @@ impl<'a> Eval<'a> {
         let around = row.parent.map_or(row.list.into(), |parent| Place::in_row(row.list, parent));
         let own = Subject::Cell(self.sheet.row_place(id), Prop::Active);
         Ok(self.read(Key::Prop(around, Prop::Active))?.truthy() && self.resolve(own, &[], None)?.truthy())
+    }
+
+    /// One whose `.visible` is in error is shown, so that it can be mended.
+    pub(super) fn is_hidden(&mut self, row: RowId) -> Flow<bool> {
+        match self.peek(Key::Prop(self.sheet.row_place(row), Prop::Visible)) {
+            Err(Stop::Fault(_)) => Ok(false),
+            visible => Ok(!visible?.truthy()),
+        }
     }
 
     pub(super) fn rows_where(&mut self, list: FieldId, test: fn(&mut Self, RowId) -> Flow<bool>) -> Flow {

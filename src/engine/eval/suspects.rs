@@ -1,8 +1,8 @@
 //! Narrowing down where a fault or a complaint may be, so that an edit need not have the whole sheet searched again.
 
-use super::{Eval, Flow, Key, Stop, direct::Direct};
+use super::{Eval, Flow, Frame, Key, Stop, direct::Direct};
 use crate::{
-    engine::{FieldId, Place, Prop, Subject, sheet::Input},
+    engine::{FieldId, Place, Prop, sheet::Input},
     formula::RowId,
     model::FieldKind,
 };
@@ -31,7 +31,7 @@ impl Eval<'_> {
         let (place, program) = (self.locate(place), self.program);
         self.depend(place);
         self.depend(Input::Field(place.field));
-        if self.has_prerequisites(place) {
+        if self.offers_have_prerequisites(place) || self.lacks_prerequisite(place)? {
             return Ok(true);
         }
         for (_, prop) in program.properties() {
@@ -47,31 +47,34 @@ impl Eval<'_> {
 
     /// Most properties of most places are as the program itself gives them.
     fn is_worth_reading(&mut self, place: Place, prop: Prop) -> bool {
-        let (field, logic) = (&self.program[place.field], self.program.logic(place.field));
         match prop {
             Prop::Value => !matches!(self.direct(place), Some(Direct::Final(_))),
-            Prop::Over => field.kind == FieldKind::Tracker,
+            Prop::Over => self.program[place.field].kind == FieldKind::Tracker,
             Prop::Active if self.sheet.is_row(place) => true,
-            Prop::Problem if field.required => true,
-            _ if prop.is_derived() => false,
-            _ => {
-                let subject = Subject::Cell(place, prop);
-                logic.formula(prop).is_some()
-                    || logic.default(prop).is_some()
-                    || self.sheet.stored(place).is_some_and(|stored| stored.switch(prop).is_some())
-                    || (!self.is_surely_unmodified(subject) && self.is_aimed_at(subject))
-            }
+            _ => !prop.is_derived() && self.sheet.may_be_given(place.field, prop),
         }
     }
 
-    fn has_prerequisites(&self, place: Place) -> bool {
-        let (sheet, logic) = (self.sheet, self.program.logic(place.field));
-        let own = place.row.filter(|_| sheet.is_row(place)).map(|row| &sheet.row(row).own);
-        let of_row = own.into_iter().flat_map(|own| own.entry.iter().map(|entry| &entry.kit).chain([&own.kit]));
+    fn lacks_prerequisite(&mut self, place: Place) -> Flow<bool> {
+        let sheet = self.sheet;
+        let Some(own) = place.row.filter(|_| sheet.is_row(place)).map(|row| &sheet.row(row).own) else {
+            return Ok(false);
+        };
+        for prerequisite in own.entry.iter().flat_map(|entry| &entry.kit.requires).chain(&own.kit.requires) {
+            if !self.holds(Some(&prerequisite.when), &mut Frame::default())? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Such places are few, so they are all looked at.
+    fn offers_have_prerequisites(&self, place: Place) -> bool {
+        let logic = self.program.logic(place.field);
         let of_packages = logic.packages.iter().flat_map(|package| &package.parts).map(|(_, kit)| kit);
-        let picked = sheet.mounted_choices(place).iter().flat_map(|(choice, _)| &choice.options);
+        let picked = self.sheet.mounted_choices(place).iter().flat_map(|(choice, _)| &choice.options);
         let of_options = logic.options.iter().chain(picked).map(|option| &option.kit);
-        of_row.chain(of_packages).chain(of_options).any(|kit| !kit.requires.is_empty())
+        of_packages.chain(of_options).any(|kit| !kit.requires.is_empty())
     }
 }
 

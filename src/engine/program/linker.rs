@@ -81,7 +81,6 @@ fn is_direct(field: &Field, logic: &Logic) -> bool {
     let is_always_active =
         field.parent.is_none() && logic.formula(Prop::Active).is_none() && logic.default(Prop::Active).is_none();
     matches!(field.kind, FieldKind::Basic | FieldKind::Counter | FieldKind::Summary)
-        && (field.tags.is_empty() || (field.kind == FieldKind::Counter && field.list.is_none()))
         && (field.list.is_none() || is_always_active)
         && field.reads_linked.is_none()
 }

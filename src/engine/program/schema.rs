@@ -22,6 +22,7 @@ pub struct Schema {
     /// The fields that stand in no container or list.
     pub roots: Vec<FieldId>,
     by_id: FxHashMap<Name, FieldId>,
+    by_tag: FxHashMap<Name, Vec<FieldId>>,
     /// Declared properties with their defaults.
     pub properties: Vec<(Arc<str>, Value)>,
     pub(super) tables: FxHashMap<Name, Arc<Table>>,
@@ -215,6 +216,10 @@ impl Schema {
             alias: None,
             columns: FxHashMap::default(),
         });
+        for tag in &self.fields[field.index()].tags {
+            let tagged = self.by_tag.entry(tag.clone()).or_default();
+            tagged.extend((tagged.last() != Some(&field)).then_some(field));
+        }
         Ok(field)
     }
 
@@ -375,14 +380,17 @@ impl Schema {
 
     /// The fields and the columns that have a tag.
     pub fn tagged_anywhere(&self, tag: &str) -> Outcome<Vec<FieldId>> {
-        let name = Name::new(tag);
-        let found: Vec<_> = self.ids().filter(|&field| self[field].tags.contains(&name)).collect();
-        if found.is_empty() { self.tagged(tag) } else { Ok(found) }
+        let found = self.with_tag(&Name::new(tag));
+        if found.is_empty() { self.tagged(tag) } else { Ok(found.to_vec()) }
+    }
+
+    pub(in crate::engine) fn with_tag(&self, tag: &Name) -> &[FieldId] {
+        self.by_tag.get(tag).map_or(&[], Vec::as_slice)
     }
 
     pub fn tagged(&self, tag: &str) -> Outcome<Vec<FieldId>> {
-        let name = Name::new(tag);
-        let fields: Vec<_> = self.ids().filter(|&f| self[f].list.is_none() && self[f].tags.contains(&name)).collect();
+        let fields = self.with_tag(&Name::new(tag)).iter().copied();
+        let fields: Vec<_> = fields.filter(|&field| self[field].list.is_none()).collect();
         if fields.is_empty() {
             let known = self.fields.iter().flat_map(|field| &field.tags).map(|tag| &**tag);
             return Err(Fault::new(format!("no field has the tag `{tag}`")).maybe_hint(did_you_mean(tag, known)));

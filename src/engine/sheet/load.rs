@@ -32,7 +32,8 @@ pub enum Arrival {
 impl Sheet {
     pub fn new(program: Arc<Program>, mut content: Content, media: Media, problems: &mut Vec<Diagnostic>) -> Self {
         program.follow_renames(&mut content);
-        let mut sheet = Self { program: program.clone(), media, ..Self::default() };
+        let unusual = program.ids().map(|field| super::Unusual::of(&program, field)).collect();
+        let mut sheet = Self { program: program.clone(), media, unusual, ..Self::default() };
         let mut loader = Loader::new(&mut sheet, problems);
         content.values = loader.keep_unread(&content.values, Loader::value);
         content.row_changes.retain(|list, rows| match program.list(list) {

@@ -10,6 +10,7 @@ mod load;
 mod mount;
 mod rows;
 mod save;
+mod unusual;
 
 use std::sync::Arc;
 
@@ -20,10 +21,11 @@ pub(super) use load::Arrival;
 pub(super) use mount::{Filed, Gate, Home, Instance, Mount, Owner};
 pub(super) use rows::{Own, Row, RowImage};
 use rustc_hash::{FxHashMap, FxHashSet};
+use unusual::Unusual;
 
 use super::{
     FieldId, ModProp, ModifierId, Name, Place, Program, Prop,
-    place::{Digest, Props},
+    place::Digest,
     program::{Aim, Group, RowPick},
 };
 use crate::{
@@ -128,10 +130,12 @@ pub struct Sheet {
     instances: Vec<Option<Instance>>,
     free_instances: Vec<ModifierId>,
     aimed: FxHashMap<Aim, Vec<Filed>>,
-    /// By field, the properties for which a modifier has ever been filed under one of its cells or under it as a column.
-    were_aimed_at: Vec<Props>,
+    /// By field.
+    unusual: Vec<Unusual>,
     groups: FxHashMap<Group, Vec<ModifierId>>,
     mounts: FxHashMap<Option<Place>, Arc<Mount>>,
+    /// The places whose mounts have choices.
+    choice_holders: FxHashSet<Place>,
     /// Package fields that a modifier may set, so that any of their packages may come to count.
     open_packages: FxHashSet<FieldId>,
 
@@ -160,9 +164,10 @@ impl Sheet {
         self.instances.clone_from(&start.instances);
         self.free_instances.clone_from(&start.free_instances);
         self.aimed.clone_from(&start.aimed);
-        self.were_aimed_at.clone_from(&start.were_aimed_at);
+        self.unusual.clone_from(&start.unusual);
         self.groups.clone_from(&start.groups);
         self.mounts.clone_from(&start.mounts);
+        self.choice_holders.clone_from(&start.choice_holders);
         self.open_packages.clone_from(&start.open_packages);
     }
 
@@ -171,20 +176,10 @@ impl Sheet {
         self.stored.get(&place)
     }
 
-    /// Whether no formula, default, switch or modifier speaks of a property. If one may, this says no.
-    #[inline]
-    pub fn is_as_usual(&self, place: Place, prop: Prop) -> bool {
-        let logic = self.program.logic(place.field);
-        !self.may_be_aimed_at(place.field, prop)
-            && self.program[place.field].tags.is_empty()
-            && logic.formula(prop).is_none()
-            && logic.default(prop).is_none()
-            && self.stored(place).is_none_or(|stored| stored.switch(prop).is_none())
-    }
-
     /// Replaces what a place stores, and returns what it stored before.
     pub fn store(&mut self, place: Place, new: Stored) -> Stored {
         let has_choices = !new.chosen.is_empty();
+        new.switches.iter().for_each(|(prop, _)| self.note_switch(place.field, *prop));
         let is_empty = new.value.is_none() && new.is_bare();
         let old = if is_empty { self.stored.remove(&place) } else { self.stored.insert(place, new) };
         let old = old.unwrap_or_default();

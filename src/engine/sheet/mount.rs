@@ -95,13 +95,15 @@ impl Sheet {
     }
 
     pub fn mounted_choices(&self, holder: Place) -> &[(Arc<Choice>, Arc<Owner>)] {
-        self.mounts.get(&Some(holder)).map_or(&[], |mount| &mount.choices)
+        self.choice_holders
+            .get(&holder)
+            .and_then(|_| self.mounts.get(&Some(holder)))
+            .map_or(&[], |mount| &mount.choices)
     }
 
     /// The places that hold choices, in the order of the sheet.
     pub fn choice_holders(&self) -> Vec<Place> {
-        let holders = self.mounts.iter().filter(|(_, mount)| !mount.choices.is_empty()).filter_map(|(place, _)| *place);
-        let mut holders: Vec<_> = holders.collect();
+        let mut holders: Vec<_> = self.choice_holders.iter().copied().collect();
         holders.sort_by_key(|&place| self.place_order(Some(place)));
         holders
     }
@@ -163,6 +165,7 @@ impl Sheet {
             }
         }
         self.touched.extend(holder.map(Input::from));
+        self.choice_holders.extend(holder.filter(|_| !mount.choices.is_empty()));
         if !(mount.modifiers.is_empty() && mount.grants.is_empty() && mount.choices.is_empty()) {
             self.mounts.insert(holder, mount.into());
         }
@@ -258,31 +261,6 @@ impl Sheet {
         });
     }
 
-    fn note_aim(&mut self, aim: &Aim) {
-        match *aim {
-            Aim::Cell(Place { field, .. }, prop) | Aim::EveryRow(field, prop) | Aim::TaggedRows(_, field, prop) => {
-                self.note_aim_at(field, prop)
-            }
-            // A row of any list may have the tag.
-            Aim::Tagged(_, prop) => self.program.clone().lists.iter().for_each(|&list| self.note_aim_at(list, prop)),
-            Aim::Modifiers(..) => {}
-        }
-    }
-
-    fn note_aim_at(&mut self, field: FieldId, prop: Prop) {
-        if !self.may_be_aimed_at(field, prop) {
-            self.were_aimed_at.resize(self.were_aimed_at.len().max(field.index() + 1), Default::default());
-            self.were_aimed_at[field.index()].insert(prop);
-            self.touched.push(Input::Field(field));
-        }
-    }
-
-    /// If not, only a tag of its own can bring a modifier to the field or column, and nothing to a list's rows.
-    #[inline]
-    pub fn may_be_aimed_at(&self, field: FieldId, prop: Prop) -> bool {
-        self.were_aimed_at.get(field.index()).is_some_and(|props| props.has(prop))
-    }
-
     fn open_package(&mut self, aim: &Aim) {
         if self.program.package_fields.is_empty() {
             return;
@@ -309,6 +287,9 @@ impl Sheet {
 
     fn unmount(&mut self, holder: Option<Place>) {
         let Some(mount) = self.mounts.remove(&holder).map(Arc::unwrap_or_clone) else { return };
+        if let Some(holder) = holder.filter(|_| !mount.choices.is_empty()) {
+            self.choice_holders.remove(&holder);
+        }
         for id in mount.modifiers {
             let Some(instance) = self.instances[id.0 as usize].take() else { continue };
             for (aim, redirects) in instance.filed {

@@ -125,7 +125,8 @@ impl Table {
             return Ok(table);
         }
         let text = decode(bytes);
-        if text.starts_with("%PDF-") || text.trim_end_matches('\0').contains('\0') {
+        // Some programs end a cell with a zero byte, but none writes two.
+        if text.starts_with("%PDF-") || text.trim_end_matches('\0').contains("\0\0") {
             return Err(Diagnostic::error(&at, "this is no table: it is not text").hint("save it as CSV or .xlsx"));
         }
         let (lines, separator) = delimited::read(name, &text, None)?;

@@ -98,7 +98,7 @@ pub(super) struct OnScreen<'a> {
 /// Where a box is, as far as a skin can tell.
 #[derive(Clone, Default)]
 pub(super) struct Scope<'a> {
-    words: Vec<&'a str>,
+    words: smallvec::SmallVec<[&'a str; 10]>,
     /// Those of the node and of its field.
     ids: [&'a str; 2],
     in_panel: bool,
@@ -129,7 +129,7 @@ impl<'a> Scope<'a> {
 
     fn without(&self, word: &str) -> Self {
         let mut scope = self.clone();
-        scope.words.retain(|own| *own != word);
+        scope.words.retain(|own| **own != *word);
         scope
     }
 

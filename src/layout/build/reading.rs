@@ -238,7 +238,7 @@ impl Builder<'_> {
 
     /// A condition in error counts as true, so that the error can be seen.
     pub(super) fn holds(&self, condition: &str) -> bool {
-        self.state.evaluate(condition).checked().map_or(true, |value| value.truthy())
+        self.state.evaluate_standing(condition).map_or(true, |value| value.truthy())
     }
 
     /// The node's note, and after it what its remark comes to for this field.

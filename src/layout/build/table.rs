@@ -89,14 +89,14 @@ impl Builder<'_> {
 
     /// The visible rows. A row that is hidden or folded hides those inside it.
     pub(super) fn listed(&self, list: Place) -> Vec<Listed> {
-        let mut hidden_at = None;
+        let (mut hidden_at, hidden) = (None, self.state.hidden_rows(list.field));
         let rows = self.state.rows(list.field).into_iter().map(|id| Listed { id, depth: self.state.row(id).depth });
         let is_listed = |row: &Listed| {
             if hidden_at.is_some_and(|depth| row.depth > depth) {
                 return false;
             }
             let place = Place::in_row(list.field, row.id);
-            let is_visible = self.state.is_visible(place);
+            let is_visible = !hidden.contains(&row.id);
             hidden_at = (!is_visible || self.is_row_folded(row.id)).then_some(row.depth);
             is_visible && !self.is_filtered_out(place)
         };

@@ -35,11 +35,18 @@ impl Actions {
         };
         compiler.time();
         compiler.takes = behaviour.actions.iter().map(|spec| compiler.plain_values(&spec.takes)).collect();
-        let all = behaviour.actions.iter().enumerate().map(|(index, spec)| compiler.action(index, spec)).collect();
+        let all = behaviour.actions.iter().enumerate().map(|(index, spec)| compiler.action(index, spec));
+        let (all, mut bound) = (all.collect::<Vec<_>>(), rustc_hash::FxHashMap::<_, Vec<_>>::default());
+        for action in &all {
+            for &field in action.triggers.iter().flat_map(|(_, fields)| fields) {
+                let indexes = bound.entry(field).or_default();
+                indexes.extend((indexes.last() != Some(&action.index)).then_some(action.index));
+            }
+        }
         let situations = behaviour.situations.iter().filter_map(|spec| compiler.situation(spec)).collect();
         let mut time = compiler.time;
         time.listeners.values_mut().for_each(|listeners| listeners.sort_by_key(|listener| listener.order));
-        Self { program: program.clone(), all, situations, formulas: compiler.formulas, time, problems }
+        Self { program: program.clone(), all, bound, situations, formulas: compiler.formulas, time, problems }
     }
 }
 
