@@ -137,7 +137,7 @@ impl App {
     }
 
     pub(super) fn pick_imported(&mut self, file: String, states: Vec<State>, log: Vec<Diagnostic>) {
-        let names = states.iter().map(|state| (Imported::name(state), false)).collect();
+        let names = states.iter().map(|state| (state.name(), false)).collect();
         let stage = Stage::Picking(Picking { states, names, search: String::new(), log });
         self.prompts.push_front(Prompt::Import(Importing { file, stage }.into()));
     }

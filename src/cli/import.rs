@@ -164,7 +164,7 @@ fn write_library(library: &Json, arguments: &ImportArguments) -> Result<(String,
 
 fn write_characters(states: &[State], arguments: &ImportArguments) -> Result<(String, Vec<PathBuf>), Failure> {
     let (output, at) = (&arguments.output, Location::file(arguments.source.display()));
-    let names: Vec<_> = states.iter().map(Imported::name).collect();
+    let names: Vec<_> = states.iter().map(|state| state.name()).collect();
     if let Some(missing) = arguments.only.iter().find(|only| names.iter().all(|name| slug(name) != slug(only))) {
         let error = Diagnostic::error(&at, format!("no character in it is named `{missing}`"));
         return Err(error.maybe_hint(did_you_mean(missing, &names)).into());

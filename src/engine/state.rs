@@ -238,6 +238,11 @@ impl State {
         }
     }
 
+    /// What its field `name` says, if it has one.
+    pub fn name(&self) -> String {
+        self.program().find("name").map(|name| self.text(name)).unwrap_or_default()
+    }
+
     /// Any value as text, with rows by their names.
     pub fn format(&self, value: &Value, format: &str) -> String {
         self.ask(|eval| eval.format(value, format)).unwrap_or_else(|fault| Value::Error(fault).to_string())

@@ -16,7 +16,7 @@ use crate::{
     document::Document,
     engine::State,
     formula::slug,
-    import::{Imported, pdf::Stationery, table::Forms},
+    import::{pdf::Stationery, table::Forms},
     layout::{Layouter, Pages, Presentation},
     model::{Diagnostic, Location, Paper, PrintOptions, numbered},
 };
@@ -146,9 +146,7 @@ impl Bulk {
             Input::Open(title, state) => (*state, Location::file(title)),
             Input::Row(forms, index) => {
                 let state = forms.fill(index, warnings)?;
-                stem.extend(
-                    Some(file_words(&Imported::name(&state))).filter(|it| !it.is_empty()).map(|it| format!("-{it}")),
-                );
+                stem.extend(Some(file_words(&state.name())).filter(|it| !it.is_empty()).map(|it| format!("-{it}")));
                 (state, forms.place(index).clone())
             }
         };

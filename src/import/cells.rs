@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Imported,
     given::{Given, keep},
     log::Log,
     rows::Draft,
@@ -149,7 +148,7 @@ impl<'s> Filling<'s> {
 
     /// How a line of the log starts, as a source may hold many characters.
     fn whose(&self) -> String {
-        let name = Imported::name(&self.state);
+        let name = self.state.name();
         if name.is_empty() { name } else { name + ": " }
     }
 

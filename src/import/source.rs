@@ -50,17 +50,12 @@ impl Imported {
     pub fn files(states: &[State], folder: &Path, is_taken: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
         let mut given = FxHashSet::default();
         let file = |state| {
-            let stem: String = slug(&Self::name(state)).replace('_', "-").chars().take(60).collect();
+            let stem: String = slug(&State::name(state)).replace('_', "-").chars().take(60).collect();
             let mut files =
                 numbered(if stem.is_empty() { "character" } else { &stem }, '-').map(|it| folder.join(it + ".json"));
             files.find(|file| !is_taken(file) && given.insert(file.clone())).unwrap_or_default()
         };
         states.iter().map(file).collect()
-    }
-
-    /// What one of them is called; it may be empty.
-    pub fn name(state: &State) -> String {
-        state.program().find("name").map(|name| state.text(name)).unwrap_or_default()
     }
 }
 

@@ -42,7 +42,7 @@ pub struct Graph {
     sources: Vec<Links>,
     /// These never shrink. A cell that no longer reads pays only with a second look.
     readers: Vec<Links>,
-    pub(super) index: Index,
+    pub index: Index,
     pub revision: u64,
     pub holdings: super::holdings::Holdings,
     /// The reads of all computations under way, innermost last.

@@ -134,29 +134,24 @@ impl<'a> Eval<'a> {
             let mut line = Line {
                 modifier: id,
                 status: Status::Applied,
-                op: instance.modifier.spec.op.unwrap_or(Operation::Add),
+                op: instance.modifier.op.unwrap_or(Operation::Add),
                 value: Value::Blank,
                 stacking_type: Value::Blank,
-                priority: instance.modifier.spec.priority,
+                priority: instance.modifier.priority,
                 beaten_by: None,
                 reads: 0..0,
             };
-            // Nothing can change a modifier that has no id or tag, and one fixed target is the one it was filed under.
-            if instance.modifier.groups.is_empty()
-                && matches!(instance.modifier.aiming, Aiming::Fixed(_))
+            if instance.modifier.is_settled
                 && !(by_type || explaining)
                 && let Amount::Formula(formula) = &instance.modifier.value
             {
                 let (modifier, frame) = (&instance.modifier, &mut Frame::owned_by(&instance.owner, target));
-                if modifier.spec.active != Some(false)
-                    && self.is_owner_active(&instance.owner)?
-                    && self.holds(modifier.when.as_deref(), frame)?
-                {
+                if self.is_owner_active(&instance.owner)? && self.holds(modifier.when.as_deref(), frame)? {
                     if let Some(formula) = &modifier.stacking_type {
                         line.stacking_type = self.formula(formula, frame)?;
                     }
                     let value = self.formula(formula, frame)?;
-                    self.set_amount(&mut line, modifier.spec.op, value, subject, base)?;
+                    self.set_amount(&mut line, modifier.op, value, subject, base)?;
                     lines.push(line);
                 }
                 continue;

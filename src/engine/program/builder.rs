@@ -111,8 +111,10 @@ impl Builder<'_> {
         let when = spec.when.as_ref().filter(|when| when.as_text().is_none_or(|text| !text.trim().is_empty()));
         let when = when.map(|when| self.shared_formula(when, scope, path));
         let id = spec.id.as_deref().map(|id| Group::Id(Name::new(id)));
-        let groups = id.into_iter().chain(tags(&spec.tags).into_iter().map(Group::Tag)).collect();
-        Arc::new(Modifier { spec: spec.clone(), groups, aiming, value, stacking_type, when })
+        let groups: Vec<_> = id.into_iter().chain(tags(&spec.tags).into_iter().map(Group::Tag)).collect();
+        let is_settled = groups.is_empty() && matches!(aiming, Aiming::Fixed(_)) && spec.active != Some(false);
+        let (spec, op, priority) = (spec.clone(), spec.op, spec.priority);
+        Arc::new(Modifier { spec, op, priority, is_settled, groups, aiming, value, stacking_type, when })
     }
 
     pub fn choice_heads<'s>(&mut self, choices: impl IntoIterator<Item = &'s ChoiceSpec>) -> ChoiceHeads {

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     engine::{FieldId, Name},
     formula::Value,
-    model::{ModifierSpec, RowSpec, Sourced},
+    model::{ModifierSpec, Operation, RowSpec, Sourced},
 };
 
 #[derive(Debug, Default)]
@@ -36,6 +36,11 @@ pub struct Prerequisite {
 #[derive(Debug)]
 pub struct Modifier {
     pub spec: Arc<Sourced<ModifierSpec>>,
+    /// The spec's, at hand.
+    pub op: Option<Operation>,
+    pub priority: i32,
+    /// It is active, has one fixed target, and has no id or tag by which anything could change it.
+    pub is_settled: bool,
     /// Its id and tags, by which other modifiers reach it.
     pub groups: Vec<Group>,
     pub aiming: Aiming,

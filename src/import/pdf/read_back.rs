@@ -140,8 +140,7 @@ impl Form {
         let Content { renamed, values, row_changes, overrides, switches, order, modifiers, .. } = seed;
         let content = Content { renamed, values, row_changes, overrides, switches, order, modifiers, ..own };
         let exported = State::new(onto.program().clone(), content, onto.used_media(), &mut Vec::new());
-        let name = |state: &State| state.program().find("name").map(|name| state.text(name));
-        (is_blank(onto) || name(onto) == name(&exported)).then_some(exported)
+        (is_blank(onto) || onto.name() == exported.name()).then_some(exported)
     }
 }
 
