@@ -98,7 +98,7 @@ pub(super) struct OnScreen<'a> {
 /// Where a box is, as far as a skin can tell.
 #[derive(Clone, Default)]
 pub(super) struct Scope<'a> {
-    words: smallvec::SmallVec<[&'a str; 10]>,
+    words: Vec<&'a str>,
     /// Those of the node and of its field.
     ids: [&'a str; 2],
     in_panel: bool,
@@ -114,9 +114,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn with(&self, word: &'a str) -> Self {
-        let mut scope = self.clone();
-        scope.words.push(word);
-        scope
+        Self { words: [&self.words[..], &[word]].concat(), ..*self }
     }
 
     pub fn blaming(&self, place: Option<Place>) -> Self {
@@ -129,7 +127,7 @@ impl<'a> Scope<'a> {
 
     fn without(&self, word: &str) -> Self {
         let mut scope = self.clone();
-        scope.words.retain(|own| **own != *word);
+        scope.words.retain(|own| *own != word);
         scope
     }
 
