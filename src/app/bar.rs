@@ -13,7 +13,7 @@ use super::{
     forms::FormFile,
     tab::{Mode, Tab},
     theme::{self, Icon, strong_font, tokens},
-    widgets::{from_right, glyph_button, icon_button, in_display_order, paint_focus, segments, sentence},
+    widgets::{glyph_button, icon_button, in_display_order, paint_focus, segments, sentence},
 };
 use crate::{
     engine::State,
@@ -21,6 +21,7 @@ use crate::{
 };
 
 const TAB_HEIGHT: f32 = 32.0;
+const TOOLS_WIDTH: f32 = 268.0;
 
 pub fn show(ui: &mut Ui, app: &App, wishes: &mut Vec<Wish>) {
     let frame = Frame::new().fill(tokens(ui).bar).inner_margin(Margin { left: 8, right: 8, top: 6, bottom: 0 });
@@ -40,7 +41,9 @@ pub fn show(ui: &mut Ui, app: &App, wishes: &mut Vec<Wish>) {
             }
             let chosen = segments(&mut switch, Command::Mode(tab.mode), &modes, 96.0);
             bar.wishes.extend(chosen.map(Wish::Command));
-            from_right(&mut ui.new_child(UiBuilder::new().max_rect(line)), |ui| bar.tools(ui));
+            // From the left, as that is the order in which Tab goes through them.
+            let corner = UiBuilder::new().max_rect(line.with_min_x(line.right() - TOOLS_WIDTH));
+            bar.tools(&mut ui.new_child(corner.layout(egui::Layout::left_to_right(egui::Align::Center))));
         }
         ui.add_space(2.0);
         bar.tabs(ui);
@@ -169,14 +172,14 @@ impl Bar<'_> {
     fn tools(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing.x = 2.0;
         let groups: [&[_]; 4] = [
-            &[
-                (Command::ToggleSide, Icon::PanelRight),
-                (Command::ToggleBottom, Icon::PanelBottom),
-                (Command::ToggleOutline, Icon::PanelLeft),
-            ],
-            &[(Command::ExportPdf, Icon::FileDown), (Command::Save, Icon::Save)],
-            &[(Command::Redo, Icon::Redo2), (Command::Undo, Icon::Undo2)],
             &[(Command::Palette, Icon::Search)],
+            &[(Command::Undo, Icon::Undo2), (Command::Redo, Icon::Redo2)],
+            &[(Command::Save, Icon::Save), (Command::ExportPdf, Icon::FileDown)],
+            &[
+                (Command::ToggleOutline, Icon::PanelLeft),
+                (Command::ToggleBottom, Icon::PanelBottom),
+                (Command::ToggleSide, Icon::PanelRight),
+            ],
         ];
         for group in groups {
             for &(command, icon) in group {
@@ -197,7 +200,8 @@ impl Bar<'_> {
 
     fn tabs(&mut self, ui: &mut Ui) {
         ui.style_mut().always_scroll_the_only_direction = true;
-        ScrollArea::horizontal().auto_shrink([false, true]).show(ui, |ui| {
+        let strip = ScrollArea::horizontal().auto_shrink([false, true]).max_width(ui.available_width() - TAB_HEIGHT);
+        let strip = strip.show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 let on_party = self.app.party.is_shown;
@@ -227,6 +231,25 @@ impl Bar<'_> {
                 }
             });
         });
+        if strip.content_size.x > strip.inner_rect.width() {
+            let corner = Rect::from_min_size(strip.inner_rect.right_top() + vec2(4.0, 2.0), vec2(28.0, 28.0));
+            self.all_tabs(&mut ui.new_child(UiBuilder::new().max_rect(corner)));
+        }
+    }
+
+    /// The menu for when they do not all fit.
+    fn all_tabs(&mut self, ui: &mut Ui) {
+        let mut list = |ui: &mut Ui| {
+            self.items(ui, &[Command::StartPage, Command::ShowParty]);
+            ui.separator();
+            for tab in &self.app.tabs {
+                let line =
+                    ui.push_id(tab.id, |ui| item(ui, &tab.document.title(), "", self.app.active == Some(tab.id)));
+                self.wishes.extend(line.inner.clicked().then_some(Wish::Activate(Some(tab.id))));
+            }
+        };
+        let button = icon_button(ui, Icon::ChevronDown, "All tabs");
+        egui::Popup::menu(&button).show(|ui| ScrollArea::vertical().show(ui, |ui| roomy(ui, 220.0, &mut list)));
     }
 
     fn tab(&mut self, ui: &mut Ui, tab: &Tab) {
@@ -264,7 +287,8 @@ pub(super) fn spelled(name: &str) -> String {
 }
 
 fn menu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
-    ui.menu_button(name, |ui| roomy(ui, 250.0, contents));
+    let button = ui.menu_button(name, |ui| roomy(ui, 250.0, contents));
+    paint_focus(ui, &button.response);
 }
 
 pub(super) fn submenu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) -> egui::Response {

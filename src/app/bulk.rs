@@ -191,15 +191,26 @@ impl BulkDialog {
     fn choose(&mut self, ui: &mut Ui, app: &App, wanted: &mut Option<BulkFile>) -> Option<Verdict> {
         heading(ui, "Export many");
         body(ui, "Characters, or a table with a row for each form.");
-        section(ui, "Sheets");
+        let (chosen, all) = (self.tabs.len() + self.files.len(), app.tabs.len() + self.files.len());
+        section(ui, &format!("Sheets: {chosen} of {all}"));
+        let has_table = self.files.iter().any(|file| Table::is_named(file));
         // With each file that is added, the list starts anew at its end, where that file is.
         let list = ScrollArea::vertical().id_salt(self.files.len()).stick_to_bottom(!self.files.is_empty());
-        let height = (ui.ctx().content_rect().height() - 600.0).clamp(75.0, 185.0);
-        list.max_height(height).auto_shrink([false, true]).show(ui, |ui| self.inputs(ui, app));
-        if button(ui, Icon::Plus, "Add characters or a table…").clicked() {
-            *wanted = Some(BulkFile::Input);
-        }
-        if self.files.iter().any(|file| Table::is_named(file)) {
+        let height = (ui.ctx().content_rect().height() - if has_table { 580.0 } else { 480.0 }).clamp(75.0, 300.0);
+        list.max_height(height)
+            .min_scrolled_height(height)
+            .auto_shrink([false, true])
+            .show(ui, |ui| self.inputs(ui, app));
+        ui.horizontal(|ui| {
+            if button(ui, Icon::Plus, "Add characters or a table…").clicked() {
+                *wanted = Some(BulkFile::Input);
+            }
+            let ticks = self.tabs.is_empty();
+            if app.tabs.len() > 2 && ui.button(if ticks { "Tick all" } else { "Tick none" }).clicked() {
+                self.tabs = app.tabs.iter().map(|tab| tab.id).filter(|_| ticks).collect();
+            }
+        });
+        if has_table {
             section(ui, "Rows of tables");
             ui.horizontal(|ui| {
                 let open = app.tabs.iter().map(|tab| format!("A copy of {}", tab.document.title()));
@@ -228,7 +239,7 @@ impl BulkDialog {
             section(ui, "Values");
             super::print::values(ui, &mut self.options, self.format == Format::PDF);
         }
-        match self.tabs.len() + self.files.len() {
+        match chosen {
             0 => buttons(ui, "Close", &[]).map(|_| Verdict::Cancel),
             _ => buttons(ui, "Export…", &[("Cancel", Verdict::Cancel)]),
         }

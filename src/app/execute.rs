@@ -87,6 +87,9 @@ impl App {
         if tab.mode == Mode::Print {
             tab.set_mode(Mode::Use);
         }
+        if let Some(found) = place.find(tab.document.state()).filter(|_| tab.mode == Mode::Use) {
+            tab.view.go_to_selection(found);
+        }
         tab.selection = Some(place);
         self.activate(Some(id));
     }
@@ -251,7 +254,9 @@ impl App {
                 (tab.side_page, self.settings.side_open) = (SidePage::Library, true);
                 tab.library.wants_focus = true;
             }
-            Command::ShowChoices => (tab.side_page, self.settings.side_open) = (SidePage::Choices, true),
+            Command::ShowChoices => {
+                (tab.side_page, self.settings.side_open, tab.choices.wants_focus) = (SidePage::Choices, true, true);
+            }
             Command::ShowProblems => {
                 tab.bottom_page = BottomPage::Problems;
                 *tab.bottom_switch(&mut self.settings) = true;

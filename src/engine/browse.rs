@@ -100,10 +100,10 @@ impl State {
             }
             Err(_) => label_from(spec.target.trim_start_matches(['=', '@', '#'])).to_string(),
         };
-        let word = |json: &Json| json.as_text().map_or_else(|| json.to_string(), |text| text.replace('\'', ""));
+        let word = |json: &Json| json.as_text().map_or_else(|| json.to_string(), spoken);
         let amount = match spec.amount.items() {
             [] => word(&spec.amount),
-            items => items.iter().map(|item| word(item).replace('_', " ")).collect::<Vec<_>>().join(", "),
+            items => items.iter().map(word).collect::<Vec<_>>().join(", "),
         };
         let effect = match spec.op.unwrap_or(Operation::Add) {
             Operation::Add | Operation::Set if amount == "true" => String::new(),
@@ -111,10 +111,16 @@ impl State {
         };
         let kind =
             spec.stacking_type.as_ref().filter(|kind| !kind.starts_with('=')).map(|kind| format!("({})", **kind));
-        let when = spec.when.as_ref().and_then(|when| when.as_text()).map(|when| format!("if {when}"));
+        let when = spec.when.as_ref().and_then(|when| when.as_text()).map(|when| format!("if {}", spoken(when)));
         let words = [target, effect].into_iter().chain(kind).chain(when).filter(|word| !word.is_empty());
         words.collect::<Vec<_>>().join(" ")
     }
+}
+
+/// A formula for a player, who never has to type it.
+fn spoken(formula: &str) -> String {
+    let formula = formula.replace("}d", " d").replace(".choice", "").replace(" * ", " × ");
+    formula.replace(['\'', '{', '}'], "").replace('_', " ")
 }
 
 impl Listing {

@@ -27,7 +27,7 @@ use super::{
 use crate::{
     bundle::Origin,
     engine::{Field, FieldId, Place, State},
-    model::{FieldKind, ModifierSpec},
+    model::{FieldKind, ModifierSpec, ValueType},
 };
 pub use desk::{Desk, desk_bar};
 use drafts::Drafts;
@@ -119,11 +119,14 @@ fn concerns(state: &State, rule: &ModifierSpec, field: FieldId) -> bool {
 
 pub(super) fn kind_of(field: &Field) -> (Icon, &'static str) {
     match field.kind {
+        FieldKind::Basic if matches!(field.value_type, Some(ValueType::Number | ValueType::Integer)) => {
+            (Icon::Hash, "typed in")
+        }
         FieldKind::Basic => (Icon::TextCursorInput, "typed in"),
         FieldKind::Summary => (Icon::Sigma, "computed"),
         FieldKind::Option => (Icon::ListChecks, "option"),
-        FieldKind::Counter => (Icon::Hash, "counter"),
-        FieldKind::Tracker => (Icon::Gauge, "tracker"),
+        FieldKind::Counter => (Icon::Diff, "counter"),
+        FieldKind::Tracker => (Icon::Gauge, "limit"),
         FieldKind::List => (Icon::Table, "list"),
         FieldKind::Package => (Icon::Package, "package"),
         FieldKind::Container => (Icon::Folder, "container"),

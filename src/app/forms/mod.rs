@@ -117,8 +117,8 @@ impl App {
             if let Some(tab) = app.add_tab(Document::open(&folder), &name) {
                 tab.set_mode(if is_flat { Mode::Configure } else { Mode::Use });
                 tab.report(match is_flat {
-                    true => format!("{name} has no form fields: drag some from the palette onto its pages"),
-                    false => format!("Made a template of {name}; give its fields formulas in Configure"),
+                    true => "No form fields: drag some onto its pages".to_owned(),
+                    false => "Give its fields formulas in Configure".to_owned(),
                 });
             }
             app.tell(&name, notes);

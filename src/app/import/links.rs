@@ -22,9 +22,12 @@ const MOST_OFFERS: usize = 300;
 pub struct Links {
     open: FxHashSet<Id>,
     /// By the `from` of the link that they are inside, as a large source is slow to go through.
-    records: FxHashMap<Vec<String>, (Json, Vec<(String, Json)>)>,
+    records: FxHashMap<Vec<String>, Record>,
     search: String,
 }
+
+/// One record of the source, and each of its paths with its value.
+type Record = (Json, Vec<(String, Json)>);
 
 /// What the links of one level can choose from.
 struct Level<'a> {

@@ -28,6 +28,8 @@ pub struct Choices {
     /// Those that have been open since the page was turned to. They stay on top, and do not jump away when made.
     on_top: FxHashSet<ChoiceKey>,
     searches: FxHashMap<ChoiceKey, String>,
+    /// The first offer is to get the keyboard.
+    pub wants_focus: bool,
 }
 
 impl Choices {
@@ -47,6 +49,7 @@ impl Choices {
 
     /// Returns the package field whose library is wanted.
     pub fn show(&mut self, ui: &mut Ui, state: &State, requests: &mut Vec<Request>) -> Option<Bookmark> {
+        let mut wants_focus = std::mem::take(&mut self.wants_focus);
         let is_blank = |shelf: &Shelf| {
             let is_due = || state.is_active(shelf.place) && state.offers(shelf.place).iter().any(Offer::is_qualified);
             !shelf.is_list && shelf.held(state).is_empty() && is_due()
@@ -67,7 +70,7 @@ impl Choices {
                     section(ui, title);
                 }
                 let search = self.searches.entry(key.clone()).or_default();
-                ui.push_id(key, |ui| one(ui, choice, is_on_top, search, requests));
+                ui.push_id(key, |ui| one(ui, choice, is_on_top, search, &mut wants_focus, requests));
                 ui.add_space(8.0);
             }
         }
@@ -90,7 +93,14 @@ fn blank_packages(ui: &mut Ui, state: &State, blanks: &[Shelf]) -> Option<Bookma
     ui.horizontal_wrapped(buttons).inner
 }
 
-fn one(ui: &mut Ui, choice: &OpenChoice, is_on_top: bool, search: &mut String, requests: &mut Vec<Request>) {
+fn one(
+    ui: &mut Ui,
+    choice: &OpenChoice,
+    is_on_top: bool,
+    search: &mut String,
+    wants_focus: &mut bool,
+    requests: &mut Vec<Request>,
+) {
     let tokens = tokens(ui);
     let (icon, color) =
         if choice.is_complete() { (Icon::CircleCheck, tokens.good) } else { (Icon::CircleDashed, tokens.warning) };
@@ -110,7 +120,13 @@ fn one(ui: &mut Ui, choice: &OpenChoice, is_on_top: bool, search: &mut String, r
             };
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
-                shown.iter().for_each(|offer| requests.extend(chip(ui, choice, offer).then(|| toggle(choice, offer))));
+                for offer in &shown {
+                    let chip = chip(ui, choice, offer);
+                    if std::mem::take(wants_focus) {
+                        chip.request_focus();
+                    }
+                    requests.extend(chip.clicked().then(|| toggle(choice, offer)));
+                }
             });
             if is_long && !choice.is_complete() && shown.len() < choice.offers.len() {
                 note(ui, &format!("{} of {} shown. Type to find the others.", shown.len(), choice.offers.len()));
@@ -136,8 +152,7 @@ fn searched<'a>(
     choice.picked.iter().chain(matches.into_iter().take(MOST_OFFERS)).collect()
 }
 
-/// True when clicked.
-fn chip(ui: &mut Ui, choice: &OpenChoice, offer: &Offer) -> bool {
+fn chip(ui: &mut Ui, choice: &OpenChoice, offer: &Offer) -> egui::Response {
     let (tokens, is_picked) = (tokens(ui), choice.picked.contains(offer));
     let (text, name) = (RichText::new(&offer.label).size(12.0), format!("{}: {}", choice.label, offer.label));
     let lacks = Requirement::lacking(&offer.requirements);
@@ -148,8 +163,8 @@ fn chip(ui: &mut Ui, choice: &OpenChoice, offer: &Offer) -> bool {
     let button = if is_picked { button.selected(true).stroke(Stroke::new(1.0, tokens.accent)) } else { button };
     let response = ui.add(button.wrap_mode(egui::TextWrapMode::Extend));
     match lacks {
-        Some(lacks) => response.accessible_name(format!("{name}. {lacks}")).on_hover_text(lacks).clicked(),
-        None => response.accessible_name(name).clicked(),
+        Some(lacks) => response.accessible_name(format!("{name}. {lacks}")).on_hover_text(lacks),
+        None => response.accessible_name(name),
     }
 }
 

@@ -196,7 +196,10 @@ impl Party {
     fn meant(&self, tabs: &[Tab]) -> Result<String, Remark> {
         let typed = self.typed.trim();
         if typed.is_empty() {
-            return Err(Remark::new(Tone::Warning, "Type a field or a formula first."));
+            return Err(Remark::new(
+                Tone::Warning,
+                "Type a field or a formula in the box first: it says what is shown or rolled.",
+            ));
         }
         let Some(fault) = cells::objection(tabs, typed) else { return Ok(typed.to_owned()) };
         let suggested = cells::suggestions(tabs, typed).into_iter().next();

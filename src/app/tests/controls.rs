@@ -96,7 +96,7 @@ fn every_key_of_a_layout_has_a_control() {
     // The page is under the canvas, out of the pointer's reach.
     seen.extend(window.press(Key::Escape).click("Go into Page").names());
     seen.extend(window.click("Go into Vigour").names());
-    seen.extend(window.press(Key::Escape).click("Go into Ward").names());
+    seen.extend(window.click("Go to Page").click("Go into Ward").names());
     assert_covered(LAYOUT_CONTROLS, keys(FileKind::Layout, &["Node", "Guides", "Mark"]), &seen);
 }
 

@@ -53,6 +53,25 @@ fn the_palette_goes_to_fields_and_rows_and_rolls_dice() {
 }
 
 #[test]
+fn the_field_that_the_palette_goes_to_has_the_keyboard() {
+    let mut window = Window::with_hero(json!({}));
+    window.palette("might").press(Key::Enter).write("7").press(Key::Enter);
+    assert_eq!(window.value("might"), "7");
+}
+
+#[test]
+fn tabs_that_do_not_fit_are_listed() {
+    let mut window = Window::with_hero(json!({"name": "First"}));
+    assert!(!window.has("All tabs"));
+    for number in 0..8 {
+        let file = format!("{number}.json");
+        write_character(&window.path(""), &file, json!({"name": format!("A hero of a long name, number {number}")}));
+        window.drop_file(&file);
+    }
+    assert_eq!(window.menu("All tabs", "First").value("name"), "First");
+}
+
+#[test]
 fn the_palette_runs_an_action() {
     let mut window = Window::start(|folder| {
         let actions = json!({"actions": [{"id": "train_hard", "steps": [{"set": "might", "to": "might + 1"}]}]});

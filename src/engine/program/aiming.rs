@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     engine::{Name, Prop},
-    formula::{BinaryOp, Fault, Node, Outcome, Syntax, Value, Word, parse},
+    formula::{BinaryOp, Fault, Node, Outcome, Syntax, Value, Word, parse, same_text},
     model::FieldKind,
 };
 
@@ -22,7 +22,11 @@ impl Schema {
             return self.computed_aiming(text, scope);
         }
         let targets = Path::parse(text).and_then(|path| self.targets(&path, scope.list));
-        targets.map(Aiming::Fixed).map_err(|fault| fault.in_formula(&text.into()))
+        let by_label = |fault: Fault| match self.ids().find(|&field| same_text(&self[field].label, text.trim())) {
+            Some(field) => fault.hint(format!("that is a label: write `{}`", self.formula_path(field, Prop::Value))),
+            None => fault,
+        };
+        targets.map(Aiming::Fixed).map_err(|fault| by_label(fault).in_formula(&text.into()))
     }
 
     pub(super) fn computed_aiming(&self, text: &str, scope: Scope) -> Outcome<Aiming> {

@@ -92,6 +92,10 @@ impl Marks<'_> {
     /// What an empty area says.
     pub fn advice(&self, area: Rect, text: &str) {
         let at = self.to_screen * (area.center_top() + vec2(0.0, (area.height() / 2.0).min(110.0)));
-        self.painter.text(at, Align2::CENTER_CENTER, text, FontId::proportional(13.0), self.ink);
+        let words = self.painter.layout_no_wrap(text.to_owned(), FontId::proportional(13.0), self.ink);
+        let rect = Align2::CENTER_CENTER.anchor_size(at, words.size());
+        // A background may have words of its own just there.
+        self.painter.rect_filled(rect.expand2(vec2(12.0, 8.0)), 6.0, self.paper);
+        self.painter.galley(rect.min, words, self.ink);
     }
 }

@@ -49,6 +49,10 @@ impl Shelf {
     pub fn show(&mut self, ui: &mut Ui, library: &mut SpecForm, item: &Item, faults: &Faults) {
         if self.at != item.at {
             *self = Self::at(item.at.clone(), None);
+            // In an empty one there is nothing to do but type.
+            if library.items_at(&item.at).is_empty() && ui.memory(|memory| memory.focused().is_none()) {
+                self.grid.go_to(0);
+            }
         }
         let program = library.state.program();
         if self.program.as_ptr() != Arc::as_ptr(program) {
@@ -127,7 +131,8 @@ impl Shelf {
             ui.take_available_space();
             let advice =
                 "Type its name in the last line of the grid. Its tags, modifiers and the rest are then set here.";
-            return empty(ui, Icon::ListPlus, "A new entry", advice);
+            let inset = Frame::new().inner_margin(Margin { right: 10, ..Margin::ZERO });
+            return inset.show(ui, |ui| empty(ui, Icon::ListPlus, "A new entry", advice)).inner;
         };
         let mut entry = library.inner(self.at.index(index), "Entry".to_owned());
         let (json, at) = (entry.json(), entry.at.clone());

@@ -39,14 +39,14 @@ pub enum Heading {
 /// Each with its name, its least width, and its share of what is left over.
 const COLUMNS: [(Heading, &str, f32, f32); 9] = [
     (Heading::On, "On", 32.0, 0.0),
-    (Heading::Owner, "Owner", 70.0, 0.2),
-    (Heading::Target, "Target", 70.0, 0.16),
-    (Heading::Operator, "Op", 34.0, 0.05),
-    (Heading::Value, "Value", 60.0, 0.21),
-    (Heading::Type, "Type", 44.0, 0.06),
-    (Heading::Condition, "Condition", 66.0, 0.14),
+    (Heading::Owner, "Owner", 70.0, 0.22),
+    (Heading::Target, "Target", 56.0, 0.14),
+    (Heading::Operator, "Op", 34.0, 0.0),
+    (Heading::Value, "Value", 74.0, 0.26),
+    (Heading::Type, "Type", 44.0, 0.04),
+    (Heading::Condition, "Condition", 66.0, 0.2),
     (Heading::Priority, "Priority", 54.0, 0.0),
-    (Heading::State, "State", 74.0, 0.18),
+    (Heading::State, "State", 74.0, 0.14),
 ];
 
 impl Heading {

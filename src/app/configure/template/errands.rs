@@ -184,6 +184,8 @@ impl App {
         // A shipped template goes by its id, and takes house rules.
         let folder = if folder.is_dir() { full(folder) } else { folder.to_owned() };
         let open = self.tabs.iter().find(|tab| tab.document.designed_folder() == Some(&folder)).map(|tab| tab.id);
+        // Designing starts from the palette, however narrow the window.
+        self.settings.set_outline_open(true);
         match open {
             Some(tab) => self.activate(Some(tab)),
             None => self.add_tab(Document::design(&folder), &file_name(&folder)).into_iter().for_each(|tab| {
