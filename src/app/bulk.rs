@@ -197,6 +197,7 @@ impl BulkDialog {
         // With each file that is added, the list starts anew at its end, where that file is.
         let list = ScrollArea::vertical().id_salt(self.files.len()).stick_to_bottom(!self.files.is_empty());
         let height = (ui.ctx().content_rect().height() - if has_table { 580.0 } else { 480.0 }).clamp(75.0, 300.0);
+        ui.spacing_mut().scroll.dormant_handle_opacity = 0.6;
         list.max_height(height)
             .min_scrolled_height(height)
             .auto_shrink([false, true])

@@ -11,6 +11,12 @@ pub(super) const FIRST_SIZE: Vec2 = vec2(1400.0, 880.0);
 
 pub fn open_window(files: Vec<PathBuf>) -> Result<(), String> {
     // winit panics, rather than fails, when one of the libraries that it loads is missing.
+    let usual_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !is_missing_library(panic.payload()) {
+            usual_hook(panic);
+        }
+    }));
     let outcome = std::panic::catch_unwind(|| match run(Renderer::Wgpu, &files) {
         // Old drivers and virtual machines often have OpenGL and nothing newer.
         Err(Error::Wgpu(_)) => run(Renderer::Glow, &files),

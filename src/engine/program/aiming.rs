@@ -23,8 +23,10 @@ impl Schema {
         }
         let targets = Path::parse(text).and_then(|path| self.targets(&path, scope.list));
         let by_label = |fault: Fault| match self.ids().find(|&field| same_text(&self[field].label, text.trim())) {
-            Some(field) => fault.hint(format!("that is a label: write `{}`", self.formula_path(field, Prop::Value))),
-            None => fault,
+            Some(field) if fault.advice().is_none() && !same_text(&self[field].id, text.trim()) => {
+                fault.hint(format!("that is a label: write `{}`", self.formula_path(field, Prop::Value)))
+            }
+            _ => fault,
         };
         targets.map(Aiming::Fixed).map_err(|fault| by_label(fault).in_formula(&text.into()))
     }

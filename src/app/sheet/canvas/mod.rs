@@ -231,8 +231,9 @@ impl Canvas {
             // The banner above was drawn before this layout was made.
             ui.ctx().request_repaint();
         }
-        // The click in a pane that asked for the focus would take it away again.
-        if matches!(self.wanted_focus, Some(Focus::At(_))) && ui.input(|input| input.pointer.any_click()) {
+        // The click in a pane that asked for the focus would take it away again, and so would a closing dialog.
+        let is_early = ui.input(|input| input.pointer.any_click()) || ui.memory(|it| it.top_modal_layer().is_some());
+        if matches!(self.wanted_focus, Some(Focus::At(_))) && is_early {
             return ui.ctx().request_repaint();
         }
         let Some(wanted) = self.wanted_focus.take() else { return };
