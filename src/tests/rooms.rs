@@ -64,3 +64,11 @@ fn no_source_has_a_word_of_the_games_that_prove_time_general() {
         assert_eq!(source.split(|c: char| !c.is_alphabetic()).find(|word| words.contains(word)), None, "{file}");
     }
 }
+
+/// `cargo install` leaves the tests' crates out, and then refuses a feature that names one.
+#[test]
+fn no_feature_names_a_crate_that_only_tests_have() {
+    let section = |name: &str| include_str!("../../Cargo.toml").split("\n[").find(|it| it.starts_with(name)).unwrap();
+    let crates = section("dev-dependencies]").lines().skip(1).filter_map(|line| line.split_once(" = "));
+    assert_eq!(crates.map(|(name, _)| name).find(|name| section("features]").contains(name)), None);
+}

@@ -163,11 +163,20 @@ impl Window {
             fs::write(game.join(file), text).unwrap();
         }
         let (file, dialogs) = (first_file(folder.path()), Box::new(script.clone()));
-        let harness = Harness::builder().with_size(vec2(1440.0, 1100.0)).build_eframe(|creation| {
-            let mut app = App::new(&creation.egui_ctx, Settings::default(), dialogs);
-            file.iter().for_each(|file| app.open(file));
-            app
-        });
+        // The harness's own support for eframe would have to be built for the engine's tests too.
+        let (mut first, mut frame) = (Some((file, dialogs)), eframe::Frame::_new_kittest());
+        let pass = move |ui: &mut egui::Ui, app: &mut App| match first.take() {
+            Some((file, dialogs)) => {
+                *app = App::new(ui.ctx(), Settings::default(), dialogs);
+                file.iter().for_each(|file| app.open(file));
+            }
+            None => {
+                eframe::App::logic(app, ui.ctx(), &mut frame);
+                eframe::App::ui(app, ui, &mut frame);
+            }
+        };
+        let stand_in = App::new(&Default::default(), Settings::default(), Box::new(Script::default()));
+        let harness = Harness::builder().with_size(vec2(1456.0, 1116.0)).build_ui_state(pass, stand_in);
         let mut window = Self { harness, script, folder, commands: Vec::new() };
         window.run();
         window
