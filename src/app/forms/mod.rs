@@ -114,6 +114,9 @@ impl App {
             app.start.forget_installed();
             // A flat PDF has nothing to fill in until fields are placed on it.
             let is_flat = form.fields.is_empty();
+            if is_flat {
+                app.settings.set_outline_open(true);
+            }
             if let Some(tab) = app.add_tab(Document::open(&folder), &name) {
                 tab.set_mode(if is_flat { Mode::Configure } else { Mode::Use });
                 tab.report(match is_flat {

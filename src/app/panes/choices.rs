@@ -162,6 +162,10 @@ fn chip(ui: &mut Ui, choice: &OpenChoice, offer: &Offer) -> egui::Response {
     };
     let button = if is_picked { button.selected(true).stroke(Stroke::new(1.0, tokens.accent)) } else { button };
     let response = ui.add(button.wrap_mode(egui::TextWrapMode::Extend));
+    // A pick has the accent's outline already.
+    if response.has_focus() {
+        ui.painter().rect_stroke(response.rect, 6.0, Stroke::new(1.5, tokens.text), egui::StrokeKind::Outside);
+    }
     match lacks {
         Some(lacks) => response.accessible_name(format!("{name}. {lacks}")).on_hover_text(lacks),
         None => response.accessible_name(name),

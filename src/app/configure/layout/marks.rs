@@ -95,7 +95,7 @@ impl Marks<'_> {
         let words = self.painter.layout_no_wrap(text.to_owned(), FontId::proportional(13.0), self.ink);
         let rect = Align2::CENTER_CENTER.anchor_size(at, words.size());
         // A background may have words of its own just there.
-        self.painter.rect_filled(rect.expand2(vec2(12.0, 8.0)), 6.0, self.paper);
+        self.painter.rect(rect.expand2(vec2(12.0, 8.0)), 6.0, self.paper, (1.0, self.ink), StrokeKind::Inside);
         self.painter.galley(rect.min, words, self.ink);
     }
 }
