@@ -232,10 +232,7 @@ impl State {
 
     /// A field's value in its format; options and packages by their labels. An error is the caller's to show.
     pub fn text(&self, place: impl Into<Place>) -> String {
-        match self.property(place, Prop::Text) {
-            Value::Text(text) => (*text).to_owned(),
-            other => other.to_string(),
-        }
+        self.property(place, Prop::Text).to_string()
     }
 
     /// What its field `name` says, if it has one.

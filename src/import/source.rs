@@ -49,8 +49,8 @@ impl Imported {
     /// A file in the folder for each, named after it.
     pub fn files(states: &[State], folder: &Path, is_taken: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
         let mut given = FxHashSet::default();
-        let file = |state| {
-            let stem: String = slug(&State::name(state)).replace('_', "-").chars().take(60).collect();
+        let file = |state: &State| {
+            let stem: String = slug(&state.name()).replace('_', "-").chars().take(60).collect();
             let mut files =
                 numbered(if stem.is_empty() { "character" } else { &stem }, '-').map(|it| folder.join(it + ".json"));
             files.find(|file| !is_taken(file) && given.insert(file.clone())).unwrap_or_default()

@@ -133,6 +133,7 @@ fn a_blank_form_keeps_its_own_words_and_leaves_the_defaults_alone() {
     let (folder, pages) = (Folder::with(&[]), Layouter::default().print(document.state(), &options).unwrap());
     write_pages(&[pages], PageFormat::Pdf, &folder.path("out.pdf")).unwrap();
     let form = Form::open(&folder.path("out.pdf")).unwrap();
+    assert!(form.fields.iter().all(|field| !field.is_read_only));
     let filled = form.fields.iter().map(|field| field.text()).filter(|text| !text.is_empty());
     assert_eq!(filled.collect::<Vec<_>>(), ["Zoë Ωmega", "one\ntwo", "007"]);
     assert_eq!(form.read_into(document.state()).unwrap().state.evaluate("name & port").to_string(), "Zoë ΩmegaN");

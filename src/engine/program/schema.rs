@@ -374,6 +374,10 @@ impl Schema {
         all.filter(|&column| self.column(list, &self[column].id) == Some(column)).collect()
     }
 
+    pub fn root_ids(&self) -> Vec<&str> {
+        self.roots.iter().map(|&field| &*self[field].id).collect()
+    }
+
     pub fn name_column(&self, list: FieldId) -> FieldId {
         self.column(list, NAME).expect("every list has a name column, or follows one that has")
     }

@@ -95,10 +95,7 @@ impl Sheet {
     }
 
     pub fn mounted_choices(&self, holder: Place) -> &[(Arc<Choice>, Arc<Owner>)] {
-        self.choice_holders
-            .get(&holder)
-            .and_then(|_| self.mounts.get(&Some(holder)))
-            .map_or(&[], |mount| &mount.choices)
+        self.mounts.get(&Some(holder)).map_or(&[], |mount| &mount.choices)
     }
 
     /// The places that hold choices, in the order of the sheet.

@@ -205,8 +205,7 @@ impl Form {
         let (background, file) = template.keep_background(Path::new(&self.file), "pdf", self.artwork()?);
         let pages = self
             .pages(&background, |index, own| node(&self.fields[index], own, &binding[index], &targets[index], state));
-        let roots: Vec<_> = program.roots.iter().map(|field| &*program[*field].id).collect();
-        let layout = json!({"name": self.title(), "screen_only": roots, "children": pages});
+        let layout = json!({"name": self.title(), "screen_only": program.root_ids(), "children": pages});
 
         let is_free = |name: &String| !Presentation::layouts(program).any(|other| same_text(other, name));
         let name = self.layout_in(state).or_else(|| numbered(&self.id(), '-').find(is_free)).unwrap_or_default();

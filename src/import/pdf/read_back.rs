@@ -53,7 +53,10 @@ impl Form {
 
     /// `laid_out` is the sheet whose layouts say what the fields stand for.
     pub(super) fn fill(&self, onto: &State, laid_out: &State) -> Filled {
-        let exported = self.exported(onto);
+        let own = onto.content();
+        let is_blank = own.values.members().is_empty();
+        // What was exported of somebody else says nothing of this character.
+        let exported = self.exported(onto, own).filter(|exported| is_blank || exported.name() == onto.name());
         let mut filler = Filler {
             state: exported.as_ref().unwrap_or(onto).clone(),
             all: &self.fields,
@@ -65,7 +68,7 @@ impl Form {
         // A field that nobody has changed must go on following the others.
         let is_news = |field: &&FormField| exported.as_ref().is_none_or(|exported| filler.differs(field, exported));
         let news: Vec<_> = self.fields.iter().filter(is_news).collect();
-        if !is_blank(onto) {
+        if !is_blank {
             filler.state = onto.clone();
         }
         // Packages and choices first, and after each new row, for what they grant must not be added again.
@@ -126,9 +129,9 @@ impl Form {
         values
     }
 
-    /// The character as it was when the form was exported, unless `onto` is somebody else.
-    fn exported(&self, onto: &State) -> Option<State> {
-        let (own, template) = (onto.content(), self.template()?);
+    /// The character as it was when the form was exported. `own` is the content of `onto`.
+    fn exported(&self, onto: &State, own: Content) -> Option<State> {
+        let template = self.template()?;
         let mut heads = onto.program().template.layers.iter().map(|layer| layer.files.get("template.json"));
         let is_its = onto.program().template.head.id == template
             || heads.any(|head| {
@@ -139,13 +142,8 @@ impl Form {
         let seed = read(&parse_json(&self.file, seed.as_bytes(), &mut Vec::new()).ok()?, &mut Vec::new()).ok()?;
         let Content { renamed, values, row_changes, overrides, switches, order, modifiers, .. } = seed;
         let content = Content { renamed, values, row_changes, overrides, switches, order, modifiers, ..own };
-        let exported = State::new(onto.program().clone(), content, onto.used_media(), &mut Vec::new());
-        (is_blank(onto) || onto.name() == exported.name()).then_some(exported)
+        Some(State::new(onto.program().clone(), content, onto.used_media(), &mut Vec::new()))
     }
-}
-
-fn is_blank(state: &State) -> bool {
-    state.content().values.members().is_empty()
 }
 
 impl FormField {

@@ -125,7 +125,7 @@ impl Table {
             return Ok(table);
         }
         let text = decode(bytes);
-        // Some programs end a cell with a zero byte, but none writes two.
+        // A stray zero byte in a cell is let pass; a run of them is taken for a binary file.
         if text.starts_with("%PDF-") || text.trim_end_matches('\0').contains("\0\0") {
             return Err(Diagnostic::error(&at, "this is no table: it is not text").hint("save it as CSV or .xlsx"));
         }

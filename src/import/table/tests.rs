@@ -193,6 +193,7 @@ fn what_would_be_misread_in_silence_is_told() {
     assert!(read("name,weight,cost\nA,1,5,\nB,2,3").contains("this row has 4 cells, and the header 3"));
     assert_eq!(read("name,weight,cost\nA,1,5,"), r#"[{"name":"A","weight":1,"cost":5}]"#);
     assert!(read("name\0\0\0x,\"").contains("it is not text"));
+    assert!(read(",".repeat(20_000)).contains("the table has a header, but no rows"));
 
     let unsaved = row(1, &["name", "weight"]) + &row(2, &["Rope", "#7"]).replace("<v>7</v>", "<f>1+1</f><v></v>");
     let table = Table::read("t", &workbook("", &unsaved), &Default::default()).unwrap();

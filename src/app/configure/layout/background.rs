@@ -57,8 +57,7 @@ impl LayoutEditor {
         });
         let layout = layouts::free_name(state, name.rsplit_once('.').map_or(&name, |(stem, _)| stem));
         // What is not yet placed on the pages stays in reach under them, and is not printed.
-        let roots: Vec<_> = state.program().roots.iter().map(|field| &*state.program()[*field].id).collect();
-        let whole = json!({"screen_only": roots, "children": nodes.collect::<Vec<_>>()});
+        let whole = json!({"screen_only": state.program().root_ids(), "children": nodes.collect::<Vec<_>>()});
         let put = layouts::whole(&layout, Some(whole.into()));
         self.step(format!("New layout on {name}"), layouts::writing_out(state, &layout, vec![keep, put]));
     }
