@@ -175,8 +175,10 @@ def start(folder):
         return used[1] - used[0] if idle else seconds
 
     try:
-        empty, ours = (statistics.median(first_frame(*command) for _ in range(9)) for command in ([OURS, "empty"], [PROGRAM]))
-        row("Start to first frame", shown(ours), f"empty eframe {shown(empty)}", f"{ours / empty:.2f} of it", "1.5", verdict(ours <= 1.5 * empty))
+        commands = [PROGRAM], [OURS, "empty"], [OURS, "empty", "--panel"]
+        ours, *peers = map(statistics.median, zip(*([first_frame(*command) for command in commands] for _ in range(9))))
+        for name, empty in zip(("eframe drawing nothing", "eframe with an empty panel"), peers):
+            row("Start to first frame", shown(ours), f"{name} {shown(empty)}", f"{ours / empty:.2f} of it", "1.5", verdict(ours <= 1.5 * empty))
         used = first_frame(PROGRAM, models.caster(folder), idle=10)
         row("Processor time in 10 idle seconds", f"{used:.2f} s", "", "", "none", verdict(used == 0))
     finally:

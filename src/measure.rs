@@ -40,7 +40,11 @@ enum Work {
     /// Work out the exact odds of a formula
     Odds { formula: String },
     /// Open a window with nothing in it
-    Empty,
+    Empty {
+        /// Draw one empty panel
+        #[arg(long)]
+        panel: bool,
+    },
 }
 
 /// Does the work that the process's arguments name.
@@ -88,7 +92,7 @@ pub fn measure() {
             let dice = parsed(&formula);
             in_turn(&[()], |()| Odds::of(&dice).and_then(|odds| odds.mean()).expect("it has no odds"))
         }
-        Work::Empty => return crate::app::open_empty_window(),
+        Work::Empty { panel } => return crate::app::open_empty_window(panel),
     };
     println!("{}", json!({ "seconds": seconds, "result": result }));
 }

@@ -1,6 +1,9 @@
 //! Opening the window, or saying why it cannot be opened.
 
-use std::path::PathBuf;
+use std::{
+    path::PathBuf,
+    sync::{Arc, LazyLock},
+};
 
 use eframe::{Error, Renderer};
 use egui::{IconData, Vec2, ViewportBuilder, pos2, vec2};
@@ -46,7 +49,7 @@ fn run(renderer: Renderer, files: &[PathBuf]) -> eframe::Result {
         .with_app_id("sheetwright")
         .with_inner_size(FIRST_SIZE)
         .with_min_inner_size([900.0, 600.0])
-        .with_icon(app_icon());
+        .with_icon(APP_ICON.clone());
     let options = eframe::NativeOptions { viewport, renderer, ..Default::default() };
     let create = |creation: &eframe::CreationContext| {
         let mut app = App::new(&creation.egui_ctx, Settings::load(creation.storage), Box::new(NativeDialogs));
@@ -72,7 +75,9 @@ fn is_missing_library(panic: &(dyn std::any::Any + Send)) -> bool {
 }
 
 /// A twenty-sided die on a rounded square.
-pub(super) fn app_icon() -> IconData {
+pub(super) static APP_ICON: LazyLock<Arc<IconData>> = LazyLock::new(|| draw_icon().into());
+
+fn draw_icon() -> IconData {
     const SIDE: u32 = 128;
     let corner = |step: u8, radius: f32| {
         let angle = f32::from(step) * std::f32::consts::FRAC_PI_3;

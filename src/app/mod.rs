@@ -245,6 +245,10 @@ impl eframe::App for App {
         }
     }
 
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        visuals.panel_fill.to_normalized_gamma_f32()
+    }
+
     fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {
         if self.pacing.pace(&mut input.events) {
             ctx.request_repaint();
@@ -281,6 +285,7 @@ impl eframe::App for App {
         }
         self.show_forms(ui);
         self.show_prompt(ui);
+        widgets::close_list_left_behind(&self.ctx);
         self.tend_servers();
         self.gather_news();
         self.name_window();

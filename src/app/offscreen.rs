@@ -40,9 +40,12 @@ impl Offscreen {
     }
 }
 
-/// What the time to our first frame is set beside.
-pub(crate) fn open_empty_window() {
+/// What the time to our first frame is set beside. Without a panel it draws nothing at all, and needs no shader.
+pub(crate) fn open_empty_window(has_panel: bool) {
     let viewport = egui::ViewportBuilder::default().with_inner_size(FIRST_SIZE);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_ui_native("Empty", options, |_, _| {}).expect("the window cannot be opened");
+    let draw = move |ui: &mut egui::Ui, _: &mut eframe::Frame| {
+        has_panel.then(|| egui::CentralPanel::default().show(ui, |_| {}));
+    };
+    eframe::run_ui_native("Empty", options, draw).expect("the window cannot be opened");
 }

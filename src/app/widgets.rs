@@ -1,8 +1,8 @@
 //! The small parts that bars, panes and prompts share.
 
 use egui::{
-    Align, Align2, Button, Color32, Event, Frame, Id, Key, Label, Layout, Margin, Modifiers, Response, RichText, Role,
-    Sense, Stroke, StrokeKind, TextEdit, Ui, WidgetInfo,
+    Align, Align2, Button, Color32, Context, Event, Frame, Id, Key, Label, Layout, Margin, Modifiers, Order, Popup,
+    Response, RichText, Role, Sense, Stroke, StrokeKind, TextEdit, Ui, WidgetInfo,
     text::{CCursor, CCursorRange, LayoutJob},
     vec2,
 };
@@ -254,6 +254,22 @@ pub fn unfold(ui: &Ui, title: &str) {
 pub fn combo_arrow(ui: &Ui, rect: egui::Rect, _: &egui::style::WidgetVisuals, _: bool) {
     let (arrow, font) = (Icon::ChevronDown.unicode(), theme::icon_font(15.0));
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, arrow, font, tokens(ui).text_faint);
+}
+
+/// Closes a list or a menu out of which Tab has taken the keyboard. egui would leave it open, over what has the focus.
+pub fn close_list_left_behind(ctx: &Context) {
+    let (id, pass) = (Id::unique("last tab"), ctx.cumulative_pass_nr());
+    if ctx.input(|input| input.key_pressed(Key::Tab)) && Popup::is_any_open(ctx) {
+        ctx.data_mut(|data| data.insert_temp(id, pass));
+    }
+    // Shift+Tab moves the focus only in the next pass.
+    let has_tabbed = ctx.data(|data| data.get_temp::<u64>(id)).is_some_and(|tabbed| pass <= tabbed + 1);
+    let focused = ctx.memory(|memory| memory.focused()).filter(|_| has_tabbed);
+    let Some(layer) = focused.and_then(|id| ctx.read_response(id)).map(|response| response.layer_id) else { return };
+    if layer.order != Order::Foreground || ctx.memory(|memory| memory.top_modal_layer()) == Some(layer) {
+        Popup::close_all(ctx);
+        ctx.request_repaint();
+    }
 }
 
 /// Those of the click or key itself, which may have been let go by the end of the frame.

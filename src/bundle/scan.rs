@@ -1,6 +1,6 @@
 //! Tokens straight to [`Json`]. The parser's own tree would take as much memory again.
 
-use std::{hash::BuildHasher, sync::Arc};
+use std::{hash::BuildHasher, ops::Range, sync::Arc};
 
 use jsonc_parser::{Scanner, ScannerOptions, tokens::Token};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -25,17 +25,16 @@ type Scanned<T> = Result<T, Stumble>;
 
 /// `None` if there are only comments and spaces.
 pub fn scan(source: &Arc<Source>, warnings: &mut Vec<Diagnostic>) -> Scanned<Option<Json>> {
-    let options =
-        ScannerOptions { allow_hexadecimal_numbers: false, allow_non_finite_numbers: false, ..Default::default() };
-    let (scanner, recent) = (Scanner::new(&source.text, &options), vec![None; RECENT_TEXTS]);
-    let mut reader = Reader { scanner, source, warnings, recent, items: Vec::new(), members: Vec::new() };
+    let (recent, items, members) = (vec![None; RECENT_TEXTS], Vec::new(), Vec::new());
+    let mut reader = Reader { source, token: 0..0, warnings, recent, items, members };
     let json = reader.next()?.map(|first| reader.value(first, 0)).transpose()?;
     if reader.next()?.is_none() { Ok(json) } else { Err(reader.stumble()) }
 }
 
 struct Reader<'a> {
-    scanner: Scanner<'a>,
     source: &'a Arc<Source>,
+    /// The bytes of the last token.
+    token: Range<usize>,
     warnings: &'a mut Vec<Diagnostic>,
     /// By hash. Keys and words come again and again, and share one copy.
     recent: Vec<Option<Arc<str>>>,
@@ -45,25 +44,54 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    /// Signs and plain strings, which are most of any file, need no scanner.
+    #[inline(always)]
     fn next(&mut self) -> Scanned<Option<Token<'a>>> {
+        let text: &'a str = &self.source.text;
+        let is_space = |byte: &&u8| matches!(byte, b' ' | b'\n' | b'\r' | b'\t');
+        let start = self.token.end + text.as_bytes()[self.token.end..].iter().take_while(is_space).count();
+        let is_special = |byte: &u8| matches!(byte, b'"' | b'\\' | ..b' ');
+        let (token, length) = match &text.as_bytes()[start..] {
+            [b'{', ..] => (Token::OpenBrace, 1),
+            [b'}', ..] => (Token::CloseBrace, 1),
+            [b'[', ..] => (Token::OpenBracket, 1),
+            [b']', ..] => (Token::CloseBracket, 1),
+            [b',', ..] => (Token::Comma, 1),
+            [b':', ..] => (Token::Colon, 1),
+            [b'"', rest @ ..] if let Some(end) = rest.iter().position(is_special).filter(|end| rest[*end] == b'"') => {
+                (Token::String(text[start + 1..][..end].into()), end + 2)
+            }
+            _ => return self.scan_from(start),
+        };
+        self.token = start..start + length;
+        Ok(Some(token))
+    }
+
+    fn scan_from(&mut self, start: usize) -> Scanned<Option<Token<'a>>> {
+        let options =
+            ScannerOptions { allow_hexadecimal_numbers: false, allow_non_finite_numbers: false, ..Default::default() };
+        let source: &'a Source = self.source;
+        let mut scanner = Scanner::new(&source.text[start..], &options);
         loop {
-            match self.scanner.scan() {
-                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
-                token => return token.map_err(|_| self.stumble()),
+            let token = scanner.scan();
+            self.token = start + scanner.token_start()..start + scanner.token_end();
+            if !matches!(token, Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_)))) {
+                return token.map_err(|_| self.stumble());
             }
         }
     }
 
+    #[inline(always)]
     fn needed(&mut self) -> Scanned<Token<'a>> {
         self.next()?.ok_or_else(|| self.stumble())
     }
 
     fn since(&self, start: usize) -> Location {
-        Location::new(self.source, start..self.scanner.token_end())
+        Location::new(self.source, start..self.token.end)
     }
 
     fn here(&self) -> Location {
-        self.since(self.scanner.token_start())
+        self.since(self.token.start)
     }
 
     fn stumble(&self) -> Stumble {
@@ -78,8 +106,7 @@ impl<'a> Reader<'a> {
     }
 
     fn value(&mut self, first: Token<'a>, depth: usize) -> Scanned<Json> {
-        let (start, refuse) =
-            (self.scanner.token_start(), |cause| Stumble::Limit(Diagnostic::error(&self.here(), cause)));
+        let (start, refuse) = (self.token.start, |cause| Stumble::Limit(Diagnostic::error(&self.here(), cause)));
         let kind = match first {
             _ if depth > DEEPEST_JSON => {
                 return Err(refuse(format!("the JSON nests more than {DEEPEST_JSON} levels deep")));
@@ -159,8 +186,10 @@ mod tests {
 
     use super::*;
 
-    const PIECES: &[&str] =
-        &["{", "}", "[", "]", ",", ":", "1", "'a'", "a", "null", "/* */", "{a: 1", "[2,", "b: ", "'"];
+    const PIECES: &[&str] = &[
+        "{", "}", "[", "]", ",", ":", "1", "'a'", "a", "null", "/* */", "{a: 1", "[2,", "b: ", "'", "\"", "\"é\"",
+        "\"\\\"\"", "\t", "\u{feff}",
+    ];
 
     proptest! {
         #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]

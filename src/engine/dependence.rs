@@ -55,7 +55,7 @@ impl State {
             Key::Enabled(field) => Some(field.into()),
             Key::Seen(place) | Key::Prop(place, _) | Key::Picks(place, _) | Key::ByType(_, place, ..) => Some(place),
             Key::Present(row) => Some(self.row_place(row)),
-            Key::Input(_) | Key::PresentRows(_) | Key::ActiveRows(_) | Key::Modifier(..) => None,
+            Key::Input(_) | Key::PresentRows(_) | Key::ActiveRows(_) | Key::Modifier(..) | Key::Batch(_) => None,
             Key::HiddenRows(_) | Key::Standing(_) | Key::Suspect(_) | Key::SuspectRows(_) => None,
         };
         let is_own = |other: Place| self.around(other).any(|around| around == place);

@@ -175,10 +175,7 @@ impl State {
     ) -> Option<ExplainedModifier> {
         let instance = self.sheet.instance(line.modifier)?;
         let (spec, owner) = (&instance.modifier.spec, &instance.owner);
-        let target = match subject {
-            Subject::Cell(place, _) => Some(place),
-            Subject::Modifier(.., target) => target,
-        };
+        let target = subject.place();
         let is_modified = |prop: &ModProp| self.ask(|eval| Ok(eval.is_modified(line.modifier, *prop))).unwrap_or(false);
         let modified = |prop| Subject::Modifier(line.modifier, prop, target.filter(|_| prop != ModProp::Target));
         let winner = line.beaten_by.map(|winner| self.modifier_name(trace.lines[winner].modifier));

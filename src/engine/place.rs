@@ -137,6 +137,16 @@ pub enum Subject {
     Modifier(ModifierId, ModProp, Option<Place>),
 }
 
+impl Subject {
+    /// The cell's place, or that for which the modifier is worked out.
+    pub(super) fn place(self) -> Option<Place> {
+        match self {
+            Self::Cell(place, _) => Some(place),
+            Self::Modifier(.., target) => target,
+        }
+    }
+}
+
 impl From<Place> for Subject {
     fn from(place: Place) -> Self {
         Self::Cell(place, Prop::Value)

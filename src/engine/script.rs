@@ -218,6 +218,12 @@ impl State {
         self.read(Key::ActiveRows(list))
     }
 
+    /// The same one by one. `visit` may ask nothing that has to be worked out.
+    #[inline]
+    pub fn visit_active_rows(&self, list: FieldId, visit: impl FnMut(RowId)) -> Outcome<()> {
+        self.peek(Key::ActiveRows(list), |rows| rows.items().iter().filter_map(Value::as_row).for_each(visit))
+    }
+
     /// Whether the row, or one that it is derived from, has the tag.
     pub fn is_tagged(&self, row: RowId, tag: &Name) -> bool {
         let mut rows = std::iter::successors(Some(row), |&row| self.sheet.row(row).source());
@@ -225,22 +231,26 @@ impl State {
     }
 
     /// Whether the row or its library entry has the id.
-    #[inline]
+    #[inline(always)]
     pub fn goes_by(&self, row: RowId, id: &Name) -> bool {
-        self.sheet.row(row).key == *id || self.sheet.entry(row).is_some_and(|entry| entry.key == *id)
+        let own = self.sheet.row(row);
+        own.digests.contains(&id.digest())
+            && (own.key == *id || self.sheet.entry(row).is_some_and(|entry| entry.key == *id))
     }
 
     /// [`Self::changeable`] as a number.
-    #[inline]
+    #[inline(always)]
     pub fn changeable_number(&self, place: Place) -> Outcome<Num> {
         let field = &self.program()[place.field];
-        if field.kind != FieldKind::Basic || place.row.map(|row| self.sheet.row(row).list) != field.list {
-            return self.changeable(place, Prop::Value).number();
+        if field.kind == FieldKind::Basic && place.row.map(|row| self.sheet.row(row).list) == field.list {
+            if let Some(Value::Number(number)) = self.sheet.stored(place).and_then(|stored| stored.value.as_ref()) {
+                return Ok(*number);
+            }
+            if let Some(Value::Blank) = self.graph.borrow().known(Key::Prop(place, Prop::Base)) {
+                return Ok(Num::ZERO);
+            }
         }
-        match self.sheet.stored(place).and_then(|stored| stored.value.as_ref()) {
-            Some(Value::Number(number)) => Ok(*number),
-            _ => self.peek(Key::Prop(place, Prop::Base), Value::number)?,
-        }
+        self.changeable(place, Prop::Value).number()
     }
 
     /// What a change is added to: the base, lest modifiers be written into it; but a counter's value as it stands.
@@ -265,17 +275,21 @@ impl State {
         }
     }
 
-    /// [`Self::shown`], which a stored number that nothing can change need not be worked out for.
-    pub fn shown_number(&self, place: Place) -> Option<Num> {
+    /// Whether it shows a number that is not above 0.
+    #[inline(always)]
+    pub fn has_run_out(&self, place: Place) -> bool {
+        let is_out = |value: &Value| matches!(value, Value::Number(number) if *number <= Num::ZERO);
+        if let Some(shown) = self.graph.borrow().known(Key::Prop(place, Prop::Value)) {
+            return is_out(shown);
+        }
+        // A stored number that nothing can change need not be worked out.
         let field = &self.program()[place.field];
         let is_plain = field.kind == FieldKind::Basic && field.round.is_none();
-        let is_plain = is_plain && !self.sheet.may_be_aimed_at(place.field, Prop::Value);
         match self.sheet.stored(place).and_then(|stored| stored.value.as_ref()) {
-            Some(Value::Number(number)) if is_plain => Some(*number),
-            _ => {
-                let number = |value: &Value| if let Value::Number(number) = value { Some(*number) } else { None };
-                self.peek(Key::Prop(self.sheet.locate(place), Prop::Value), number).ok()?
+            Some(number @ Value::Number(_)) if is_plain && !self.sheet.may_be_aimed_at(place.field, Prop::Value) => {
+                is_out(number)
             }
+            _ => is_out(&self.shown(place)),
         }
     }
 

@@ -120,6 +120,17 @@ impl State {
         self.graph.borrow().computations
     }
 
+    /// How many cells those computations have read.
+    #[cfg(test)]
+    pub fn reads(&self) -> usize {
+        self.graph.borrow().all_reads
+    }
+
+    #[cfg(test)]
+    pub fn has_recipes(&self) -> bool {
+        !self.graph.borrow().recipes.is_empty()
+    }
+
     #[inline]
     pub(super) fn ask<T>(&self, mut question: impl FnMut(&mut Eval<'_>) -> Flow<T>) -> Outcome<T> {
         Eval::run(&self.sheet, &mut self.graph.borrow_mut(), |eval| question(eval))
@@ -200,14 +211,14 @@ impl State {
         let place = place.into();
         let own = &self.program()[place.field].label;
         if !(self.sheet.may_be_given(place.field, Prop::Label) || self.sheet.is_row(place) || own.trim().is_empty()) {
-            return own.to_string();
+            return String::from(&**own);
         }
         match (self.property(place, Prop::Label), place.row) {
             (Value::Blank | Value::Error(_), Some(row)) if self.sheet.is_row(place) => {
                 self.sheet.row(row).id.to_string()
             }
             (Value::Error(_), _) => own.to_string(),
-            (label, _) => label.to_string(),
+            (label, _) => label.as_words().into_owned(),
         }
     }
 
@@ -232,7 +243,7 @@ impl State {
 
     /// A field's value in its format; options and packages by their labels. An error is the caller's to show.
     pub fn text(&self, place: impl Into<Place>) -> String {
-        self.property(place, Prop::Text).to_string()
+        self.property(place, Prop::Text).as_words().into_owned()
     }
 
     /// What its field `name` says, if it has one.
@@ -279,7 +290,10 @@ impl State {
         // An alias of a property, such as a skill's proficiency mark, does not stand for the field's roll.
         Some(self.property(place, Prop::Roll))
             .filter(|roll| !roll.is_blank() && self.behind(place, Prop::Value).1 == Prop::Value)
-            .or_else(|| Some(self.shown(place)).filter(Value::is_dice))
+            .or_else(|| {
+                let dice = |value: &Value| value.is_dice().then(|| value.clone());
+                self.peek(Key::Prop(self.sheet.locate(place), Prop::Value), dice).ok()?
+            })
     }
 
     /// The rows that a list shows, active or not, depth first.

@@ -32,7 +32,7 @@ impl DecimalMark {
     /// The other mark, a space or an apostrophe may then stand between thousands.
     fn read(self, text: &str) -> Option<Num> {
         let (own, other) = if self == Self::Point { ('.', ',') } else { (',', '.') };
-        let plain = text.trim().replace('−', "-");
+        let plain = text.trim().replace(['−', '–'], "-");
         let (whole, fraction) = plain.split_once(own).map_or((&*plain, None), |(whole, rest)| (whole, Some(rest)));
         let mut groups = whole.split([other, ' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’']);
         let first = groups.next()?;

@@ -110,6 +110,10 @@ impl Num {
         }
     }
 
+    pub(crate) fn is_exact(self) -> bool {
+        matches!(self.repr(), Repr::Exact(_))
+    }
+
     #[inline]
     pub(crate) fn finite(self) -> Outcome<Self> {
         match self.repr() {

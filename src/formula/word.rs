@@ -8,20 +8,21 @@ use super::{Fault, parser::reads_as_dice};
 
 pub(super) const KEYWORDS: [&str; 5] = ["and", "or", "not", "true", "false"];
 
+#[inline]
 pub fn is_word_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || (!c.is_ascii() && is_combining_mark(c))
+    if c.is_ascii() { c.is_ascii_alphanumeric() || c == '_' } else { c.is_alphanumeric() || is_combining_mark(c) }
 }
 
 /// The form in which names and text are compared: lower case, with accents composed.
 pub fn fold(text: &str) -> Cow<'_, str> {
-    if !text.is_ascii() {
+    if text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+        Cow::Borrowed(text)
+    } else if text.is_ascii() {
+        Cow::Owned(text.to_ascii_lowercase())
+    } else {
         // Letter by letter, so that a final sigma folds like any other.
         let lower = text.nfc().flat_map(char::to_lowercase);
         Cow::Owned(lower.map(|c| if c == 'ς' { 'σ' } else { c }).collect())
-    } else if text.bytes().any(|b| b.is_ascii_uppercase()) {
-        Cow::Owned(text.to_ascii_lowercase())
-    } else {
-        Cow::Borrowed(text)
     }
 }
 

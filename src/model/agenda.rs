@@ -11,7 +11,7 @@ use super::{Json, is_default};
 pub struct Agenda {
     /// The ability being cast. The time left of it is in the clock's `cast_left` field.
     #[serde(skip_serializing_if = "is_default")]
-    pub cast: Option<Errand>,
+    pub cast: Option<Box<Errand>>,
     /// The point that it moves toward, or the name of the actor that it follows.
     #[serde(skip_serializing_if = "is_default")]
     pub heading: Json,

@@ -103,8 +103,14 @@ impl Action {
 
     #[inline]
     pub(super) fn bindings(&self, state: &State, target: Option<Place>) -> Bindings {
-        let row = self.row_at(state, target).map(|row| state.row_place(row));
-        let mut bindings = Bindings { row, target, values: Vec::new() };
+        self.bindings_in(Vec::new(), state, target)
+    }
+
+    /// The same, with slots that hold some values already.
+    #[inline(always)]
+    pub(super) fn bindings_in(&self, values: Vec<Value>, state: &State, target: Option<Place>) -> Bindings {
+        let row = self.list.zip(self.row_at(state, target)).map(|(list, row)| Place::in_row(list, row));
+        let mut bindings = Bindings { row, target, values };
         if self.reads_date {
             bindings.put(TODAY, Value::Date(jiff::ZonedDateTime::now().date()));
         }
@@ -122,11 +128,8 @@ impl Action {
     ) -> Frame<'_> {
         let mut bindings = self.bindings(state, target);
         if !self.takes.is_empty() {
-            let taken = self.takes.iter().enumerate().map(|(index, (name, default))| {
-                // Most often they come in the order in which it takes them.
-                let is_named = |(known, _): &&(Name, Value)| known == name;
-                let found = values.get(index).filter(is_named).or_else(|| values.iter().find(is_named));
-                found.map_or(default, |(_, value)| value).clone()
+            let taken = self.takes.iter().map(|(name, default)| {
+                values.iter().find(|(known, _)| known == name).map_or(default, |(_, value)| value).clone()
             });
             bindings.fill(FIRST_TAKEN, taken);
         }

@@ -190,7 +190,10 @@ impl Run<'_> {
                 uncancelled(self.insist(*ability, *target)).map(|()| title)?
             }
             Request::Send { event, to, values } => {
-                self.send(event, &self.company().name(self.me), to.unwrap_or(self.me), &mut values.clone())?;
+                let names: Vec<_> = values.iter().map(|(name, _)| name.clone()).collect();
+                let mut cargo = super::time::Cargo::new(&names);
+                values.iter().for_each(|(_, value)| cargo.push(value.clone()));
+                self.send(event, &self.company().name(self.me), to.unwrap_or(self.me), &mut cargo)?;
                 label_from(event).to_string()
             }
             Request::Go { goal, within } => self.head_for(goal.clone(), *within).map(|()| "Set out".to_owned())?,

@@ -11,7 +11,7 @@ use super::{
     time::{Gift, Values},
 };
 use crate::{
-    engine::{Actor, Bindings, Edit, Name, Place, Prop, StepFormula, Undo},
+    engine::{Actor, Bindings, Edit, Place, Prop, StepFormula, Undo},
     formula::{BinaryOp, Fault, Num, Outcome, RowId, Value, dice::Roll},
     limits::{DEEPEST_ACTION, MOST_ACTION_BYTES, MOST_ACTION_STEPS},
     model::Diagnostic,
@@ -59,7 +59,8 @@ pub struct Frame<'a> {
 }
 
 impl Run<'_> {
-    /// Runs an action that is asked for by name, and so refuses if it cannot be done.
+    /// Runs an action that is asked for by name, and so refuses if it cannot be done. It hands back what its
+    /// steps made of the values that it took.
     pub fn action(
         &mut self,
         action: &Action,
@@ -91,7 +92,15 @@ impl Run<'_> {
             Some(when) if !self.holds(&frame)? => {
                 refuse(format!("{} cannot be done now: only when {}", action.label, when.text()))
             }
-            _ => self.perform(&mut frame, values),
+            _ => {
+                let done = self.perform(&mut frame);
+                for (name, value) in values {
+                    if let Some(index) = action.takes.iter().position(|(known, _)| known == name) {
+                        *value = self.state().portable(frame.bindings.take(FIRST_TAKEN + index));
+                    }
+                }
+                done
+            }
         }
     }
 
@@ -101,22 +110,9 @@ impl Run<'_> {
         holds.map_err(|fault| frame.action.blame(fault))
     }
 
-    /// Runs its steps, and hands back what they made of the values that it took.
-    pub fn perform(&mut self, frame: &mut Frame, values: &mut Values) -> Flow {
-        let action = frame.action;
-        let result = self.steps(action.steps.as_ref().map_err(Diagnostic::clone)?, frame);
-        for (index, (name, value)) in values.iter_mut().enumerate() {
-            let is_named = |(known, _): &(Name, Value)| known == name;
-            let found = if action.takes.get(index).is_some_and(is_named) {
-                Some(index)
-            } else {
-                action.takes.iter().position(is_named)
-            };
-            if let Some(index) = found {
-                *value = self.state().portable(frame.bindings.take(FIRST_TAKEN + index));
-            }
-        }
-        result
+    #[inline]
+    pub fn perform(&mut self, frame: &mut Frame) -> Flow {
+        self.steps(frame.action.steps.as_ref().map_err(Diagnostic::clone)?, frame)
     }
 
     #[inline]

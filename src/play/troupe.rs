@@ -367,14 +367,14 @@ impl<'a> Run<'a> {
 
     /// Makes an edit, and returns the row that it added.
     pub(super) fn edit(&mut self, edit: Edit) -> Flow<Option<RowId>> {
-        let edit = if self.anyway { Edit::Anyway(edit.into()) } else { edit };
-        let undo = self.actors[self.me].state.apply(edit)?;
-        let added = undo.added_row();
-        self.undo[self.me].append(undo);
-        Ok(added)
+        let undo = &mut self.undo[self.me];
+        let before = undo.len();
+        self.actors[self.me].state.apply_onto(edit, self.anyway, undo)?;
+        Ok(undo.added_since(before))
     }
 
     /// Sets a cell: a plain number by the short way.
+    #[inline]
     pub(super) fn put(&mut self, place: Place, prop: Prop, value: Value) -> Flow {
         if let (Prop::Value, Value::Number(number)) = (prop, &value)
             && self.actors[self.me].state.put_number(place, *number, self.anyway, &mut self.undo[self.me])

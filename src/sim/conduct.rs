@@ -8,7 +8,7 @@ use crate::{
     bundle::Loaded,
     console::Line,
     engine::{Bindings, Point},
-    formula::{Num, Outcome, Value},
+    formula::{Node, Num, Outcome, Value, parse},
     model::{ActorSpec, CueSpec, Diagnostic, Json, Location, PrioritySpec, Sourced},
     play::{Ability, OTHER, Request, Target, Unready, until_multiple},
 };
@@ -35,6 +35,8 @@ struct Priority {
     deed: Deed,
     when: Option<Formula>,
     on: Option<Formula>,
+    /// Its `when` does not read the target and its `on` rolls nothing, so a false `when` spares finding the target.
+    may_ask_first: bool,
     spec: Sourced<PrioritySpec>,
 }
 
@@ -90,7 +92,11 @@ impl Priority {
             _ => return Err(Diagnostic::error(&spec.at, "a priority has either an ability's `id` or a `line`")),
         };
         let on = spec.on.as_ref().map(|on| Formula::of_aim(encounter, actor, on)).transpose()?;
-        Ok(Self { deed, when: Formula::maybe(encounter, actor, spec.when.as_ref())?, on, spec: spec.clone() })
+        let [when_syntax, on_syntax] = [&spec.when, &spec.on].map(|text| parse(text.as_ref()?).ok());
+        let may_ask_first = when_syntax.is_some_and(|when| !when.names("other"))
+            && on_syntax.is_some_and(|on| !on.any(&mut |node| matches!(node, Node::Dice(_))));
+        let when = Formula::maybe(encounter, actor, spec.when.as_ref())?;
+        Ok(Self { deed, when, on, may_ask_first, spec: spec.clone() })
     }
 }
 
@@ -201,7 +207,8 @@ impl Conduct {
         usual.put(OTHER, enemy);
         self.find_abilities(encounter, course);
         for (priority, ability) in self.priorities.iter().zip(&course.abilities) {
-            if ability.is_none() && matches!(priority.deed, Deed::Use(_)) {
+            let is_lacking = ability.is_none() && matches!(priority.deed, Deed::Use(_));
+            if is_lacking || priority.may_ask_first && priority.when.iter().any(|when| when.is_false(encounter)) {
                 continue;
             }
             let aim = |on: &Formula| on.read(encounter, &usual, |encounter, value| target(encounter, me, &value));

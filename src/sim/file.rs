@@ -48,6 +48,10 @@ fn is_path(reference: &str) -> bool {
     reference.contains(['.', '/', '\\'])
 }
 
+fn shipped_layers() -> impl Iterator<Item = Layer> {
+    shipped::template_ids().filter_map(|id| Layer::chain(&id.to_owned().into(), None).ok()?.pop())
+}
+
 fn stem(file: &str) -> &str {
     Path::new(file).file_stem().and_then(|stem| stem.to_str()).unwrap_or(file)
 }
@@ -77,9 +81,18 @@ impl ScenarioFile {
 
     /// `TEMPLATE/NAME` for each that is compiled into the program.
     pub fn shipped() -> impl Iterator<Item = String> {
-        let layers = shipped::template_ids().filter_map(|id| Layer::chain(&id.to_owned().into(), None).ok()?.pop());
-        layers.flat_map(|layer| {
+        shipped_layers().flat_map(|layer| {
             layer.files_in(FOLDER).map(|file| format!("{}/{}", layer.name(), stem(file))).collect::<Vec<_>>()
+        })
+    }
+
+    /// The same, each after a title that names its game too.
+    pub fn shipped_by_title() -> impl Iterator<Item = (String, String)> {
+        shipped_layers().flat_map(|layer| {
+            let (game, files) = (layer.title(), Self::of_layer(&layer).into_iter());
+            files.filter_map(move |(name, file)| {
+                Some((format!("{game}: {}", file.ok()?.title()), format!("{}/{name}", layer.name())))
+            })
         })
     }
 

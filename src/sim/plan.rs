@@ -104,6 +104,11 @@ impl Formula {
         self.read(encounter, &Bindings::default(), |_, value| (!value.is_blank()).then(|| value.number()).transpose())
     }
 
+    /// Whether it is false whatever dice may show.
+    pub fn is_false(&self, encounter: &Encounter) -> bool {
+        matches!(encounter.company(self.actor).test(&self.compiled, &Bindings::default()), Ok(Value::Bool(false)))
+    }
+
     pub fn holds(&self, encounter: &mut Encounter, bindings: &Bindings) -> Loaded<bool> {
         let value = encounter.company(self.actor).test(&self.compiled, bindings);
         Ok(blame(&self.at, value.and_then(|value| encounter.roll(value)))?.truthy())

@@ -50,7 +50,7 @@ fn step(document: &mut Document, line: &str, number: usize, which: usize) -> boo
     Console::new(Some(0)).line(document, &line).is_ok()
 }
 
-fn reloaded(state: &State) -> State {
+pub(super) fn reloaded(state: &State) -> State {
     let mut problems = Vec::new();
     let json = parse_json("saved", content_text(state).as_bytes(), &mut problems).unwrap();
     let fresh =

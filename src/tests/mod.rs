@@ -20,6 +20,7 @@ mod rooms;
 mod saving;
 mod scale;
 mod scenarios;
+mod short_ways;
 mod skins;
 mod spellings;
 mod time;

@@ -31,6 +31,8 @@ use crate::{
 struct Shared {
     /// The field whose formulas are being drawn just now.
     scope: Option<FieldId>,
+    /// Those boxes name a place, and hold a formula only after `=`.
+    holds_paths: bool,
     /// Left by the box in this frame.
     focused: Option<Focused>,
     session: Option<Session>,
@@ -40,6 +42,7 @@ struct Shared {
 struct Focused {
     rect: Rect,
     scope: Option<FieldId>,
+    holds_path: bool,
 }
 
 /// What lasts while one box keeps the focus.
@@ -83,6 +86,14 @@ pub fn in_scope<R>(ui: &mut Ui, field: Option<FieldId>, contents: impl FnOnce(&m
     let outer = shared(ui.ctx(), |shared| std::mem::replace(&mut shared.scope, field));
     let drawn = contents(ui);
     shared(ui.ctx(), |shared| shared.scope = outer);
+    drawn
+}
+
+/// Draws boxes that name a place, and so are offered no functions.
+pub fn for_paths<R>(ui: &mut Ui, holds_paths: bool, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let outer = shared(ui.ctx(), |shared| std::mem::replace(&mut shared.holds_paths, holds_paths));
+    let drawn = contents(ui);
+    shared(ui.ctx(), |shared| shared.holds_paths = outer);
     drawn
 }
 
@@ -177,7 +188,9 @@ impl Session {
             (self.wants_list, self.answered) = (response.changed() && !is_entered, None);
         }
         shared(ui.ctx(), |shared| {
-            (shared.focused, shared.session) = (Some(Focused { rect: response.rect, scope: shared.scope }), Some(self));
+            let holds_path = shared.holds_paths && !text.trim_start().starts_with('=');
+            shared.focused = Some(Focused { rect: response.rect, scope: shared.scope, holds_path });
+            shared.session = Some(self);
         });
     }
 
@@ -200,11 +213,11 @@ impl Session {
         }
     }
 
-    fn answer(&mut self, state: &State, scope: Option<FieldId>) {
+    fn answer(&mut self, state: &State, scope: Option<FieldId>, is_path: bool) {
         let typed = self.typed();
         let has_begun = !typed.start().is_empty() || self.text[..self.cursor.start].ends_with(['.', '(']);
         let wanted = self.wants_list && (has_begun || self.is_asked);
-        let mut offers = if wanted { typed.offers(state, scope) } else { Vec::new() };
+        let mut offers = if wanted { typed.offers(state, scope, is_path) } else { Vec::new() };
         // After a bracket only the few tables are worth showing unasked, and a finished word needs no list.
         let is_noise = typed.start().is_empty() && typed.wants_value() && offers.iter().any(|o| o.about != "table");
         let is_done = offers.split_first().is_some_and(|(first, rest)| {
@@ -302,7 +315,7 @@ pub fn assist(ui: &Ui, state: &State, scope: Option<FieldId>, requests: &mut Vec
     let Some((focused, mut session)) = taken else { return };
     let scope = focused.scope.or(scope);
     if session.answered.replace(state.revision()) != Some(state.revision()) {
-        session.answer(state, scope);
+        session.answer(state, scope, focused.holds_path);
         ui.ctx().request_repaint();
     }
     if session.has_list() {

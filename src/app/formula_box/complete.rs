@@ -84,7 +84,7 @@ impl<'a> Typed<'a> {
     }
 
     /// The best first. `field` is the one whose formula this is.
-    pub fn offers(&self, state: &State, field: Option<FieldId>) -> Vec<Offer> {
+    pub fn offers(&self, state: &State, field: Option<FieldId>, is_path: bool) -> Vec<Offer> {
         let start = fold(self.start());
         let rank = |offer: &Offer| {
             let text = fold(&offer.text);
@@ -93,7 +93,7 @@ impl<'a> Typed<'a> {
             let length = if start.is_empty() { 0 } else { text.len() };
             Some((!text.starts_with(&*start), !by_label && !text.contains(&*start), Reverse(score), length))
         };
-        let candidates = self.candidates(state, field).into_iter();
+        let candidates = self.candidates(state, field, is_path).into_iter();
         let mut ranked: Vec<_> = candidates.filter_map(|offer| Some((rank(&offer)?, offer))).collect();
         ranked.sort_by_key(|(rank, _)| *rank);
         let mut seen = IndexSet::new();
@@ -102,7 +102,7 @@ impl<'a> Typed<'a> {
         offers.take(MOST_OFFERED).map(valued).collect()
     }
 
-    fn candidates(&self, state: &State, field: Option<FieldId>) -> Vec<Offer> {
+    fn candidates(&self, state: &State, field: Option<FieldId>, is_path: bool) -> Vec<Offer> {
         let (program, calls) = (state.program(), self.calls());
         let walked = calls.iter().rev().filter_map(|(name, inside)| {
             let walks = |usage: &str| same_text(function_name(usage), name) && usage.contains("(list,");
@@ -126,14 +126,15 @@ impl<'a> Typed<'a> {
                 let columns = lists.iter().flat_map(|&list| program.columns(list));
                 let fields = program.ids().filter(|&field| program[field].list.is_none());
                 let fields = columns.chain(fields).filter(|&field| program[field].kind != FieldKind::Container);
-                let functions = Program::functions().map(|usage| plain(format!("{}(", function_name(usage)), usage));
+                let functions = Program::functions().filter(|_| !is_path);
+                let functions = functions.map(|usage| plain(format!("{}(", function_name(usage)), usage));
                 let words = [
                     ("self", "this field", field.is_some()),
                     ("this", "this row", !lists.is_empty()),
                     ("parent", "the row around this one", !lists.is_empty()),
                     ("children", "the rows inside this one", !lists.is_empty()),
-                    ("true", "", true),
-                    ("false", "", true),
+                    ("true", "", !is_path),
+                    ("false", "", !is_path),
                 ];
                 let words = words.into_iter().filter(|word| word.2).map(|(word, about, _)| plain(word, about));
                 fields.map(|field| of_field(program, field)).chain(functions).chain(words).collect()

@@ -9,7 +9,7 @@ mod complete;
 use std::ops::Range;
 
 use assist::Session;
-pub use assist::{assist, in_scope};
+pub use assist::{assist, for_paths, in_scope};
 pub use colour::highlighted;
 
 use egui::{EventFilter, Id, Key, KeyboardShortcut, Label, Modifiers, Response, Stroke, TextBuffer, TextEdit, Ui};

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     app::{
         configure::where_kept,
-        formula_box::{FormulaBox, Remark, entered, has_error, in_scope, show_remarks},
+        formula_box::{FormulaBox, Remark, entered, for_paths, has_error, in_scope, show_remarks},
         tab::Request,
         widgets::{combo_arrow, labelled},
     },
@@ -148,7 +148,8 @@ impl Editor {
                 is_code: matches!(part, Part::Target | Part::Value | Part::When | Part::Source),
                 remarks: &self.remarks[part as usize],
             };
-            let response = input.show(ui, &mut self.draft[part]);
+            let is_path = matches!(part, Part::Target | Part::Source);
+            let response = for_paths(ui, is_path, |ui| input.show(ui, &mut self.draft[part]));
             let is_dropped = response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape));
             if is_dropped && !self.slot.is_new() {
                 self.draft[part] = self.settled[part].clone();

@@ -20,6 +20,9 @@ use crate::formula::{Outcome, Value, dice::Roll, same_text};
 use cells::{Column, Throw};
 use order::Order;
 
+/// The field by which the order is rolled while no other is typed.
+const USUAL_ORDER: &str = "initiative";
+
 #[derive(Default)]
 pub struct Party {
     /// It takes the start page's place.
@@ -161,6 +164,9 @@ impl Party {
             }
         });
         if let Some(step) = wanted {
+            if self.typed.trim().is_empty() && matches!(step(String::new()), Step::RollOrder(_)) {
+                self.typed.extend(cells::objection(tabs, USUAL_ORDER).is_none().then_some(USUAL_ORDER));
+            }
             match self.meant(tabs) {
                 Ok(formula) => {
                     steps.push(step(formula));

@@ -1,9 +1,6 @@
 //! A template's actions on the sheet: modified clicks, their lines in a menu, and the chips that rows wear.
 
-use std::rc::Rc;
-
 use egui::{Key, KeyboardShortcut, Modifiers, Role};
-use rustc_hash::FxHashMap;
 
 use super::{
     action::Action,
@@ -12,7 +9,6 @@ use super::{
 };
 use crate::{
     engine::{Place, State},
-    formula::RowId,
     layout::{Align, Frame, Item, Part, Rect, Spot},
     play::{self, Actions, Click, Event, Request},
 };
@@ -36,8 +32,9 @@ pub(super) fn is_clickable(state: &State, actions: &Actions, place: Place) -> bo
 }
 
 /// What a click or Enter does on a control while these keys are held, if they make it another.
-pub(super) fn modified(control: &Control, held: Modifiers) -> Option<Action> {
-    let with = |keys: Modifiers| control.deeds.iter().find(|deed| deed.held == Some(keys)).map(|deed| &deed.action);
+pub(super) fn modified(state: &State, actions: &Actions, control: &Control, held: Modifiers) -> Option<Action> {
+    let deeds = held.any().then(|| deeds(state, actions, control))?;
+    let with = |keys: Modifiers| deeds.iter().find(|deed| deed.held == Some(keys)).map(|deed| &deed.action);
     let asks = with(Modifiers::SHIFT).filter(|_| held.shift);
     let other = with(Modifiers::COMMAND).filter(|_| held.command).or(with(Modifiers::ALT).filter(|_| held.alt));
     match (other, asks) {
@@ -47,44 +44,36 @@ pub(super) fn modified(control: &Control, held: Modifiers) -> Option<Action> {
 }
 
 /// The first lines of a control's menu.
-pub(super) fn lines(control: &Control) -> Vec<Line> {
+pub(super) fn lines(deeds: &[Deed]) -> Vec<Line> {
     let line = |deed: &Deed| Line {
         detail: deed.help.clone(),
         shortcut: deed.held.filter(|held| held.any()).map(|held| KeyboardShortcut::new(held, Key::Enter)),
         ..Line::new(&deed.label, deed.action.clone())
     };
-    control.deeds.iter().map(line).collect()
+    deeds.iter().map(line).collect()
 }
 
-/// Tells each control what can be done on it, and adds the rows' chips.
+/// Adds the rows' chips.
 pub(super) fn attach(roster: &mut Roster, frame: &Frame, state: &State, actions: &Actions) {
-    let mut known = FxHashMap::<Place, Rc<[Deed]>>::default();
-    let mut offered = FxHashMap::<RowId, Vec<&play::Action>>::default();
-    for control in &mut roster.controls {
-        let Some(place) = control.place else { continue };
-        let deeds = known.entry(place).or_insert_with(|| {
-            let of_row = place.row.map(|row| &*offered.entry(row).or_insert_with(|| actions.offered(state, Some(row))));
-            deeds(state, actions, place, of_row.map_or(&[], Vec::as_slice)).into()
-        });
-        control.deeds = deeds.clone();
-    }
     for spot in frame.spots.iter().filter(|spot| spot.part == Part::Value) {
         let Some(Place { field, row: Some(row) }) = spot.place else { continue };
-        let list = state.row(row).list;
-        if let Some(mut offered) = offered.get(&row).filter(|_| field == state.program().name_column(list)).cloned() {
+        let list = state.row_place(row).field;
+        if field == state.program().name_column(list) {
             // One that a plain click on some cell starts has its button already, and one for the row that this row
             // follows has its chip there.
             let has_button =
                 |action: &play::Action| !action.bound_fields(|event| *event == Event::Click(Click::Plain)).is_empty();
+            let (mut offered, place) = (actions.offered(state, Some(row)), Place::in_row(list, row));
             offered.retain(|action| action.list == Some(list) && !action.menu_only && !has_button(action));
-            let place = Place::in_row(list, row);
-            let deeds = known.get(&place).cloned().unwrap_or_else(|| deeds(state, actions, place, &offered).into());
-            add_chips(roster, frame, spot, &state.label(place), &offered, Control { deeds, ..chip(spot, place) });
+            add_chips(roster, frame, spot, &state.label(place), &offered, chip(spot, place));
         }
     }
 }
 
-fn deeds(state: &State, actions: &Actions, place: Place, of_row: &[&play::Action]) -> Vec<Deed> {
+/// All that can be done on a control's field and its row.
+pub(super) fn deeds(state: &State, actions: &Actions, control: &Control) -> Vec<Deed> {
+    let Some(place) = control.place else { return Vec::new() };
+    let of_row = place.row.map(|row| actions.offered(state, Some(row))).unwrap_or_default();
     let (mut deeds, mut listed) = (Vec::new(), Vec::new());
     let is_cell = place.row.is_some() || state.program()[place.field].list.is_none();
     if is_cell && state.is_active(place) {

@@ -9,7 +9,7 @@ use egui::{Align, Frame, Grid, Label, Layout, Margin, Modifiers, Response, RichT
 
 use super::{
     action::Action,
-    bound::Deed,
+    bound::{self, Deed},
     cell::Cell,
     control::{Control, Entry, Tip},
     flags,
@@ -32,6 +32,7 @@ pub(super) fn offer(response: &Response, state: &State, actions: &Actions, contr
     if !response.hovered() && !insists {
         return;
     }
+    let deeds = bound::deeds(state, actions, control);
     let is_click = matches!(control.press, Some(Action::Click(..)));
     let rolled = control.place.filter(|place| state.is_active(*place)).and_then(|place| state.roll_of(place));
     let dice = rolled.filter(|formula| formula.is_dice() && (is_click || control.tip == Tip::Breakdown(Prop::Value)));
@@ -61,10 +62,10 @@ pub(super) fn offer(response: &Response, state: &State, actions: &Actions, contr
                 }
                 _ => false,
             };
-            footnotes(ui, &Vec::from_iter(control.deeds.iter().find(is_it).and_then(help)));
+            footnotes(ui, &Vec::from_iter(deeds.iter().find(is_it).and_then(help)));
         })),
         (Tip::Help | Tip::Name, Some(place)) => {
-            let notes = notes(state, control, place);
+            let notes = notes(state, control, &deeds, place);
             if !notes.is_empty() {
                 response.clone().on_hover_ui(|ui| {
                     odds(ui);
@@ -73,7 +74,7 @@ pub(super) fn offer(response: &Response, state: &State, actions: &Actions, contr
             }
         }
         (Tip::Breakdown(prop), Some(place)) => {
-            let (explained, notes) = (state.explain(Subject::Cell(place, prop)), notes(state, control, place));
+            let (explained, notes) = (state.explain(Subject::Cell(place, prop)), notes(state, control, &deeds, place));
             let fault = fault_of(state, place, &explained);
             let is_number = matches!(explained.value, Value::Number(_) | Value::Dice(_));
             let is_derived = explained.modifiers.iter().any(|modifier| modifier.status == Status::Applied)
@@ -185,7 +186,7 @@ fn error(ui: &mut Ui, fault: &Fault) {
 }
 
 /// The field's help, why it does not respond, and what can be done with it.
-fn notes(state: &State, control: &Control, place: Place) -> Vec<String> {
+fn notes(state: &State, control: &Control, deeds: &[Deed], place: Place) -> Vec<String> {
     let (cell, field) = (Cell::new(state, place), &state.program()[place.field]);
     let row = place.row.filter(|_| field.kind == FieldKind::List);
     let origin = row.and_then(|row| match state.row(row).origin {
@@ -194,7 +195,7 @@ fn notes(state: &State, control: &Control, place: Place) -> Vec<String> {
         RowOrigin::Derived(source) => Some(format!("Follows its row in {}.", state.label(state.row(source).list))),
     });
     let usage = match (&control.press, cell.kind) {
-        (Some(Action::Click(..)), _) => control.deeds.first().map(|deed| match state.roll_of(place) {
+        (Some(Action::Click(..)), _) => deeds.first().map(|deed| match state.roll_of(place) {
             Some(formula) if deed.label == "Roll" => format!("Click to roll {formula}."),
             Some(formula) => format!("Click: {} ({formula}). {}", deed.label, deed.help),
             None => format!("Click: {}. {}", deed.label, deed.help),
@@ -219,7 +220,7 @@ fn notes(state: &State, control: &Control, place: Place) -> Vec<String> {
         cell.is_locked.then(|| "Locked.".into()),
         usage,
     ];
-    let modified = control.deeds.iter().filter_map(|deed| match deed.held? {
+    let modified = deeds.iter().filter_map(|deed| match deed.held? {
         Modifiers::SHIFT => Some("Shift-click for a one-time bonus or situation.".to_owned()),
         Modifiers::ALT => Some(format!("Alt-click: {}. {}", deed.label, deed.help)),
         Modifiers::COMMAND => Some(format!("{COMMAND_KEY}-click: {}. {}", deed.label, deed.help)),

@@ -23,19 +23,19 @@ pub(super) struct Cell<'a> {
     /// For an alias, that of what it stands for.
     pub kind: FieldKind,
     pub is_locked: bool,
-    /// Whether a plain click on it starts an action.
-    is_bound: bool,
+    /// Those that a click on it may start.
+    actions: Option<&'a Actions>,
 }
 
 impl<'a> Cell<'a> {
     pub fn new(state: &'a State, place: Place) -> Self {
         let (behind, prop) = state.behind(place, Prop::Value);
         let kind = if prop == Prop::Value { state.program()[behind.field].kind } else { FieldKind::Basic };
-        Self { state, place, kind, is_locked: is_locked(state, place) || is_locked(state, behind), is_bound: false }
+        Self { state, place, kind, is_locked: is_locked(state, place) || is_locked(state, behind), actions: None }
     }
 
-    pub fn bound(self, actions: &Actions) -> Self {
-        Self { is_bound: bound::is_clickable(self.state, actions, self.place), ..self }
+    pub fn bound(self, actions: &'a Actions) -> Self {
+        Self { actions: Some(actions), ..self }
     }
 
     pub fn is_input(&self) -> bool {
@@ -50,9 +50,13 @@ impl<'a> Cell<'a> {
             && self.state.program().formula(field, Prop::Max).is_none()
     }
 
+    fn is_bound(&self) -> bool {
+        self.actions.is_some_and(|actions| bound::is_clickable(self.state, actions, self.place))
+    }
+
     /// Whether a click does anything: a roll, or an action in its place.
     fn rolls(&self) -> bool {
-        self.state.is_active(self.place) && (self.is_bound || self.state.roll_of(self.place).is_some())
+        (self.is_bound() || self.state.roll_of(self.place).is_some()) && self.state.is_active(self.place)
     }
 
     /// "Strength", or in a row "Rope: Weight".
@@ -140,7 +144,7 @@ impl<'a> Cell<'a> {
 
     /// An input that starts an action but has no roll, so that layout gives it no die to click.
     fn lacks_die(&self) -> bool {
-        self.is_input() && self.rolls() && self.state.roll_of(self.place).is_none()
+        self.is_input() && self.is_bound() && self.rolls() && self.state.roll_of(self.place).is_none()
     }
 
     fn roll_button(&self, spot: &Spot) -> Control {

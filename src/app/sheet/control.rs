@@ -1,19 +1,11 @@
 //! What each spot of a frame is to a player: its name, and what a click or a key does there.
 
-use std::{hash::Hash, rc::Rc};
+use std::hash::Hash;
 
 use egui::{Id, Role};
 use rustc_hash::FxHashSet;
 
-use super::{
-    action::Action,
-    bound::{self, Deed},
-    cell::Cell,
-    flags, links,
-    lists::List,
-    rows::is_movable,
-    tidy,
-};
+use super::{action::Action, bound, cell::Cell, flags, links, lists::List, rows::is_movable, tidy};
 use crate::{
     engine::{Place, Prop, State},
     formula::RowId,
@@ -34,8 +26,6 @@ pub(super) struct Control {
     pub is_on: Option<bool>,
     pub is_tab_stop: bool,
     pub press: Option<Action>,
-    /// What else can be done on its field and its row.
-    pub deeds: Rc<[Deed]>,
     /// The row that a drag from here moves.
     pub drags: Option<RowId>,
     pub entry: Entry,
@@ -109,7 +99,6 @@ impl Control {
             is_on: None,
             is_tab_stop: false,
             press: None,
-            deeds: Rc::default(),
             drags: None,
             entry: Entry::Never,
             look: Look::Bare,
@@ -178,6 +167,8 @@ impl Roster {
 /// The controls of Use mode, in reading order; of two that overlap, the later is on top.
 pub(super) fn of(frame: &Frame, state: &State, actions: &Actions, id: Id) -> Vec<Control> {
     let mut roster = Roster::new(id);
+    roster.controls.reserve(frame.spots.len());
+    roster.taken.reserve(frame.spots.len());
     for (index, spot) in frame.spots.iter().enumerate() {
         match (&spot.part, spot.place) {
             (Part::RowDetails { .. } | Part::RowFold { .. } | Part::Fold { .. }, _) => roster.add_disclosure(spot),

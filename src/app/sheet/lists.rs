@@ -4,9 +4,8 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::{
     action::{Action, Clip, named_row, rehearse},
-    bound,
+    bound::{self, Deed},
     cell::Cell,
-    control::Control,
     links, note,
     rows::{Move, is_removable, list_at},
     tidy,
@@ -64,7 +63,7 @@ impl List {
     }
 
     /// The lines that match the words typed, those that start with them first.
-    pub fn lines(&self, state: &State, owner: &Control, query: &str) -> Vec<Line> {
+    pub fn lines(&self, state: &State, deeds: &[Deed], query: &str) -> Vec<Line> {
         let query = query.trim();
         match self {
             Self::Options(place) => matching(options(state, *place), query),
@@ -73,7 +72,7 @@ impl List {
             Self::Sorts(list) => matching(tidy::sorts(state, *list), query),
             Self::Configurations(list) => tidy::configurations(state, *list, query),
             Self::Deletions(list) => matching(tidy::deletions(state, *list), query),
-            Self::Menu(place) => bound::lines(owner).into_iter().chain(menu(state, *place)).collect(),
+            Self::Menu(place) => bound::lines(deeds).into_iter().chain(menu(state, *place)).collect(),
         }
     }
 }

@@ -7,6 +7,7 @@ use egui::{
 
 use super::{
     action::Action,
+    bound::{self, Deed},
     control::Control,
     lists::{Line, List},
 };
@@ -14,6 +15,7 @@ use crate::{
     app::theme::{Icon, icon_font, tokens},
     engine::State,
     layout,
+    play::Actions,
 };
 
 const LINE: f32 = 24.0;
@@ -27,6 +29,8 @@ const KEEPS_KEYS: EventFilter = EventFilter { tab: true, horizontal_arrows: true
 pub(super) struct Picker {
     /// The control that it was opened from.
     pub owner: Control,
+    /// The owner's.
+    deeds: Vec<Deed>,
     pub anchor: layout::Rect,
     list: List,
     query: String,
@@ -48,8 +52,9 @@ pub(super) struct Outcome {
 
 impl Picker {
     /// `None` for a menu with nothing in it.
-    pub fn new(state: &State, list: List, owner: Control, anchor: layout::Rect) -> Option<Self> {
-        let lines = list.lines(state, &owner, "");
+    pub fn new(state: &State, actions: &Actions, list: List, owner: Control, anchor: layout::Rect) -> Option<Self> {
+        let deeds = bound::deeds(state, actions, &owner);
+        let lines = list.lines(state, &deeds, "");
         let is_searchable = match list {
             List::Menu(_) if lines.is_empty() => return None,
             List::Menu(_) => false,
@@ -58,7 +63,7 @@ impl Picker {
         };
         let current = lines.iter().position(|line| line.is_chosen == Some(true)).unwrap_or(0);
         let (query, revision) = (String::new(), state.revision());
-        Some(Self { owner, anchor, list, query, is_searchable, lines, revision, current, scrolls: 2 })
+        Some(Self { owner, deeds, anchor, list, query, is_searchable, lines, revision, current, scrolls: 2 })
     }
 
     pub fn is_of(&self, list: &List) -> bool {
@@ -70,7 +75,7 @@ impl Picker {
             return Outcome { picked: None, is_closed: true, is_left: true };
         }
         if std::mem::replace(&mut self.revision, state.revision()) != state.revision() {
-            self.lines = self.list.lines(state, &self.owner, &self.query);
+            self.lines = self.list.lines(state, &self.deeds, &self.query);
         }
         let width = match self.list {
             List::Library(_) => 400.0,
@@ -94,7 +99,7 @@ impl Picker {
         let (picked, stays) =
             (picked.and_then(|line| line.action.clone()), picked.is_none_or(|line| line.stays || adds_more));
         if picked.is_some() && stays && !std::mem::take(&mut self.query).is_empty() {
-            (self.lines, self.current, self.scrolls) = (self.list.lines(state, &self.owner, ""), 0, 1);
+            (self.lines, self.current, self.scrolls) = (self.list.lines(state, &self.deeds, ""), 0, 1);
         }
         Outcome { picked, is_closed: !is_open || is_dismissed || !stays, is_left: !is_open }
     }
@@ -157,7 +162,7 @@ impl Picker {
         let search = TextEdit::singleline(&mut self.query).id(id).hint_text(hint).desired_width(f32::INFINITY);
         let response = ui.add(search.return_key(None).event_filter(KEEPS_KEYS));
         if response.accessible_name("Search the list").changed() {
-            (self.lines, self.current, self.scrolls) = (self.list.lines(state, &self.owner, &self.query), 0, 1);
+            (self.lines, self.current, self.scrolls) = (self.list.lines(state, &self.deeds, &self.query), 0, 1);
         }
     }
 

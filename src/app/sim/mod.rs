@@ -55,8 +55,8 @@ pub struct Simulation {
     /// It takes the start page's place.
     pub is_shown: bool,
     open: Option<Box<View>>,
-    /// `TEMPLATE/NAME` for each scenario that comes with the program.
-    shipped: OnceCell<Vec<String>>,
+    /// The title and `TEMPLATE/NAME` of each scenario that comes with the program.
+    shipped: OnceCell<Vec<(String, String)>>,
 }
 
 /// A table, with all that the window keeps about it.
@@ -178,9 +178,8 @@ impl Simulation {
             deeds.extend(primary_button(ui, "Open a scenario…").clicked().then_some(Deed::Ask(SimFile::Open)));
             section(ui, "Scenarios that come with Sheetwright");
             egui::ScrollArea::vertical().show(ui, |ui| {
-                for name in self.shipped.get_or_init(|| ScenarioFile::shipped().collect()) {
-                    let title = sentence(&name.replace('-', " ").replace('/', ": "));
-                    let line = ui.add(Button::new(title).min_size(egui::vec2(300.0, 0.0)));
+                for (title, name) in self.shipped.get_or_init(|| ScenarioFile::shipped_by_title().collect()) {
+                    let line = ui.add(Button::new(title).min_size(egui::vec2(440.0, 0.0)));
                     deeds.extend(line.clicked().then(|| Deed::Replace(Next::Scenario(name.into()))));
                 }
             });

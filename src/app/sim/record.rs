@@ -1,7 +1,7 @@
 //! Under the table: the log of events, and the plot of any formula over time.
 
 use egui::{Button, FontId, Label, RichText, ScrollArea, Ui, vec2};
-use egui_plot::{AxisHints, HoverPosition, Line, Plot, VLine};
+use egui_plot::{AxisHints, HoverPosition, Line, Plot, VLine, uniform_grid_spacer};
 
 use super::{Deed, card::paint_line, standing::Standing, table::Table};
 use crate::{
@@ -93,7 +93,14 @@ pub fn plot(ui: &mut Ui, table: &Table, deeds: &mut Vec<Deed>) {
 /// A plot that always shows all that it has.
 pub fn still<'a>(ui: &Ui, id: &str) -> Plot<'a> {
     let plot = Plot::new(id).allow_zoom(false).allow_drag(false).allow_scroll(false).allow_boxed_zoom(false);
+    let plot = plot.x_grid_spacer(uniform_grid_spacer(|input| [round_step(input.base_step_size * 6.0); 3]));
     let plot = plot.custom_x_axes(vec![AxisHints::new_x().label_spacing(32.0..=44.0)]);
     let plot = plot.custom_y_axes(vec![AxisHints::new_y().label_spacing(12.0..=16.0)]);
     plot.allow_axis_zoom_drag(false).show_background(false).grid_color(tokens(ui).border).min_size(vec2(40.0, 40.0))
+}
+
+/// The least of 1, 2, 5, 10, 20… that is large enough. With powers of ten alone, a narrow plot may get one label.
+fn round_step(least: f64) -> f64 {
+    let power = 10_f64.powf(least.max(1e-9).log10().floor());
+    [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|step| *step >= least).unwrap_or(10.0 * power)
 }

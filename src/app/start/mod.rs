@@ -9,15 +9,15 @@ use std::{
 
 use card::{Card, Chip};
 use egui::{
-    Align, CentralPanel, Context, Frame, Label, Layout, RichText, Role, ScrollArea, Sense, TextureHandle, Ui,
-    UiBuilder, WidgetInfo, vec2,
+    Align, CentralPanel, Context, Label, Layout, RichText, Role, ScrollArea, Sense, TextureHandle, Ui, UiBuilder,
+    WidgetInfo, vec2,
 };
 
 use super::{
     command::Command,
     execute::Wish,
     files::file_name,
-    launch::app_icon,
+    launch::APP_ICON,
     theme::{Icon, ROW, strong_font, tokens},
     widgets::{button, glyph, icon_button, note, paint_state, primary_button, section},
 };
@@ -67,7 +67,8 @@ impl StartPage {
     }
 
     pub fn show(&self, ui: &mut Ui, recent: &[PathBuf], wishes: &mut Vec<Wish>) {
-        CentralPanel::no_frame().frame(Frame::new().fill(tokens(ui).surface)).show(ui, |ui| {
+        // It stands on the colour that the window is cleared to, which spares a software renderer a pass over every pixel.
+        CentralPanel::no_frame().show(ui, |ui| {
             ScrollArea::vertical().id_salt("start page").auto_shrink(false).show(ui, |ui| {
                 let room = ui.available_rect_before_wrap();
                 let margin = vec2(((room.width() - WIDEST) / 2.0).max(24.0), 20.0);
@@ -83,10 +84,7 @@ impl StartPage {
 
     fn masthead(&self, ui: &mut Ui, wishes: &mut Vec<Wish>) {
         const ROOM_FOR_ONE_LINE: f32 = 1150.0;
-        let logo = self.logo.get_or_init(|| {
-            let icon = app_icon();
-            texture(ui.ctx(), icon.width, &icon.rgba)
-        });
+        let logo = self.logo.get_or_init(|| texture(ui.ctx(), APP_ICON.width, &APP_ICON.rgba));
         let is_wide = ui.available_width() >= ROOM_FOR_ONE_LINE;
         ui.horizontal(|ui| {
             ui.add(egui::Image::new((logo.id(), vec2(52.0, 52.0))).alt_text("A twenty-sided die"));

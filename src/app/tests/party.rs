@@ -62,6 +62,16 @@ fn one_roll_is_made_for_all_who_can() {
 }
 
 #[test]
+fn with_nothing_typed_the_order_goes_by_the_field_named_initiative() {
+    let mut window = Window::start(|folder| {
+        fs::write(folder.join("game/structure.json"), STRUCTURE.replace("secret", "initiative")).unwrap();
+        Some(write_character(folder, "hero.json", json!({"name": "Ash"})))
+    });
+    window.command(Key::G).click("Roll initiative").expect("Round 1: Ash");
+    assert!(!party().click("Roll initiative").says("Round 1"));
+}
+
+#[test]
 fn initiative_sorts_the_table_and_steps_through_turns_and_rounds() {
     let mut window = party();
     window.fill("Field or formula", "name").click("Roll initiative").expect("gives no sheet a number");

@@ -89,6 +89,22 @@ fn the_form_changes_and_adds_whoever_the_owner_is() {
 }
 
 #[test]
+fn a_target_is_offered_fields_and_only_a_formula_functions() {
+    let mut window = desk(json!({}));
+    window.click(WARD).fill("Modifier target", "mi").expect("Complete might");
+    assert!(!window.says("Complete min("));
+    window.fill("Modifier target", "=mi").expect("Complete min(");
+}
+
+#[test]
+fn a_list_closes_once_tab_has_left_it() {
+    let mut window = desk(json!({}));
+    window.click(WARD).node("Modifier operation").focus();
+    window.run().press(Key::Enter).expect("Multiply by");
+    assert!(!window.chord(Modifiers::SHIFT, Key::Tab).says("Multiply by"));
+}
+
+#[test]
 fn lines_are_copied_pasted_duplicated_and_deleted_in_single_steps() {
     let mut window = desk(json!({"stance": "wary"}));
     let lines = window.click(WARD).chord(Modifiers::SHIFT, Key::ArrowDown).expect("2 lines selected").copied();

@@ -211,3 +211,11 @@ fn runs_can_be_cancelled() {
     window.click("Run").click("Cancel the runs").expect("No results yet");
     assert!(window.is_idle());
 }
+
+#[test]
+fn a_shipped_scenario_is_offered_by_its_game_and_title() {
+    use crate::sim::ScenarioFile;
+    let (title, name) = ScenarioFile::shipped_by_title().next().unwrap();
+    assert!(title.ends_with(&format!(": {}", ScenarioFile::open(name.as_ref()).unwrap().title())), "{title}");
+    assert!(Window::new().menu("View", "Simulation").click(&title).has("Many runs"));
+}

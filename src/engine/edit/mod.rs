@@ -193,21 +193,23 @@ impl From<Diagnostic> for Refusal {
 
 impl State {
     pub fn apply(&mut self, edit: Edit) -> Result<Undo, Refusal> {
-        let limited = !matches!(edit, Edit::Anyway(_) | Edit::Amend(_));
-        let before = if limited { self.excesses() } else { Vec::new() };
         let mut undo = Undo::default();
-        let refusal = self.carry_out(edit, &mut undo).err().or_else(|| {
+        self.apply_onto(edit, false, &mut undo).map(|()| undo)
+    }
+
+    /// The same as a part of a longer change. With `anyway`, enforced trackers may not refuse it.
+    pub fn apply_onto(&mut self, edit: Edit, anyway: bool, undo: &mut Undo) -> Result<(), Refusal> {
+        let is_free = anyway || self.program().enforced.is_empty() || matches!(edit, Edit::Anyway(_) | Edit::Amend(_));
+        let (before, length) = (if is_free { Vec::new() } else { self.excesses() }, undo.len());
+        let refusal = self.carry_out(edit, undo).err().or_else(|| {
             let is_worse = |(place, used, max): &(Place, Num, Num)| {
                 !before.iter().any(|(known, was, limit)| known == place && *was - *limit >= *used - *max)
             };
-            let (place, used, max) =
-                (limited && !undo.swaps_program()).then(|| self.excesses())?.into_iter().find(is_worse)?;
+            let is_limited = !(is_free || undo.0[length..].iter().any(|step| matches!(step, Step::Swap(_))));
+            let (place, used, max) = is_limited.then(|| self.excesses())?.into_iter().find(is_worse)?;
             Some(Refusal::OverLimit { tracker: self.subject_label(place.into()), used, max })
         });
-        match refusal {
-            Some(refusal) => Err((self.revert(undo), refusal).1),
-            None => Ok(undo),
-        }
+        refusal.map_or(Ok(()), |refusal| Err((self.revert(undo.since(length)), refusal).1))
     }
 
     /// Takes an edit back, and returns what makes it again.

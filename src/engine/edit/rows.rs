@@ -67,8 +67,8 @@ impl State {
 
     /// The granted and derived rows that are there just now, whose ids a new row cannot take.
     pub(super) fn brought_rows(&self, list: FieldId) -> FxHashSet<RowId> {
-        let rows = self.sheet.order(list).iter().copied();
-        rows.filter(|&row| !self.sheet.row(row).placed && self.is_present(row)).collect()
+        let rows = self.sheet.list(list).into_iter().flat_map(|rows| &rows.brought);
+        rows.copied().filter(|&row| self.is_present(row)).collect()
     }
 
     pub(super) fn plan_move(&self, row: RowId, parent: Option<RowId>, index: usize) -> Outcome<Step> {

@@ -45,7 +45,12 @@ impl Undo {
 
     /// The row that the edit added, the last if there were several.
     pub fn added_row(&self) -> Option<RowId> {
-        self.0.iter().rev().find_map(|step| if let Step::Remove(row) = step { Some(*row) } else { None })
+        self.added_since(0)
+    }
+
+    /// The same of all that came after it had this length.
+    pub fn added_since(&self, length: usize) -> Option<RowId> {
+        self.0[length..].iter().rev().find_map(|step| if let Step::Remove(row) = step { Some(*row) } else { None })
     }
 
     /// Whether the template changes, so that no place or row kept from before is valid after.
@@ -61,6 +66,7 @@ pub(super) enum Step {
     Value(Place, Option<Value>),
     /// All of it but the delayed actions.
     Agenda(Box<Agenda>),
+    Cast(Option<Box<Errand>>),
     Delay(usize, Box<Errand>),
     Undelay(usize),
     Switch(Name, ModProp, Option<Value>),
@@ -101,6 +107,7 @@ impl State {
                 sheet.rest.agenda.later = std::mem::take(&mut agenda.later);
                 Step::Agenda(agenda)
             }
+            Step::Cast(cast) => Step::Cast(std::mem::replace(&mut sheet.rest.agenda.cast, cast)),
             Step::Delay(at, errand) => {
                 sheet.rest.agenda.later.insert(at, *errand);
                 Step::Undelay(at)

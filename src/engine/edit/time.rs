@@ -104,6 +104,11 @@ impl State {
         self.take_step(is_changed.then(|| Step::Agenda(agenda.into())), undo);
     }
 
+    pub fn set_cast(&mut self, cast: Option<Errand>, undo: &mut Undo) {
+        let cast = cast.map(Box::new);
+        self.take_step((cast != self.agenda().cast).then_some(Step::Cast(cast)), undo);
+    }
+
     pub fn delay(&mut self, errand: Errand, undo: &mut Undo) -> Outcome<()> {
         let count = self.agenda().later.len();
         if count >= MOST_DELAYED {

@@ -38,6 +38,7 @@ impl<'a> Eval<'a> {
                 let (formula, _) = self.program.compile(&self.graph.index.text(wording), Default::default());
                 self.formula(&formula, &mut Frame::default())
             }
+            Key::Batch(batch) => self.batch(batch),
             Key::Suspect(place) => self.is_suspect(place).map(Value::from),
             Key::SuspectRows(list) => self.suspect_rows(list),
             Key::Picks(holder, choice) => {

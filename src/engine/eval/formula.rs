@@ -28,7 +28,7 @@ pub struct Frame<'a> {
     /// A step's variables. They have the slots below `first_local`; those not yet given a value are blank.
     variables: &'a [Value],
     first_local: usize,
-    locals: smallvec::SmallVec<[Value; 1]>,
+    locals: Vec<Value>,
 }
 
 impl<'a> Frame<'a> {
@@ -358,6 +358,11 @@ impl Eval<'_> {
 
     #[inline(never)]
     fn fold(&mut self, over: &FoldExpr, frame: &mut Frame) -> Flow {
+        if frame.first_local + frame.locals.len() == 0
+            && let Some(sum) = self.sum_in_batches(over)?
+        {
+            return Ok(sum);
+        }
         let list = self.eval(&over.list, frame)?;
         let separator = match &over.separator {
             Some(separator) => self.eval(separator, frame)?,

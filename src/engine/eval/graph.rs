@@ -24,8 +24,26 @@ pub struct Cell {
     pub freshness: Freshness,
     /// It is on the stack of cells being worked out, so to read it is a loop.
     pub busy: bool,
+    /// It is among the graph's `altered`.
+    is_altered: bool,
     changed_at: u64,
-    verified_at: u64,
+    pub verified_at: u64,
+}
+
+impl Cell {
+    #[inline(always)]
+    fn alter(&mut self, id: CellId, altered: &mut Vec<CellId>) -> &mut Self {
+        if !std::mem::replace(&mut self.is_altered, true) {
+            altered.push(id);
+        }
+        self
+    }
+
+    /// Whether it may have changed after this revision.
+    #[inline]
+    pub fn is_suspect(&self, since: u64) -> bool {
+        self.freshness != Freshness::Fresh || self.changed_at > since
+    }
 }
 
 type Links = SmallVec<[CellId; 6]>;
@@ -45,14 +63,19 @@ pub struct Graph {
     pub index: Index,
     pub revision: u64,
     pub holdings: super::holdings::Holdings,
+    pub recipes: super::recipe::Recipes,
     /// The reads of all computations under way, innermost last.
     pub reads: Vec<CellId>,
     /// The cells being worked out, each with how many of its sources have proved unchanged.
     pub stack: Vec<(CellId, u32)>,
     /// The cells whose readers are yet to be doubted. It is kept only for its room.
     open: Vec<CellId>,
+    /// The cells that have changed in any way since the last [`Self::restore`], or else ever.
+    altered: Vec<CellId>,
     /// How many times a cell has been computed.
     pub computations: u64,
+    #[cfg(test)]
+    pub all_reads: usize,
 }
 
 impl std::ops::Index<CellId> for Graph {
@@ -70,7 +93,16 @@ fn unread(key: Key) -> Freshness {
 
 impl Graph {
     pub fn new(fields: usize) -> Self {
-        Self { index: Index::new(fields), ..Self::default() }
+        // Growing would copy them, and leave the old room unused.
+        let room = 4 * fields;
+        Self {
+            cells: Vec::with_capacity(room),
+            keys: Vec::with_capacity(room),
+            sources: Vec::with_capacity(room),
+            readers: Vec::with_capacity(room),
+            index: Index::new(fields),
+            ..Self::default()
+        }
     }
 
     /// A cell with its value, if it is up to date.
@@ -107,8 +139,8 @@ impl Graph {
     fn add(&mut self, Aside(key): Aside) -> CellId {
         let id = CellId::new(self.cells.len());
         self.index.insert(key, id);
-        let freshness = unread(key);
-        self.cells.push(Cell { value: Value::Blank, freshness, busy: false, changed_at: 0, verified_at: 0 });
+        let (value, freshness) = (Value::Blank, unread(key));
+        self.cells.push(Cell { value, freshness, busy: false, is_altered: false, changed_at: 0, verified_at: 0 });
         self.keys.push(key);
         self.sources.push(Links::new());
         self.readers.push(Links::new());
@@ -147,7 +179,8 @@ impl Graph {
         self.revision += 1;
         for input in inputs {
             if let Some(id) = self.index.find(Key::Input(input))
-                && std::mem::replace(&mut self.cells[id.index()].changed_at, self.revision) != self.revision
+                && let cell = self.cells[id.index()].alter(id, &mut self.altered)
+                && std::mem::replace(&mut cell.changed_at, self.revision) != self.revision
                 && self.readers[id.index()].iter().any(|reader| self[*reader].freshness == Freshness::Fresh)
             {
                 self.doubt_readers(id);
@@ -159,9 +192,9 @@ impl Graph {
         let (cells, mut next) = (&mut self.cells[..], Some(input));
         while let Some(id) = next.take().or_else(|| self.open.pop()) {
             for &reader in &self.readers[id.index()] {
-                let freshness = &mut cells[reader.index()].freshness;
-                if *freshness == Freshness::Fresh {
-                    *freshness = Freshness::Doubtful;
+                let cell = &mut cells[reader.index()];
+                if cell.freshness == Freshness::Fresh {
+                    cell.alter(reader, &mut self.altered).freshness = Freshness::Doubtful;
                     if let Some(other) = next.replace(reader) {
                         self.open.push(other);
                     }
@@ -173,7 +206,7 @@ impl Graph {
     /// Puts a cell that is not fresh on the stack.
     #[inline]
     pub fn enter(&mut self, id: CellId) {
-        self.cells[id.index()].busy = true;
+        self.cells[id.index()].alter(id, &mut self.altered).busy = true;
         self.stack.push((id, 0));
     }
 
@@ -194,11 +227,7 @@ impl Graph {
                 return Some(id);
             }
             let (sources, since) = (&self.sources[id.index()][*checked as usize..], cells[id.index()].verified_at);
-            let is_suspect = |source: &CellId| {
-                let source = &cells[source.index()];
-                source.freshness != Freshness::Fresh || source.changed_at > since
-            };
-            let Some(offset) = sources.iter().position(is_suspect) else {
+            let Some(offset) = sources.iter().position(|source| cells[source.index()].is_suspect(since)) else {
                 self.leave(id);
                 continue;
             };
@@ -223,10 +252,20 @@ impl Graph {
             }
         }
         self.reads.truncate(mark + length);
+        #[cfg(test)]
+        {
+            self.all_reads += length;
+        }
         if self.sources[id.index()][..] != self.reads[mark..] {
             self.rewire(id, mark);
         }
         self.reads.truncate(mark);
+        self.renew(id, value);
+    }
+
+    /// The same for a value that came from the same reads as the last.
+    #[inline]
+    pub fn renew(&mut self, id: CellId, value: Value) {
         self.computations += 1;
         let cell = &mut self.cells[id.index()];
         if cell.value != value {
@@ -261,11 +300,14 @@ impl Graph {
     pub fn restore(&mut self, start: &Self) {
         self.revision = start.revision;
         self.holdings.clone_from(&start.holdings);
-        let (old, new) = self.cells.split_at_mut(start.cells.len());
-        for (index, (cell, was)) in old.iter_mut().zip(&start.cells).enumerate() {
-            if (cell.freshness, cell.changed_at, cell.verified_at) == (was.freshness, was.changed_at, was.verified_at) {
+        self.recipes.forget();
+        for index in self.altered.drain(..).map(CellId::index) {
+            let cell = &mut self.cells[index];
+            cell.is_altered = false;
+            let Some(was) = start.cells.get(index) else {
+                (cell.freshness, cell.changed_at, cell.verified_at) = (unread(self.keys[index]), 0, 0);
                 continue;
-            }
+            };
             if cell.changed_at != was.changed_at {
                 (cell.value, cell.changed_at) = (was.value.clone(), was.changed_at);
             }
@@ -277,9 +319,6 @@ impl Graph {
                 self.sources[index] = Links::from_slice(&start.sources[index]);
             }
             (cell.freshness, cell.verified_at) = (was.freshness, was.verified_at);
-        }
-        for (cell, key) in new.iter_mut().zip(&self.keys[start.cells.len()..]) {
-            (cell.freshness, cell.changed_at, cell.verified_at) = (unread(*key), 0, 0);
         }
     }
 }

@@ -50,6 +50,7 @@ pub enum Key {
     Picks(Place, Words),
     Modifier(ModifierId, ModProp, Option<Place>),
     ByType(TypeQuery, Place, Prop, Words),
+    Batch(super::batches::Batch),
 }
 
 /// A key on its way to a call that is seldom made. As a copy, it lets the compiler go on knowing the original's kind.

@@ -7,6 +7,7 @@
 //! same loop whichever of its cells is asked first.
 
 mod actors;
+mod batches;
 mod cells;
 mod codes;
 mod direct;
@@ -18,6 +19,8 @@ mod key;
 mod modifiers;
 mod owners;
 mod paths;
+mod recipe;
+mod recipe_writer;
 mod stacking;
 mod suspects;
 
@@ -32,7 +35,7 @@ pub(super) use stacking::Line;
 pub use stacking::Status;
 
 use super::{
-    ModifierId, Name, Place, Program, Prop,
+    FieldId, ModifierId, Name, Place, Program, Prop,
     program::Expr,
     sheet::{Input, Sheet},
 };
@@ -172,8 +175,18 @@ impl<'a> Eval<'a> {
     }
 
     /// Computes the top of the stack, or puts on it the cell that it must wait for.
-    #[inline(never)]
+    #[inline]
     fn refresh(&mut self, id: CellId) {
+        let field = if let Key::Seen(Place { field, row: None }) = self.graph.key(id) { Some(field) } else { None };
+        let field = field.filter(|_| !self.graph[id].value.is_blank());
+        if !field.is_some_and(|field| self.refresh_by_recipe(id, field)) {
+            self.refresh_in_full(id, field);
+        }
+    }
+
+    /// `field` is the one whose value it is, if it has had one before.
+    #[inline(never)]
+    fn refresh_in_full(&mut self, id: CellId, field: Option<FieldId>) {
         let mark = self.graph.reads.len();
         let mut value = match self.compute(id) {
             Ok(value) => value,
@@ -185,11 +198,13 @@ impl<'a> Eval<'a> {
         };
         self.graph.holdings.admit(id, &mut value);
         self.graph.finish(id, value, mark);
+        field.into_iter().for_each(|field| self.consider_recipe(id, field));
     }
 
     fn name_loop(&self, start: CellId) -> Fault {
         let members = self.graph.stack.iter().skip_while(|(cell, _)| *cell != start);
-        let mut path: Vec<String> = members.map(|(cell, _)| self.describe(self.graph.key(*cell))).collect();
+        let keys = members.map(|(cell, _)| self.graph.key(*cell)).filter(|key| !matches!(key, Key::Batch(_)));
+        let mut path: Vec<String> = keys.map(|key| self.describe(key)).collect();
         path.dedup();
         if path.len() > 1 && path.first() == path.last() {
             path.pop();
@@ -206,7 +221,7 @@ impl<'a> Eval<'a> {
     fn describe(&self, key: Key) -> String {
         let sheet = self.sheet;
         match key {
-            Key::Input(_) => String::new(),
+            Key::Input(_) | Key::Batch(_) => String::new(),
             Key::Standing(wording) => self.graph.index.text(wording).to_string(),
             Key::Seen(place) | Key::Prop(place, Prop::Choice) | Key::Suspect(place) => sheet.path(place, Prop::Value),
             Key::Prop(place, prop) | Key::ByType(_, place, prop, _) => sheet.path(place, prop),

@@ -12,7 +12,7 @@ use crate::{
     engine::{
         ModProp, ModifierId, Name, Place, Prop, Subject,
         program::{Aim, Aiming, Amount, Group, Path, Target, operation},
-        sheet::{Input, Instance},
+        sheet::{BATCH, Filed, Input, Instance},
     },
     formula::{BinaryOp, Fault, Value},
     model::{FieldKind, Operation, ValueType},
@@ -29,12 +29,11 @@ pub struct Trace {
 
 type Aims = SmallVec<[Aim; 2]>;
 
-/// The modifiers that may aim at a subject.
-struct Candidates {
-    aims: Aims,
-    /// In order, each with whether it is here only because another may send it here.
-    modifiers: SmallVec<[(ModifierId, bool); 8]>,
-}
+/// The modifiers that may aim at a subject, in order. Each has with it whether only another may send it here.
+type Candidates = SmallVec<[(ModifierId, bool); 8]>;
+
+/// Says which stacking types count. The modifiers of the others are not even read.
+type Types<'t> = Option<&'t dyn Fn(&Name) -> bool>;
 
 impl<'a> Eval<'a> {
     /// A subject's value: its base with its modifiers, less those of the types in `without`.
@@ -60,8 +59,8 @@ impl<'a> Eval<'a> {
         if trace.is_none() && self.is_surely_unmodified(subject) {
             return self.conclude(subject, base);
         }
-        let mut lines =
-            self.lines(subject, &base, |name| !without.contains(name), !without.is_empty(), trace.is_some())?;
+        let wanted = |name: &Name| !without.contains(name);
+        let mut lines = self.lines(subject, &base, (!without.is_empty()).then_some(&wanted), trace.is_some())?;
         let stacked = outstack(&mut lines, &self.program.stacks);
         let value = match lines.is_empty() {
             true => Ok(base.clone()),
@@ -94,7 +93,7 @@ impl<'a> Eval<'a> {
         !self.sheet.may_be_aimed_at(place.field, prop)
     }
 
-    fn hand_override(&mut self, subject: Subject) -> Option<(Place, &'a Value)> {
+    pub(super) fn hand_override(&mut self, subject: Subject) -> Option<(Place, &'a Value)> {
         let Subject::Cell(place, Prop::Value) = subject else { return None };
         self.depend(place);
         let sheet = self.sheet;
@@ -107,55 +106,62 @@ impl<'a> Eval<'a> {
         if self.hand_override(subject).is_some() {
             return Ok(0.into());
         }
-        let mut lines = self.lines(subject, &Value::Blank, |name| types.contains(name), true, false)?;
+        let mut lines = self.lines(subject, &Value::Blank, Some(&|name| types.contains(name)), false)?;
         outstack(&mut lines, &self.program.stacks)?;
         let mut counted = lines.into_iter().filter(|line| line.status == Status::Applied && line.op == Operation::Add);
         Ok(counted.try_fold(0.into(), |sum, line| BinaryOp::Add.apply(sum, line.value))?)
     }
 
-    /// Works out each modifier aimed at the subject. If `by_type`, those of unwanted types are not even read.
-    fn lines(
+    /// Works out each modifier aimed at the subject.
+    fn lines(&mut self, subject: Subject, base: &Value, types: Types, explaining: bool) -> Flow<Vec<Line>> {
+        let (sheet, aims) = (self.sheet, self.aims_at(subject));
+        let filed: SmallVec<[&[Filed]; 2]> = aims.iter().map(|aim| sheet.filed(aim)).collect();
+        if filed.first().is_some_and(|own| own.len() > 2 * BATCH)
+            && let (Subject::Cell(Place { field, row: None }, Prop::Value), None, false) = (subject, types, explaining)
+            && let Some(lines) = self.lines_in_batches(field, base, &aims)?
+        {
+            return Ok(lines);
+        }
+        let modifiers = self.candidates(filed.iter().copied().flatten());
+        self.lines_of(modifiers, &aims, subject, base, types, explaining)
+    }
+
+    /// The short way for one that nothing can change. It has no line unless it is live.
+    #[inline]
+    pub(super) fn settled_line(&mut self, id: ModifierId, subject: Subject, base: &Value) -> Flow<Option<Line>> {
+        let Some(Instance { modifier, owner, .. }) = self.sheet.instance(id) else { return Ok(None) };
+        let Amount::Formula(formula) = &modifier.value else { return Ok(None) };
+        let frame = &mut Frame::owned_by(owner, subject.place());
+        if !(self.is_owner_active(owner)? && self.holds(modifier.when.as_deref(), frame)?) {
+            return Ok(None);
+        }
+        let mut line = Line::of(id, Operation::Add, modifier.priority);
+        if let Some(formula) = &modifier.stacking_type {
+            line.stacking_type = self.formula(formula, frame)?;
+        }
+        let value = self.formula(formula, frame)?;
+        self.set_amount(&mut line, modifier.op, value, subject, base)?;
+        Ok(Some(line))
+    }
+
+    pub(super) fn lines_of(
         &mut self,
+        modifiers: Candidates,
+        aims: &[Aim],
         subject: Subject,
         base: &Value,
-        wanted: impl Fn(&Name) -> bool,
-        by_type: bool,
+        types: Types,
         explaining: bool,
     ) -> Flow<Vec<Line>> {
-        let Candidates { aims, modifiers } = self.candidates(subject);
-        let target = match subject {
-            Subject::Cell(place, _) => Some(place),
-            Subject::Modifier(.., target) => target,
-        };
-        let mut lines = Vec::with_capacity(modifiers.len());
-        for (id, is_guest) in modifiers {
+        let (target, mut lines) = (subject.place(), Vec::with_capacity(modifiers.len()));
+        for &(id, is_guest) in &modifiers {
             let Some(instance) = self.sheet.instance(id) else { continue };
-            let start = self.graph.reads.len();
-            let mut line = Line {
-                modifier: id,
-                status: Status::Applied,
-                op: instance.modifier.op.unwrap_or(Operation::Add),
-                value: Value::Blank,
-                stacking_type: Value::Blank,
-                priority: instance.modifier.priority,
-                beaten_by: None,
-                reads: 0..0,
-            };
-            if instance.modifier.is_settled
-                && !(by_type || explaining)
-                && let Amount::Formula(formula) = &instance.modifier.value
-            {
-                let (modifier, frame) = (&instance.modifier, &mut Frame::owned_by(&instance.owner, target));
-                if self.is_owner_active(&instance.owner)? && self.holds(modifier.when.as_deref(), frame)? {
-                    if let Some(formula) = &modifier.stacking_type {
-                        line.stacking_type = self.formula(formula, frame)?;
-                    }
-                    let value = self.formula(formula, frame)?;
-                    self.set_amount(&mut line, modifier.op, value, subject, base)?;
-                    lines.push(line);
-                }
+            if instance.modifier.is_settled && types.is_none() && !explaining {
+                lines.extend(self.settled_line(id, subject, base)?);
                 continue;
             }
+            let start = self.graph.reads.len();
+            let mut line = Line::of(id, instance.modifier.op.unwrap_or(Operation::Add), instance.modifier.priority);
             let mut work = |this: &mut Self| -> Flow<bool> {
                 if !this.modifier_prop(id, ModProp::Active, target)?.truthy() {
                     line.status = Status::Inactive;
@@ -163,10 +169,12 @@ impl<'a> Eval<'a> {
                     line.status = Status::OwnerInactive;
                 }
                 let goes_on = line.status == Status::Applied || explaining;
-                if !goes_on || !this.is_aimed(id, instance, is_guest, &aims)? {
+                if !goes_on || !this.is_aimed(id, instance, is_guest, aims)? {
                     return Ok(false);
                 }
-                if by_type && !wanted(&Name::new(&this.modifier_prop(id, ModProp::Type, target)?.to_string())) {
+                if let Some(wanted) = types
+                    && !wanted(&Name::new(&this.modifier_prop(id, ModProp::Type, target)?.to_string()))
+                {
                     return Ok(false);
                 }
                 let frame = &mut Frame::owned_by(&instance.owner, target);
@@ -249,7 +257,7 @@ impl<'a> Eval<'a> {
     }
 
     /// Everything under which a modifier aimed at the subject may be filed.
-    fn aims_at(&mut self, subject: Subject) -> Aims {
+    pub(super) fn aims_at(&mut self, subject: Subject) -> Aims {
         let (sheet, program) = (self.sheet, self.program);
         let (place, prop) = match subject {
             Subject::Cell(place, prop) => (place, prop),
@@ -285,10 +293,9 @@ impl<'a> Eval<'a> {
         aims
     }
 
-    fn candidates(&mut self, subject: Subject) -> Candidates {
-        let (sheet, aims) = (self.sheet, self.aims_at(subject));
-        let mut modifiers: SmallVec<[(ModifierId, bool); 8]> = SmallVec::new();
-        for filed in aims.iter().flat_map(|aim| sheet.filed(aim)) {
+    pub(super) fn candidates<'f>(&mut self, filed: impl Iterator<Item = &'f Filed>) -> Candidates {
+        let (sheet, mut modifiers) = (self.sheet, Candidates::new());
+        for filed in filed {
             if !filed.redirects {
                 modifiers.push((filed.modifier, false));
                 continue;
@@ -300,7 +307,7 @@ impl<'a> Eval<'a> {
         }
         self.put_in_order(&mut modifiers, |(id, _)| *id);
         modifiers.dedup_by_key(|(id, _)| *id);
-        Candidates { aims, modifiers }
+        modifiers
     }
 
     fn put_in_order<T: Copy + Ord>(&mut self, items: &mut [T], id: impl Fn(&T) -> ModifierId) {

@@ -26,7 +26,7 @@ impl<'a> Eval<'a> {
             return Ok(true);
         }
         if let Some(source) = row.source() {
-            let filter = self.program.logic(row.list).filter.as_ref();
+            let filter = self.program.logic(row.list).filter.as_deref();
             if self.is_row_active(source)? && self.holds(filter, &mut Frame::of(self.sheet.row_place(source)))? {
                 return Ok(true);
             }

@@ -1,6 +1,6 @@
 //! From a base and its live modifiers to a value: which of them count, and in what order.
 
-use std::{cmp::Ordering, ops::Range};
+use std::{borrow::Cow, cmp::Ordering, ops::Range};
 
 use smallvec::SmallVec;
 
@@ -39,6 +39,26 @@ pub struct Line {
     pub reads: Range<usize>,
 }
 
+impl Line {
+    /// One that counts, and has no amount or type yet.
+    #[inline]
+    pub fn of(modifier: ModifierId, op: Operation, priority: i32) -> Self {
+        let (status, value, stacking_type) = (Status::Applied, Value::Blank, Value::Blank);
+        Self { modifier, status, op, value, stacking_type, priority, beaten_by: None, reads: 0..0 }
+    }
+
+    /// Its type, if only the best of that counts.
+    #[inline]
+    pub fn rival_type(&self, stacks: &[Name]) -> Option<Cow<'_, str>> {
+        let name = self.stacking_type.truthy().then(|| self.stacking_type.as_words())?;
+        (!stacks.iter().any(|stacking| same_type(stacking, &name))).then_some(name)
+    }
+}
+
+pub fn same_type(one: &str, other: &str) -> bool {
+    one == other || same_text(one.trim(), other.trim())
+}
+
 fn beat(lines: &mut [Line], loser: usize, status: Status, winner: Option<usize>) {
     (lines[loser].status, lines[loser].beaten_by) = (status, winner);
 }
@@ -50,14 +70,8 @@ pub fn outstack(lines: &mut [Line], stacks: &[Name]) -> Outcome<()> {
         let Line { status: Status::Applied, op: op @ (Operation::Add | Operation::Multiply), .. } = lines[index] else {
             continue;
         };
-        if !lines[index].stacking_type.truthy() {
-            continue;
-        }
-        let name = lines[index].stacking_type.as_words();
-        let is_its_type = |other: &str| other == name || same_text(other.trim(), name.trim());
-        if stacks.iter().any(|stacking| is_its_type(stacking)) {
-            continue;
-        }
+        let Some(name) = lines[index].rival_type(stacks) else { continue };
+        let is_its_type = |other: &str| same_type(other, &name);
         let size = if let Value::Number(number) = lines[index].value { number } else { mean(&lines[index].value)? };
         let raises = size >= if op == Operation::Add { Num::ZERO } else { Num::ONE };
         let rival = best

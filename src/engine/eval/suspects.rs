@@ -34,7 +34,9 @@ impl Eval<'_> {
         if self.offers_have_prerequisites(place) || self.lacks_prerequisite(place)? {
             return Ok(true);
         }
-        for (_, prop) in program.properties() {
+        let usual = [Prop::Value, Prop::Active, Prop::Over];
+        let others = self.sheet.has_given_properties(place.field).then(|| program.properties().map(|(_, prop)| prop));
+        for prop in usual.into_iter().chain(others.into_iter().flatten().filter(|prop| !usual.contains(prop))) {
             if self.is_worth_reading(place, prop) {
                 let holds = self.peek(Key::Prop(place, prop))?.truthy();
                 if holds && matches!(prop, Prop::Problem | Prop::Over) {
@@ -71,6 +73,9 @@ impl Eval<'_> {
     /// Such places are few, so they are all looked at.
     fn offers_have_prerequisites(&self, place: Place) -> bool {
         let logic = self.program.logic(place.field);
+        if !(logic.is_holder() || self.sheet.is_row(place)) {
+            return false;
+        }
         let of_packages = logic.packages.iter().flat_map(|package| &package.parts).map(|(_, kit)| kit);
         let picked = self.sheet.mounted_choices(place).iter().flat_map(|(choice, _)| &choice.options);
         let of_options = logic.options.iter().chain(picked).map(|option| &option.kit);

@@ -112,7 +112,8 @@ impl Builder<'_> {
         let when = when.map(|when| self.shared_formula(when, scope, path));
         let id = spec.id.as_deref().map(|id| Group::Id(Name::new(id)));
         let groups: Vec<_> = id.into_iter().chain(tags(&spec.tags).into_iter().map(Group::Tag)).collect();
-        let is_settled = groups.is_empty() && matches!(aiming, Aiming::Fixed(_)) && spec.active != Some(false);
+        let is_fixed = matches!((&aiming, &value), (Aiming::Fixed(_), Amount::Formula(_)));
+        let is_settled = groups.is_empty() && is_fixed && spec.active != Some(false);
         let (spec, op, priority) = (spec.clone(), spec.op, spec.priority);
         Arc::new(Modifier { spec, op, priority, is_settled, groups, aiming, value, stacking_type, when })
     }

@@ -39,7 +39,7 @@ pub struct Modifier {
     /// The spec's, at hand.
     pub op: Option<Operation>,
     pub priority: i32,
-    /// It is active, has one fixed target, and has no id or tag by which anything could change it.
+    /// It is active, has a fixed target and a formula, and has no id or tag by which anything could change it.
     pub is_settled: bool,
     /// Its id and tags, by which other modifiers reach it.
     pub groups: Vec<Group>,

@@ -119,7 +119,7 @@ impl Builder<'_> {
         if let Some(roll) = &spec.roll {
             logic.formulas.push((Prop::Roll, self.formula(roll, scope, path(Prop::Roll))));
         }
-        logic.linked = schema[field].reads_linked.as_ref().map(|text| schema.compile(text, Scope::default()).0);
+        logic.linked = schema[field].reads_linked.as_ref().map(|text| schema.compile(text, Scope::default()).0.into());
         let owned = Scope { subject: None, source: Some(field), ..scope };
         match spec.kind {
             FieldKind::Option => {
@@ -129,7 +129,8 @@ impl Builder<'_> {
             FieldKind::Package => logic.packages = self.packages(field, library, owned),
             FieldKind::List => {
                 let source = Scope { list: schema[field].follows, ..Scope::default() };
-                logic.filter = spec.filter.as_ref().map(|filter| self.formula(filter, source, path(Prop::Value)));
+                logic.filter =
+                    spec.filter.as_ref().map(|filter| self.formula(filter, source, path(Prop::Value)).into());
                 logic.entries =
                     (0..self.catalogue.entries(field).len()).map(|index| self.entry(field, index)).collect();
             }

@@ -76,9 +76,9 @@ pub(super) struct Logic {
     pub packages: Vec<Arc<Package>>,
     pub entries: Vec<Arc<Entry>>,
     /// Which rows of its source a derived list has.
-    pub filter: Option<Formula>,
+    pub filter: Option<Box<Formula>>,
     /// What a column of a linked list reads, compiled for the sheets of this same template.
-    pub linked: Option<Formula>,
+    pub linked: Option<Box<Formula>>,
     /// The lists derived from this one.
     pub followers: Vec<FieldId>,
     /// A list's columns that may own modifiers.

@@ -59,14 +59,17 @@ impl Path {
     pub fn parse(text: &str) -> Outcome<Self> {
         let text = text.trim_end();
         // Ids of modifiers and tags may hold what formulas cannot, such as `-` or a space.
-        let (sigil, start) = match text.chars().next() {
-            Some('#') => (Sigil::Modifier, 1),
-            Some('@') => (Sigil::Tag, 1),
-            _ if !text.is_empty() && text.chars().all(is_word_char) => (Sigil::None, 0),
+        let sigil = match text.chars().next() {
+            Some('#') => Sigil::Modifier,
+            Some('@') => Sigil::Tag,
+            Some(_) if text.chars().all(is_word_char) => {
+                let head = Word { text: text.to_owned(), span: Span::new(0, text.len()) };
+                return Ok(Self { sigil: Sigil::None, head, row: None, members: Vec::new() });
+            }
             _ => return Self::of(&parse(text)?),
         };
-        let mut at = start;
-        let mut words = text[start..].split('.').map(|word| {
+        let mut at = 1;
+        let mut words = text[at..].split('.').map(|word| {
             at += word.len() + 1;
             Word { text: word.to_owned(), span: Span::new(at - word.len() - 1, at - 1) }
         });
@@ -141,6 +144,9 @@ impl Schema {
             return Err(Fault::new("a field must stand here, not a tag or a modifier").at(head.span));
         }
         let (list, row, members) = match (self.find(&head.text), own) {
+            (Some(field), _) if path.row.is_none() && path.members.is_empty() => {
+                return Ok(Aliased { field, row: RowPick::Any, prop: Prop::Value });
+            }
             (None, Some(list)) if head.text.eq_ignore_ascii_case("this") => (list, RowPick::Own, &path.members[..]),
             (None, Some(list)) if let Some(field) = self.column(list, &head.text) => {
                 return Ok(Aliased { field, row: RowPick::Own, prop: self.last_prop(field, &path.members)? });

@@ -333,7 +333,8 @@ impl Schema {
 
     /// A field that is no column, by its id in any case.
     pub fn find(&self, id: &str) -> Option<FieldId> {
-        self.by_id.get(&*fold(id.trim())).copied()
+        // Most are written as they are compared.
+        self.by_id.get(id).or_else(|| self.by_id.get(&*fold(id.trim()))).copied()
     }
 
     pub fn require(&self, id: &str) -> Outcome<FieldId> {
@@ -364,6 +365,11 @@ impl Schema {
 
     /// All that [`Self::column`] finds, those of the source first.
     pub fn columns(&self, list: FieldId) -> Vec<FieldId> {
+        self.few_columns(list).into_vec()
+    }
+
+    /// The same, off the heap unless they are many.
+    pub(in crate::engine) fn few_columns(&self, list: FieldId) -> smallvec::SmallVec<[FieldId; 16]> {
         let own = |list: FieldId| (list.0 + 1..list.0 + 1 + self[list].columns.len() as u32).map(FieldId);
         if self[list].follows.is_none() {
             return own(list).collect();

@@ -50,7 +50,12 @@ pub enum Input {
     /// Which modifiers are in a group, which aim at it, and its switches.
     Group(Digest),
     Modifier(ModifierId),
+    /// Which modifiers are in one batch of those filed under a field's value. The first batch has none.
+    Filed(FieldId, u32),
 }
+
+/// So many rows, or modifiers on one field, are summed up together.
+pub(super) const BATCH: usize = 128;
 
 impl From<&Group> for Input {
     fn from((Group::Id(name) | Group::Tag(name)): &Group) -> Self {
@@ -106,7 +111,7 @@ pub struct ListRows {
     /// The player's own rows that stand in no other.
     pub roots: Vec<RowId>,
     /// Those that may be granted or derived.
-    brought: FxHashSet<RowId>,
+    pub brought: FxHashSet<RowId>,
     /// All of them, depth first: derived, granted, then the player's own, unless an order is stored.
     pub order: Vec<RowId>,
 }
@@ -152,7 +157,7 @@ impl Sheet {
         let (old, new) = self.rows.split_at_mut(start.rows.len());
         old.iter_mut().zip(&start.rows).for_each(|(row, was)| row.restore(was));
         new.iter_mut().for_each(|row| *row = Row::absent(row.list, row.id.clone(), row.key.clone()));
-        self.stored.clone_from(&start.stored);
+        refill(&mut self.stored, &start.stored);
         self.lists.clone_from(&start.lists);
         self.loose.clone_from(&start.loose);
         self.modifier_switches.clone_from(&start.modifier_switches);
@@ -163,10 +168,10 @@ impl Sheet {
         self.media.clone_from(&start.media);
         self.instances.clone_from(&start.instances);
         self.free_instances.clone_from(&start.free_instances);
-        self.aimed.clone_from(&start.aimed);
+        refill(&mut self.aimed, &start.aimed);
         self.unusual.clone_from(&start.unusual);
-        self.groups.clone_from(&start.groups);
-        self.mounts.clone_from(&start.mounts);
+        refill(&mut self.groups, &start.groups);
+        refill(&mut self.mounts, &start.mounts);
         self.choice_holders.clone_from(&start.choice_holders);
         self.open_packages.clone_from(&start.open_packages);
     }
@@ -296,4 +301,10 @@ impl Sheet {
             Aim::Modifiers(Group::Tag(tag), prop) => format!("@{tag}.{}", prop.name()),
         }
     }
+}
+
+/// Unlike `clone_from`, this keeps the room that the map has grown to.
+fn refill<K: Clone + Eq + std::hash::Hash, V: Clone>(map: &mut FxHashMap<K, V>, start: &FxHashMap<K, V>) {
+    map.clear();
+    map.extend(start.iter().map(|(key, value)| (key.clone(), value.clone())));
 }

@@ -1,10 +1,11 @@
 //! Mounting: filing each modifier of an owner under all that it may aim at, and each grant with its row.
 
-use std::sync::Arc;
+use std::{hash::Hash, sync::Arc};
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Input, Sheet};
+use super::{BATCH, Input, Sheet};
 use crate::{
     engine::{
         FieldId, ModProp, ModifierHome, ModifierId, Name, Place, Prop,
@@ -127,6 +128,7 @@ impl Sheet {
     pub(super) fn mount_rules(&mut self) {
         let (program, owner) = (self.program.clone(), Arc::new(Owner { place: None, gate: Gate::Open }));
         let mut mount = Mount::default();
+        self.instances.reserve(program.rules.len());
         program.rules.iter().for_each(|rule| self.mount_modifier(rule, &owner, Home::Rule, &mut mount));
     }
 
@@ -225,7 +227,10 @@ impl Sheet {
                 self.slot(*list, row);
             }
             let Some(aim) = self.aim(target, owner) else { continue };
-            self.aimed.entry(aim.clone()).or_default().push(Filed { modifier: id, redirects });
+            let known = self.aimed.entry(aim.clone()).or_default();
+            known.push(Filed { modifier: id, redirects });
+            let position = known.len() - 1;
+            self.touch_batch(&aim, position);
             self.touch_aim(&aim);
             self.note_aim(&aim);
             self.open_package(&aim);
@@ -256,6 +261,12 @@ impl Sheet {
             Aim::Tagged(tag, _) | Aim::TaggedRows(tag, ..) => Input::Tag(tag.digest()),
             Aim::Modifiers(group, _) => group.into(),
         });
+    }
+
+    fn touch_batch(&mut self, aim: &Aim, position: usize) {
+        if let (Aim::Cell(Place { field, row: None }, Prop::Value), BATCH..) = (aim, position) {
+            self.touched.push(Input::Filed(*field, (position / BATCH) as u32));
+        }
     }
 
     fn open_package(&mut self, aim: &Aim) {
@@ -290,7 +301,8 @@ impl Sheet {
         for id in mount.modifiers {
             let Some(instance) = self.instances[id.0 as usize].take() else { continue };
             for (aim, redirects) in instance.filed {
-                remove(&mut self.aimed, &aim, &Filed { modifier: id, redirects });
+                let moved = remove(&mut self.aimed, &aim, &Filed { modifier: id, redirects });
+                moved.into_iter().flatten().for_each(|position| self.touch_batch(&aim, position));
                 self.touch_aim(&aim);
             }
             for group in &instance.modifier.groups {
@@ -316,6 +328,10 @@ impl Instance {
         }
     }
 
+    pub fn is_filed_once(&self) -> bool {
+        self.filed.len() == 1
+    }
+
     /// The groups of modifiers to which it gives a new target.
     pub fn redirected(&self) -> impl Iterator<Item = &Group> {
         self.filed.iter().filter_map(|filed| match filed {
@@ -325,12 +341,14 @@ impl Instance {
     }
 }
 
-fn remove<K: std::hash::Hash + Eq, T: PartialEq>(index: &mut rustc_hash::FxHashMap<K, Vec<T>>, key: &K, item: &T) {
-    let Some(items) = index.get_mut(key) else { return };
-    if let Some(at) = items.iter().rposition(|found| found == item) {
-        items.swap_remove(at);
-    }
-    if items.is_empty() {
+/// Gives the two positions that changed: the item's, and that of the last, which has taken its place.
+fn remove<K: Hash + Eq, T: PartialEq>(index: &mut FxHashMap<K, Vec<T>>, key: &K, item: &T) -> Option<[usize; 2]> {
+    let items = index.get_mut(key)?;
+    let at = items.iter().rposition(|found| found == item)?;
+    items.swap_remove(at);
+    let last = items.len();
+    if last == 0 {
         index.remove(key);
     }
+    Some([at, last])
 }

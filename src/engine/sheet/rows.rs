@@ -6,6 +6,7 @@ use super::{Input, ListRows, Owner, Sheet, Stored};
 use crate::{
     engine::{
         Entry, FieldId, Name, Place,
+        place::Digest,
         program::{Grant, Kit},
     },
     formula::{RowId, Value, fold},
@@ -31,6 +32,8 @@ pub struct Row {
     pub id: Arc<str>,
     /// Its id as it is compared.
     pub key: Name,
+    /// Those of its key and of its library entry's, by which most other names are soon told apart.
+    pub digests: [Digest; 2],
     pub own: Arc<Own>,
     /// The player put it in the list. It then stands in for any granted or derived row with its id.
     pub placed: bool,
@@ -63,6 +66,7 @@ impl Row {
         Self {
             list,
             id,
+            digests: [key.digest(); 2],
             key,
             own: NOTHING.clone(),
             placed: false,
@@ -133,6 +137,10 @@ impl Sheet {
         &self.rows[row.index()]
     }
 
+    pub fn slot_count(&self) -> usize {
+        self.rows.len()
+    }
+
     pub fn knows(&self, row: RowId) -> bool {
         row.index() < self.rows.len()
     }
@@ -181,7 +189,7 @@ impl Sheet {
     /// The row itself and each of its columns.
     pub fn cells(&self, row: RowId) -> impl Iterator<Item = Place> + use<> {
         let list = self.row(row).list;
-        [list].into_iter().chain(self.program.columns(list)).map(move |field| Place::in_row(field, row))
+        [list].into_iter().chain(self.program.few_columns(list)).map(move |field| Place::in_row(field, row))
     }
 
     /// The library entry that the row takes its defaults from.
@@ -297,8 +305,9 @@ impl Sheet {
         if same {
             return;
         }
+        let of_entry = self.entry(id).map_or(&self.row(id).key, |entry| &entry.key).digest();
         let row = self.row_mut(id);
-        row.mounted = now;
+        (row.mounted, row.digests[1]) = (now, of_entry);
         row.id = name.unwrap_or_else(|| row.id.clone());
         let (name, logic) = (row.id.clone(), program.logic(list));
         self.stale_holders.extend([list].iter().chain(&logic.holders).map(|&field| Place::in_row(field, id)));

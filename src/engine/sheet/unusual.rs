@@ -77,6 +77,11 @@ impl Sheet {
         self.unusual[field.index()].given.has(prop)
     }
 
+    /// Whether that holds of any but its value.
+    pub fn has_given_properties(&self, field: FieldId) -> bool {
+        self.unusual[field.index()].given.0 & !Props::bit(Prop::Value) != 0
+    }
+
     /// A property that is surely just as on any field.
     #[inline]
     pub fn usual(&self, place: Place, prop: Prop) -> Option<Value> {

@@ -1,14 +1,14 @@
 //! A frame's items as the operators of a PDF page.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use indexmap::IndexMap;
-use lopdf::content::Operation;
-use lopdf::{Object, StringFormat, dictionary};
+use lopdf::{Object, StringFormat};
+use smallvec::SmallVec;
 
 use super::font::{EM, Subset};
 use crate::layout::{
-    Backdrop, Color, Frame, Glyph, GlyphRun, Item, Path, Picture, Point, Segment, Stroke, rounded_rectangle,
+    Backdrop, Color, Frame, Glyph, GlyphRun, Item, Path, Picture, Point, Rect, Segment, Stroke, rounded_rectangle,
 };
 
 /// The fonts and pictures that pages have used so far, by their ids.
@@ -31,11 +31,28 @@ pub(super) fn backdrop_name(index: usize) -> String {
     format!("B{index}")
 }
 
-pub(super) fn page(frame: &Frame, resources: &mut Resources) -> Vec<Operation> {
-    let round_joins = Operation::new("j", vec![1.into()]);
-    let mut page = Page { ops: vec![round_joins], height: frame.height, fill: None, stroke: None };
+/// What a form field shows: some items, seen from the corner of its box.
+pub(super) fn appearance(items: &[Item], own: Rect, is_text: bool, resources: &mut Resources) -> Vec<u8> {
+    let mut page = Page::new(own.bottom());
+    page.ops.extend(if is_text { &b"/Tx BMC\nq\n"[..] } else { b"q\n" });
+    page.numbers("cm", &[1.0, 0.0, 0.0, 1.0, -own.x, 0.0]);
+    draw(&mut page, items.iter(), resources);
+    page.ops.extend(if is_text { &b"Q\nEMC\n"[..] } else { b"Q\n" });
+    page.ops
+}
+
+pub(super) fn page(frame: &Frame, resources: &mut Resources) -> Vec<u8> {
+    let mut page = Page::new(frame.height);
     let in_fields = |index: &usize| frame.form.as_ref().is_some_and(|form| form.items.contains(index));
-    for (_, item) in frame.items.iter().enumerate().filter(|(index, _)| !in_fields(index)) {
+    let items = frame.items.iter().enumerate().filter(|(index, _)| !in_fields(index));
+    draw(&mut page, items.map(|(_, item)| item), resources);
+    page.ops
+}
+
+fn draw<'a>(page: &mut Page, items: impl Iterator<Item = &'a Item>, resources: &mut Resources) {
+    // Corners are round.
+    page.numbers("j", &[1.0]);
+    for item in items {
         match item {
             Item::Text { origin, run, color } => {
                 let font = resources.fonts.entry(run.face.id());
@@ -52,26 +69,25 @@ pub(super) fn page(frame: &Frame, resources: &mut Resources) -> Vec<Operation> {
                 page.numbers("q", &[]);
                 // The page was drawn for the graphics state that a page starts in.
                 [("g", 0.0), ("G", 0.0), ("w", 1.0)].into_iter().for_each(|(key, usual)| page.numbers(key, &[usual]));
-                page.raw("j", vec![0.into()]);
+                page.numbers("j", &[0.0]);
                 page.numbers("cm", &[rect.width, 0.0, 0.0, rect.height, rect.x, page.height - rect.bottom()]);
-                page.raw("Do", vec![backdrop_name(index).into()]);
+                page.name(&backdrop_name(index)).numbers("Do", &[]);
                 page.numbers("Q", &[]);
             }
             Item::Image { rect, picture } => {
                 let (index, _) = resources.pictures.insert_full(picture.id(), picture.clone());
                 page.numbers("q", &[]);
                 page.numbers("cm", &[rect.width, 0.0, 0.0, rect.height, rect.x, page.height - rect.bottom()]);
-                page.raw("Do", vec![picture_name(index).into()]);
+                page.name(&picture_name(index)).numbers("Do", &[]);
                 page.numbers("Q", &[]);
             }
         }
     }
-    page.ops
 }
 
 /// A page being written. PDF's y grows upward, so every y is taken from the height.
 struct Page {
-    ops: Vec<Operation>,
+    ops: Vec<u8>,
     height: f32,
     fill: Option<Color>,
     stroke: Option<Stroke>,
@@ -80,11 +96,16 @@ struct Page {
 /// Glyphs waiting to be shown by one operator, and where they leave the pen.
 #[derive(Default)]
 struct Pending {
-    parts: Vec<Object>,
+    /// What stands in its array, with the last string still open.
+    parts: Vec<u8>,
     pen: Option<Point>,
 }
 
 impl Page {
+    fn new(height: f32) -> Self {
+        Self { ops: Vec::new(), height, fill: None, stroke: None }
+    }
+
     fn path(&mut self, path: &Path, origin: Point, fill: Option<Color>, stroke: Option<Stroke>) {
         let paint = match (fill, stroke) {
             _ if path.0.is_empty() => return,
@@ -122,10 +143,11 @@ impl Page {
     fn text(&mut self, origin: Point, run: &GlyphRun, color: Color, font: String, subset: &mut Subset) {
         self.set_fill(color);
         self.numbers("BT", &[]);
-        self.raw("Tf", vec![font.into(), number(run.size)]);
+        self.name(&font).numbers("Tf", &[run.size]);
         let (mut pending, mut accents) = (Pending::default(), Vec::new());
         for cluster in run.glyphs.chunk_by(|a, b| a.source == b.source) {
-            let (mut letters, mut marks): (Vec<&Glyph>, _) = cluster.iter().partition(|glyph| glyph.advance != 0.0);
+            let (mut letters, mut marks): (SmallVec<[&Glyph; 2]>, Vec<_>) = Default::default();
+            cluster.iter().for_each(|glyph| if glyph.advance == 0.0 { marks.push(glyph) } else { letters.push(glyph) });
             if letters.is_empty() {
                 letters.push(marks.remove(0));
             }
@@ -133,11 +155,13 @@ impl Page {
 
             let typed = &run.text[cluster[0].source.clone()];
             // Readers reverse right-to-left text letter by letter, ligatures included.
-            let text: String = if run.right_to_left { typed.chars().rev().collect() } else { typed.into() };
+            let text: Cow<str> = if run.right_to_left { typed.chars().rev().collect() } else { typed.into() };
             let is_mapped = matches!(letters[..], [only] if subset.stands_for(only.id, &text));
             if !is_mapped {
                 self.flush(&mut pending);
-                self.raw("BDC", vec!["Span".into(), dictionary! { "ActualText" => utf16(&text) }.into()]);
+                self.ops.extend(b"/Span <</ActualText <FEFF");
+                text.encode_utf16().for_each(|unit| self.ops.extend(hex(unit)));
+                self.ops.extend(b">>> BDC\n");
             }
             for glyph in letters {
                 let at = Point::new(origin.x + glyph.x, origin.y + glyph.y);
@@ -161,7 +185,9 @@ impl Page {
             Some(pen) if pen.y == at.y => {
                 let back = ((pen.x - at.x) * EM / size).round();
                 if back != 0.0 {
-                    pending.parts.push(number(back));
+                    pending.parts.push(b'>');
+                    write_number(&mut pending.parts, back);
+                    pending.parts.push(b'<');
                 }
                 pen.x - back * size / EM
             }
@@ -171,16 +197,15 @@ impl Page {
                 at.x
             }
         };
-        match pending.parts.last_mut() {
-            Some(Object::String(codes, _)) => codes.extend(code.to_be_bytes()),
-            _ => pending.parts.push(Object::String(code.to_be_bytes().into(), StringFormat::Hexadecimal)),
-        }
+        pending.parts.extend(hex(code));
         pending.pen = Some(Point::new(x + width * size / EM, at.y));
     }
 
     fn flush(&mut self, pending: &mut Pending) {
         if !pending.parts.is_empty() {
-            self.raw("TJ", vec![Object::Array(std::mem::take(&mut pending.parts))]);
+            self.ops.extend(b"[<");
+            self.ops.append(&mut pending.parts);
+            self.ops.extend(b">] TJ\n");
         }
     }
 
@@ -191,17 +216,35 @@ impl Page {
     }
 
     fn numbers(&mut self, operator: &str, operands: &[f32]) {
-        self.raw(operator, operands.iter().copied().map(number).collect());
+        for operand in operands {
+            write_number(&mut self.ops, *operand);
+            self.ops.push(b' ');
+        }
+        self.ops.extend(operator.bytes().chain([b'\n']));
     }
 
-    fn raw(&mut self, operator: &str, operands: Vec<Object>) {
-        self.ops.push(Operation::new(operator, operands));
+    /// The first operand of what follows. It is one of our own names, which need no escapes.
+    fn name(&mut self, name: &str) -> &mut Self {
+        self.ops.extend([b'/'].into_iter().chain(name.bytes()).chain([b' ']));
+        self
     }
 }
 
-/// Rounded to a thousandth of a point, which keeps files small.
-fn number(value: f32) -> Object {
-    Object::Real((value * 1000.0).round() / 1000.0)
+/// Rounded to a thousandth of a point, which keeps files small. Writing it as a float would take most of a page's time.
+fn write_number(out: &mut Vec<u8>, value: f32) {
+    let thousandths = (value * 1000.0).round() as i32;
+    let (whole, mut fraction) = (thousandths.unsigned_abs() / 1000, thousandths.unsigned_abs() % 1000);
+    out.extend((thousandths < 0).then_some(b'-'));
+    out.extend((0..=whole.max(1).ilog10()).rev().map(|place| b'0' + (whole / 10_u32.pow(place) % 10) as u8));
+    out.extend((fraction > 0).then_some(b'.'));
+    while fraction > 0 {
+        out.push(b'0' + (fraction / 100) as u8);
+        fraction = fraction % 100 * 10;
+    }
+}
+
+fn hex(code: u16) -> [u8; 4] {
+    [12, 8, 4, 0].map(|shift| b"0123456789ABCDEF"[usize::from(code >> shift & 15)])
 }
 
 pub(super) fn utf16(text: &str) -> Object {
@@ -212,4 +255,17 @@ pub(super) fn utf16(text: &str) -> Object {
 
 fn rgb(color: Color) -> [f32; 3] {
     [color.r, color.g, color.b].map(|channel| f32::from(channel) / 255.0)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn numbers_are_written_to_a_thousandth_and_no_longer_than_need_be() {
+        let written = [0.0, -0.0004, 0.05, -0.5, 9.9996, 100.001, -14_400.25, f32::NAN].map(|number| {
+            let mut out = Vec::new();
+            super::write_number(&mut out, number);
+            String::from_utf8(out).unwrap()
+        });
+        assert_eq!(written, ["0", "0", "0.05", "-0.5", "10", "100.001", "-14400.25", "0"]);
+    }
 }

@@ -1,11 +1,7 @@
 //! Form fields. Each box carries its own appearance in the sheet's embedded fonts, so no viewer has to make one.
 
 use indexmap::IndexMap;
-use lopdf::{
-    Dictionary, Document, Object, ObjectId, Stream,
-    content::{Content, Operation},
-    dictionary,
-};
+use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary};
 
 use super::{
     PdfError,
@@ -51,24 +47,15 @@ impl<'a> Form<'a> {
         for widget in &form.widgets {
             let own = widget.rect;
             let rect = [own.x, frame.height - own.bottom(), own.right(), frame.height - own.y].map(Object::Real);
-            let mut drawing = |items: &[Item]| -> Result<ObjectId, PdfError> {
-                // Seen from the box's own corner.
-                let part = Frame { height: own.bottom(), items: items.to_vec(), ..Frame::default() };
-                let shift = [1.0, 0.0, 0.0, 1.0, -own.x, 0.0].map(Object::Real).into();
-                let mut operations = vec![Operation::new("q", Vec::new()), Operation::new("cm", shift)];
-                operations.extend(content::page(&part, resources));
-                operations.push(Operation::new("Q", Vec::new()));
-                if !matches!(widget.input, Input::Switch { .. }) {
-                    operations.insert(0, Operation::new("BMC", vec!["Tx".into()]));
-                    operations.push(Operation::new("EMC", Vec::new()));
-                }
+            let mut drawing = |items: &[Item]| {
+                let drawn = content::appearance(items, own, !matches!(widget.input, Input::Switch { .. }), resources);
                 let form = dictionary! {
                     "Type" => "XObject",
                     "Subtype" => "Form",
                     "BBox" => [0.0, 0.0, own.width, own.height].map(Object::Real).to_vec(),
                     "Resources" => self.shared,
                 };
-                Ok(document.add_object(Stream::new(form, Content { operations }.encode()?)))
+                document.add_object(Stream::new(form, drawn))
             };
             let mut annotation = dictionary! {
                 "Type" => "Annot",
@@ -85,9 +72,9 @@ impl<'a> Form<'a> {
                     // A dot or a tick in Zapf Dingbats, for viewers that draw their own.
                     let caption = Object::string_literal(if *is_radio { "l" } else { "4" });
                     annotation.set("MK", dictionary! { "CA" => caption });
-                    dictionary! { state => drawing(&widget.items)?, "Off" => drawing(&[])? }.into()
+                    dictionary! { state => drawing(&widget.items), "Off" => drawing(&[]) }.into()
                 }
-                Input::Text { .. } | Input::Choice { .. } => drawing(&widget.items)?.into(),
+                Input::Text { .. } | Input::Choice { .. } => drawing(&widget.items).into(),
             };
             annotation.set("AP", dictionary! { "N" => look });
 

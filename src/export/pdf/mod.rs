@@ -6,7 +6,9 @@ mod form;
 mod image;
 mod navigation;
 
-use lopdf::content::Content;
+use std::io::Write;
+
+use flate2::{Compression, write::ZlibEncoder};
 use lopdf::{Dictionary, Document, Object, Stream, dictionary};
 
 use crate::layout::{Copier, OriginalError, Pages};
@@ -37,8 +39,7 @@ pub fn pdf(sheets: &[Pages]) -> Result<Vec<u8>, PdfError> {
         let ids: Vec<_> = sheet.frames.iter().map(|_| document.new_object_id()).collect();
         bookmarks.extend(navigation::bookmark(sheet, &ids));
         for (frame, &page) in sheet.frames.iter().zip(&ids) {
-            let content = Content { operations: content::page(frame, &mut resources) }.encode()?;
-            let content = document.add_object(Stream::new(Dictionary::new(), content));
+            let content = document.add_object(Stream::new(Dictionary::new(), content::page(frame, &mut resources)));
             let annotations = navigation::links(&mut document, frame, sheet, &ids);
             document.set_object(
                 page,
@@ -78,10 +79,24 @@ pub fn pdf(sheets: &[Pages]) -> Result<Vec<u8>, PdfError> {
     });
     document.trailer.set("Root", catalog);
     document.trailer.set("Info", info);
-    document.compress();
+    compress(&mut document)?;
     let mut bytes = Vec::new();
     document.save_to(&mut bytes)?;
     Ok(bytes)
+}
+
+/// lopdf's own takes the slowest level, for files that are hardly smaller.
+fn compress(document: &mut Document) -> std::io::Result<()> {
+    const WORTH_PACKING: usize = 128;
+    let mut packer = ZlibEncoder::new(Vec::new(), Compression::new(4));
+    for stream in document.objects.values_mut().filter_map(|object| object.as_stream_mut().ok()) {
+        if stream.allows_compression && stream.content.len() > WORTH_PACKING && !stream.dict.has(b"Filter") {
+            packer.write_all(&stream.content)?;
+            stream.set_content(packer.reset(Vec::new())?);
+            stream.dict.set("Filter", "FlateDecode");
+        }
+    }
+    Ok(())
 }
 
 fn title(sheets: &[Pages]) -> String {

@@ -49,9 +49,9 @@ pub(super) fn continues_dice(word: &str) -> bool {
 }
 
 impl Parser<'_> {
-    pub(super) fn at_dice(&self) -> bool {
-        let word = self.peek_word();
-        word.starts_with(|c: char| c.is_ascii_digit() || c == 'd' || c == 'D')
+    /// `word` is the one that comes next.
+    pub(super) fn at_dice(&self, word: &str) -> bool {
+        word.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['d', 'D'])
             && reads_as_dice(&word.to_ascii_lowercase(), self.rest()[word.len()..].chars().next())
     }
 

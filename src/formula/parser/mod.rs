@@ -27,7 +27,7 @@ use super::{BinaryOp, Fault, Node, Num, Outcome, Span, Syntax, UnaryOp, Word, is
 use crate::limits::{DEEPEST_FORMULA, LONGEST_FORMULA};
 
 /// Longer spellings come before their own beginnings.
-const OPERATORS: [(&str, BinaryOp); 23] = [
+const OPERATORS: [(&str, BinaryOp); 24] = [
     ("or", BinaryOp::Or),
     ("and", BinaryOp::And),
     ("==", BinaryOp::Equal),
@@ -45,6 +45,8 @@ const OPERATORS: [(&str, BinaryOp); 23] = [
     ("+", BinaryOp::Add),
     ("-", BinaryOp::Subtract),
     ("−", BinaryOp::Subtract),
+    // Word processors turn a hyphen between spaces into a dash.
+    ("–", BinaryOp::Subtract),
     ("*", BinaryOp::Multiply),
     ("×", BinaryOp::Multiply),
     ("/", BinaryOp::Divide),
@@ -106,23 +108,26 @@ impl<'a> Parser<'a> {
             return None;
         }
         let (rest, word) = (self.rest(), self.peek_word());
-        OPERATORS.into_iter().find(|(symbol, _)| {
-            if word.is_empty() {
-                rest.as_bytes()[0] == symbol.as_bytes()[0] && rest.starts_with(symbol)
-            } else {
-                word.eq_ignore_ascii_case(symbol)
-            }
-        })
+        let first = rest.as_bytes()[0].to_ascii_lowercase();
+        let mut begun = OPERATORS.iter().filter(|(symbol, _)| symbol.as_bytes()[0] == first);
+        begun
+            .find(
+                |(symbol, _)| {
+                    if word.is_empty() { rest.starts_with(symbol) } else { word.eq_ignore_ascii_case(symbol) }
+                },
+            )
+            .copied()
     }
 
     fn prefixed(&mut self) -> Outcome<Syntax> {
         self.skip_spaces();
         let start = self.at;
-        let op = if self.eat("-") || self.eat("−") {
+        let op = if self.eat("-") || self.eat("−") || self.eat("–") {
             UnaryOp::Negate
         } else if self.eat("+") {
             return self.expression(UnaryOp::Negate.precedence());
-        } else if self.peek_word().eq_ignore_ascii_case("not") && self.eat("not") {
+        } else if self.rest().starts_with(['n', 'N']) && self.peek_word().eq_ignore_ascii_case("not") && self.eat("not")
+        {
             UnaryOp::Not
         } else {
             return self.labelled();
@@ -147,7 +152,7 @@ impl<'a> Parser<'a> {
         let start = self.at;
         let word = self.peek_word();
         let first = self.rest().chars().next();
-        if self.at_dice() {
+        if self.at_dice(word) {
             let count = self.digits()?;
             return self.dice(start, count);
         }
@@ -326,6 +331,9 @@ impl<'a> Parser<'a> {
     fn peek_while(&self, test: impl Fn(char) -> bool) -> &'a str {
         let rest = self.rest();
         let ascii = rest.bytes().take_while(|&byte| byte.is_ascii() && test(byte.into())).count();
+        if rest.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
+            return &rest[..ascii];
+        }
         &rest[..rest[ascii..].find(|c| !test(c)).map_or(rest.len(), |more| ascii + more)]
     }
 
@@ -335,11 +343,15 @@ impl<'a> Parser<'a> {
         taken
     }
 
+    #[inline]
     fn skip_spaces(&mut self) {
-        self.take_while(char::is_whitespace);
+        if !self.text.as_bytes().get(self.at).is_none_or(u8::is_ascii_graphic) {
+            self.take_while(char::is_whitespace);
+        }
     }
 
     /// Steps over the symbol if it comes next, in either case.
+    #[inline]
     fn eat(&mut self, symbol: &str) -> bool {
         let found = self.rest().get(..symbol.len()).is_some_and(|next| next.eq_ignore_ascii_case(symbol));
         self.at += if found { symbol.len() } else { 0 };

@@ -133,7 +133,9 @@ impl<'a> Scope<'a> {
 
     /// For a neighbour of the field that this scope describes.
     fn stateless(&self) -> Self {
-        ["over", "overridden", "error", "input"].iter().fold(self.clone(), |scope, word| scope.without(word))
+        let mut scope = self.clone();
+        scope.words.retain(|word| !matches!(*word, "over" | "overridden" | "error" | "input"));
+        scope
     }
 
     fn enter(&self, node: &'a Node) -> Self {

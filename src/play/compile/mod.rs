@@ -119,7 +119,9 @@ impl Compiler<'_> {
             return Ok(Only::Tag(Name::new(tag)));
         }
         let ids = self.program.entries(list).iter().map(|entry| &entry.id);
-        if let Some(hint) = did_you_mean(word, ids.clone()).filter(|_| !ids.clone().any(|id| same_text(id, word))) {
+        if !ids.clone().any(|id| same_text(id, word))
+            && let Some(hint) = did_you_mean(word, ids)
+        {
             self.problems
                 .push(Diagnostic::warning(&word.at, format!("the library has no entry `{}`", word.value)).hint(hint));
         }

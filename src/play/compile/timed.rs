@@ -84,18 +84,18 @@ impl Compiler<'_> {
 
     fn parcel(&mut self, spec: &StepSpec, whose: &str, defaults: &Values) -> Loaded<Parcel> {
         expect_object(&spec.with)?;
-        let mut values: Vec<(Name, StepFormula)> =
-            defaults.iter().map(|(name, default)| (name.clone(), StepFormula::constant(default.clone()))).collect();
+        let (names, mut formulas): (Vec<Name>, Vec<StepFormula>) =
+            defaults.iter().map(|(name, default)| (name.clone(), StepFormula::constant(default.clone()))).unzip();
         for member in spec.with.members() {
             let names = defaults.iter().map(|(name, _)| &**name);
             let index = names.clone().position(|name| same_text(name, &member.key));
             let index = index.ok_or_else(|| not_among(&member.key, &format!("values of `{whose}`"), names));
-            values[at(&member.key.at, index)?].1 = self.formula(&member.value);
+            formulas[at(&member.key.at, index)?] = self.formula(&member.value);
         }
-        let Some(result) = &spec.result else { return Ok(Parcel { values, into: Vec::new() }) };
+        let Some(result) = &spec.result else { return Ok(Parcel { names, formulas, into: Vec::new() }) };
         at(&result.at, check_id(result))?;
         let into =
             defaults.iter().map(|(name, _)| self.slot(&format!("{}.{name}", result.value), Shape::Any)).collect();
-        Ok(Parcel { values, into })
+        Ok(Parcel { names, formulas, into })
     }
 }

@@ -1,6 +1,6 @@
 //! Using an ability: beginning it, having it go off, and breaking it off.
 
-use super::{Ability, Check, Moment, Signal, Target, Unready, Values};
+use super::{Ability, Check, Moment, Signal, Target, Unready};
 use crate::{
     engine::{Bindings, Prop},
     formula::{BinaryOp, Num, Outcome, Value},
@@ -82,7 +82,7 @@ impl Run<'_> {
             };
             self.put(field.into(), Prop::Value, shown)?;
         }
-        self.change_agenda(|agenda| agenda.cast = cast.map(|(errand, _)| errand));
+        self.actors[self.me].state.set_cast(cast.map(|(errand, _)| errand), &mut self.undo[self.me]);
         Ok(())
     }
 
@@ -96,7 +96,7 @@ impl Run<'_> {
             self.put(pool, Prop::Value, rest)?;
         }
         cooldowns.into_iter().try_for_each(|(timer, time)| self.put(timer, Prop::Value, time.into()))?;
-        self.perform(&mut Frame { action: &self.actions().all[ability.action], bindings }, &mut Values::new())?;
+        self.perform(&mut Frame { action: &self.actions().all[ability.action], bindings })?;
         self.tell(Moment::Finish, ability, &given)
     }
 

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Clock, Listener, Signal, Values};
+use super::{Cargo, Clock, Listener, Signal};
 use crate::{
     engine::{FieldId, Place, Prop, State, Undo},
     formula::{Fault, Num, Outcome, RowId, Value},
@@ -209,7 +209,7 @@ impl<'a> Run<'a> {
         self.is_ticking = true;
         let ticked = outlook.ticks.iter().try_for_each(|&(actor, listener, row, _)| {
             self.as_actor(actor, |run| {
-                run.by_itself(|run| run.hear(listener.action, row, &[], &mut Values::new()).map(drop))
+                run.by_itself(|run| run.hear(listener.action, row, &[], &mut Cargo::default()).map(drop))
             })
         });
         self.is_ticking = false;

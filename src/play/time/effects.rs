@@ -2,7 +2,7 @@
 
 use super::{EffectList, Moment, Signal};
 use crate::{
-    engine::{Edit, Entry, FieldId, Name, Place, Prop, RowOrigin},
+    engine::{Edit, Entry, FieldId, Name, Place, Prop, RowOrigin, State},
     formula::{Num, RowId, Value, same_text},
     model::{Again, RowSpec, Sourced},
     play::{halt::Flow, run::Run, step::OTHER},
@@ -17,6 +17,13 @@ pub struct Gift<'a> {
     pub values: &'a [(FieldId, Value)],
     pub again: Option<Again>,
     pub giver: Value,
+}
+
+impl EffectList {
+    #[inline]
+    fn has_run_out(&self, state: &State, row: RowId) -> bool {
+        [self.left, self.charges].into_iter().flatten().any(|column| state.has_run_out(Place::in_row(column, row)))
+    }
 }
 
 impl Run<'_> {
@@ -115,11 +122,9 @@ impl Run<'_> {
     }
 
     fn is_spent(&self, row: RowId) -> bool {
-        let state = self.state();
-        let Some(effects) = self.actions().time.effect_list(state.row_place(row).field) else { return false };
-        let is_empty = |column| state.shown_number(Place::in_row(column, row)).is_some_and(|left| left <= Num::ZERO);
-        (effects.left.is_some_and(is_empty) || effects.charges.is_some_and(is_empty))
-            && state.is_active(state.row_place(row))
+        let effects = self.actions().time.effect_list(self.state().row_place(row).field);
+        effects.is_some_and(|effects| effects.has_run_out(self.state(), row))
+            && self.state().is_active(self.state().row_place(row))
     }
 
     /// Says whether it was spent.
@@ -144,7 +149,8 @@ impl Run<'_> {
                     // A list in error shows that itself, and must not refuse every other action.
                     let rows = self.actors[actor].state.active_rows(effects.list).unwrap_or_default();
                     for row in rows.items().iter().filter_map(Value::as_row) {
-                        any |= self.as_actor(actor, |run| run.expire_if_spent(row))?;
+                        any |= effects.has_run_out(&self.actors[actor].state, row)
+                            && self.as_actor(actor, |run| run.expire_if_spent(row))?;
                     }
                 }
                 self.swept[actor] = revision.filter(|_| !any && !self.is_ticking && self.ending.is_empty());
@@ -179,7 +185,7 @@ impl Run<'_> {
             return Ok(());
         }
         if self.state().row(row).origin == RowOrigin::Own && !effects.is_some_and(|effects| effects.keep) {
-            return self.edit(Edit::Anyway(Edit::RemoveRow(row).into())).map(drop);
+            return Ok(self.actors[self.me].state.apply_onto(Edit::RemoveRow(row), true, &mut self.undo[self.me])?);
         }
         self.put(self.state().row_place(row), Prop::Active, false.into())?;
         let Some(effects) = effects else { return Ok(()) };

@@ -16,6 +16,7 @@ pub use ability::{Ability, Aim, Reach, Target, Unready};
 pub(super) use ability::{AbilityRules, Check, Cooldown};
 pub use clock::until_multiple;
 pub(super) use effects::Gift;
+pub(super) use events::Cargo;
 pub use rules::{Clock, Values};
 pub(super) use rules::{EffectList, Listener, Moment, Rules, Signal};
 pub(super) use steps::{Call, Parcel, Timed};

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Ability, Moment, Target, Values};
+use super::{Ability, Cargo, Moment, Target, Values};
 use crate::{
     engine::{FieldId, Name, Place, Point, StepFormula},
     formula::{Num, Outcome, RowId, Value},
@@ -50,7 +50,9 @@ pub enum Timed {
 /// The values that go with an event or a `do`, defaults included.
 #[derive(Debug)]
 pub struct Parcel {
-    pub values: Vec<(Name, StepFormula)>,
+    pub names: Vec<Name>,
+    /// One for each name.
+    pub formulas: Vec<StepFormula>,
     /// Where each is put afterwards; empty if the step has no `as`.
     pub into: Vec<Slot>,
 }
@@ -68,12 +70,13 @@ pub struct Call {
 
 impl Parcel {
     /// With several outcomes, their numbers add up.
-    fn unpack(&self, outcomes: &[Values], frame: &mut Frame) {
+    fn unpack<T>(&self, outcomes: &[T], value: fn(&T, usize) -> &Value, frame: &mut Frame) {
         for (index, slot) in self.into.iter().enumerate() {
-            let sum = outcomes.iter().map(|values| values[index].1.clone()).reduce(|sum, next| match (sum, next) {
-                (Value::Number(sum), Value::Number(next)) => Value::Number(sum + next),
-                (_, last) => last,
-            });
+            let sum =
+                outcomes.iter().map(|outcome| value(outcome, index).clone()).reduce(|sum, next| match (sum, next) {
+                    (Value::Number(sum), Value::Number(next)) => Value::Number(sum + next),
+                    (_, last) => last,
+                });
             frame.bindings.put(*slot, sum.unwrap_or_default());
         }
     }
@@ -84,21 +87,24 @@ impl<'a> Run<'a> {
         match work {
             Timed::Send { event, to, from, parcel, cancelled } => {
                 let receivers = self.actors_in(to.as_ref(), frame)?;
-                let mut values = self.pack(parcel, frame)?;
+                let mut cargo = Cargo::new(&parcel.names);
+                for formula in &parcel.formulas {
+                    cargo.push(self.portable(formula, frame)?);
+                }
                 let sender = match from {
-                    Some(from) => self.value(from, frame).map(|sender| self.state().portable(sender))?,
+                    Some(from) => self.portable(from, frame)?,
                     None => self.company().name(self.me),
                 };
                 let mut is_cancelled = false;
                 if let [only] = receivers[..] {
-                    is_cancelled = self.send(event, &sender, only, &mut values)?;
-                    parcel.unpack(std::slice::from_ref(&values), frame);
+                    is_cancelled = self.send(event, &sender, only, &mut cargo)?;
+                    parcel.unpack(std::slice::from_ref(&cargo), Cargo::get, frame);
                 } else {
-                    let mut outcomes = vec![values; receivers.len()];
-                    for (&receiver, values) in receivers.iter().zip(&mut outcomes) {
-                        is_cancelled |= self.send(event, &sender, receiver, values)?;
+                    let mut outcomes = vec![cargo; receivers.len()];
+                    for (&receiver, cargo) in receivers.iter().zip(&mut outcomes) {
+                        is_cancelled |= self.send(event, &sender, receiver, cargo)?;
                     }
-                    parcel.unpack(&outcomes, frame);
+                    parcel.unpack(&outcomes, Cargo::get, frame);
                 }
                 cancelled.iter().for_each(|slot| frame.bindings.put(*slot, is_cancelled.into()));
             }
@@ -175,14 +181,15 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    /// A value as another sheet can take it.
     #[inline]
+    fn portable(&mut self, formula: &StepFormula, frame: &Frame) -> Outcome {
+        self.value(formula, frame).map(|value| self.state().portable(value))
+    }
+
     fn pack(&mut self, parcel: &Parcel, frame: &Frame) -> Outcome<Values> {
-        let mut values = Values::new();
-        for (name, formula) in &parcel.values {
-            let value = self.value(formula, frame)?;
-            values.push((name.clone(), self.state().portable(value)));
-        }
-        Ok(values)
+        let named = parcel.names.iter().zip(&parcel.formulas);
+        named.map(|(name, formula)| Ok((name.clone(), self.portable(formula, frame)?))).collect()
     }
 
     pub(in crate::play) fn call(&mut self, call: &Call, frame: &mut Frame) -> Flow {
@@ -190,7 +197,7 @@ impl<'a> Run<'a> {
         let (values, after) = (self.pack(&call.parcel, frame)?, self.bound(call.after.as_ref(), frame)?);
         let rows = call.rows.as_ref().map(|rows| self.value(rows, frame)).transpose()?;
         let other = match (&call.to, &call.actors) {
-            (Some(to), _) => self.value(to, frame).map(|other| self.state().portable(other))?,
+            (Some(to), _) => self.portable(to, frame)?,
             (_, Some(_)) => self.company().name(caller),
             _ => frame.bindings.get(OTHER),
         };
@@ -217,7 +224,7 @@ impl<'a> Run<'a> {
                 Flow::Ok(())
             })?;
         }
-        call.parcel.unpack(&outcomes, frame);
+        call.parcel.unpack(&outcomes, |values, index| &values[index].1, frame);
         Ok(())
     }
 

@@ -160,7 +160,7 @@ impl Canvas {
             Action::Forms(list) if !self.viewport.forms.remove(&list) => drop(self.viewport.forms.insert(list)),
             Action::Type => self.start_typing(ctx, pass, from, Prop::Value),
             Action::TypeMax => self.start_typing(ctx, pass, from, Prop::Max),
-            Action::Open(list) => self.picker = Picker::new(pass.latest(), list, from.clone(), from.rect),
+            Action::Open(list) => self.picker = Picker::new(pass.latest(), pass.offered, list, from.clone(), from.rect),
             Action::Note(place) => self.note = Some(NotePad::new(pass.latest(), place, from.clone())),
             Action::FoldRow(row) if !self.viewport.folded_rows.remove(&row) => {
                 self.viewport.folded_rows.insert(row);

@@ -63,7 +63,7 @@ impl Canvas {
                 let pointer =
                     (response.interact_pointer_pos().unwrap_or(response.rect.min) - pass.at.origin) / pass.at.scale;
                 let anchor = layout::Rect::new(pointer.x, pointer.y, 0.0, 0.0);
-                self.picker = Picker::new(pass.state, List::Menu(place), control.clone(), anchor);
+                self.picker = Picker::new(pass.state, pass.offered, List::Menu(place), control.clone(), anchor);
                 pass.select = Some(place);
             }
         }
@@ -116,7 +116,8 @@ impl Canvas {
         }
         if !is_typing {
             let held = held_keys(ui);
-            actions.extend(bound::modified(control, held).filter(|_| pressed(held, Key::Enter)));
+            actions
+                .extend(bound::modified(pass.state, pass.offered, control, held).filter(|_| pressed(held, Key::Enter)));
             actions.extend(resting_keys(ui, pass.state, control, place));
             let starts_text = |event: &Event| match event {
                 Event::Text(text) | Event::Paste(text) => !text.trim().is_empty(),
@@ -211,7 +212,8 @@ impl Canvas {
 
 /// True if the keys held with a click make it something else, which is then asked for.
 fn modified_click(ui: &Ui, pass: &mut Pass<'_>, control: &Control) -> bool {
-    let Some(action) = bound::modified(control, held_keys(ui)) else { return false };
+    let held = if pass.view.mode == SheetMode::Use { held_keys(ui) } else { Modifiers::NONE };
+    let Some(action) = bound::modified(pass.state, pass.offered, control, held) else { return false };
     pass.select = control.place.or(pass.select);
     // Enter has been seen to already, and may count as a click as well.
     if !pass.actions.iter().any(|(from, _)| from.id == control.id) {

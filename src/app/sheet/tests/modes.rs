@@ -9,6 +9,9 @@ fn configure_selects_and_changes_nothing() {
     sheet.with(|shell| shell.mode = SheetMode::Configure);
     sheet.enter("Select Might", "9");
     assert_eq!(sheet.shell().selected, Some(sheet.place("might")));
+    sheet.node("Select Sneak").click_modifiers(Modifiers::SHIFT);
+    let selected = sheet.run().shell().selected;
+    assert_eq!(selected, Some(sheet.place("sneak")));
     for (name, id) in [("Traits", "traits"), ("Gear", "gear"), ("Gear: Weight", "weight"), ("Hunted", "hunted")] {
         let selected = sheet.focus(&format!("Select {name}")).press(Key::Enter).shell().selected.unwrap();
         assert_eq!(&*sheet.state().program()[selected.field].id, id);
