@@ -22,9 +22,9 @@ mod import;
 
 mod layout;
 
-mod console;
-
 mod sim;
+
+mod console;
 
 mod document;
 

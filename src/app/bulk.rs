@@ -23,6 +23,7 @@ use super::{
     widgets::{button, from_right, glyph, icon_button, note, problem, section, segments},
 };
 use crate::{
+    app::widgets::and_more,
     bundle::{Loaded, read_file},
     document::Document,
     export::{Bulk, Destination, Exported, Format, Input, markdown},
@@ -316,9 +317,7 @@ fn report(ui: &mut Ui, title: &str, problems: &[Diagnostic]) -> Option<Verdict> 
         let in_words =
             |it| Diagnostic { hint: in_window_words(it).hint.map(|hint| hint.replace(" above", "")), ..it.clone() };
         problems.iter().take(MOST_PROBLEMS).for_each(|it: &Diagnostic| problem(ui, &in_words(it)));
-        if problems.len() > MOST_PROBLEMS {
-            note(ui, &format!("And {} more.", problems.len() - MOST_PROBLEMS));
-        }
+        and_more(ui, problems.len(), MOST_PROBLEMS);
     });
     buttons(ui, "OK", &[("Back", Verdict::No)])
 }

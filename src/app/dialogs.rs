@@ -38,7 +38,7 @@ pub enum Wanted {
 
 #[derive(Clone, Debug)]
 pub enum Answer {
-    /// None if the dialog was cancelled.
+    /// Empty if the dialog was cancelled.
     Paths(Vec<PathBuf>),
     /// This computer has nothing to show a dialog with.
     Unavailable,

@@ -69,9 +69,7 @@ impl App {
                 if let Some(tab) = self.current_mut()
                     && tab.settle_sheet()
                 {
-                    if tab.mode == Mode::Print {
-                        tab.set_mode(Mode::Use);
-                    }
+                    tab.leave_print();
                     tab.play(request);
                 }
             }
@@ -84,9 +82,7 @@ impl App {
 
     fn reveal(&mut self, id: TabId, place: Bookmark) {
         let Some(tab) = self.tab_mut(id) else { return };
-        if tab.mode == Mode::Print {
-            tab.set_mode(Mode::Use);
-        }
+        tab.leave_print();
         if let Some(found) = place.find(tab.document.state()).filter(|_| tab.mode == Mode::Use) {
             tab.view.go_to_selection(found);
         }

@@ -16,7 +16,7 @@ use super::{
     tab::{Tab, TabId},
 };
 use crate::{
-    bundle::{Loaded, pack, read_file, versions, write_atomically},
+    bundle::{Loaded, has_extension, pack, read_file, versions, write_atomically},
     document::{Document, SaveFault},
     engine::Edit,
     export::{self, Format},
@@ -254,9 +254,7 @@ impl App {
             Purpose::Template(ref file) if !file.extensions().is_empty() => file.extensions(),
             _ => return self.use_path(purpose, &path),
         };
-        if !extensions.is_empty()
-            && !path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
-        {
+        if !extensions.is_empty() && !extensions.iter().any(|known| has_extension(&path, known)) {
             has_asked &= !path.add_extension(extensions[0]);
         }
         if path.is_file() && !has_asked {

@@ -17,6 +17,7 @@ use super::{
     widgets,
 };
 use crate::{
+    app::widgets::left_by,
     bundle::{LibraryFile, Loaded, versions},
     document::Document,
     engine::{Edit, State, plain},
@@ -160,8 +161,7 @@ impl App {
         let library = LibraryFile::new(file, json.to_text().into_bytes())?;
         let Some(tab) = self.current_mut() else { return Ok(()) };
         tab.settle();
-        let refused = |refusal| Diagnostic::error(&Location::file(file), format!("{refusal}"));
-        tab.document.apply(Edit::AddLibrary(library)).map_err(refused)?;
+        tab.document.apply(Edit::AddLibrary(library)).map_err(|refusal| refusal.placed(&Location::file(file)))?;
         let count = json.get("rows").iter().flat_map(|rows| rows.members()).map(|list| list.value.items().len()).sum();
         tab.report(format!("Loaded {} from {file} into the library", counted(count, "row")));
         (tab.side_page, tab.library.shows_files) = (SidePage::Library, true);
@@ -223,7 +223,7 @@ impl Picking {
         ui.add_space(6.0);
         let search = TextEdit::singleline(&mut self.search).hint_text("Search by name").desired_width(f32::INFINITY);
         let search = ui.add(search).accessible_name("Search the characters");
-        let entered = search.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let entered = left_by(ui, &search, Key::Enter);
         focus_first(ui, &search);
         ui.add_space(4.0);
         let (matches, row) = (self.matches(), ui.spacing().interact_size.y);

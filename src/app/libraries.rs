@@ -2,16 +2,10 @@
 
 use std::path::Path;
 
-use super::{
-    App,
-    files::file_name,
-    panes::SidePage,
-    prompt::Prompt,
-    tab::{Mode, TabId},
-};
+use super::{App, files::file_name, panes::SidePage, prompt::Prompt, tab::TabId};
 use crate::{
-    bundle::{LibraryFile, Loaded, parse_json, read_file},
-    engine::{Edit, Refusal},
+    bundle::{LibraryFile, Loaded, has_extension, parse_json, read_file},
+    engine::Edit,
     model::{Diagnostic, Location},
 };
 
@@ -49,14 +43,11 @@ impl App {
         let Some(tab) = self.tab_mut(id) else { return Ok(Vec::new()) };
         tab.settle();
         let is_known = tab.document.state().libraries().any(|known| crate::formula::same_text(known, &name));
-        tab.document.apply(Edit::AddLibrary(library)).map_err(|refusal| match refusal {
-            Refusal::Invalid(problem) => problem,
-            other => Diagnostic::error(&Location::file(path.display()), other.to_string()),
-        })?;
+        tab.document
+            .apply(Edit::AddLibrary(library))
+            .map_err(|refusal| refusal.placed(&Location::file(path.display())))?;
         tab.report(format!("{} the library {name}", if is_known { "Replaced" } else { "Loaded" }));
-        if tab.mode == Mode::Print {
-            tab.set_mode(Mode::Use);
-        }
+        tab.leave_print();
         (tab.side_page, tab.library.shows_files) = (SidePage::Library, true);
         let flaws = tab.document.state().library_problems(&name).into_iter().cloned().collect();
         self.settings.side_open = true;
@@ -73,7 +64,9 @@ impl App {
 
 /// A character names its template; a library has `rows` or `packages` instead.
 fn is_library(path: &Path) -> bool {
-    let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    let is_json = has_extension(path, "json");
     let json = is_json.then(|| parse_json("", &read_file(path).ok()?, &mut Vec::new()).ok()).flatten();
-    json.is_some_and(|json| json.get("template").is_none() && json.get("rows").or(json.get("packages")).is_some())
+    json.is_some_and(|json| {
+        json.member("template").is_none() && json.member("rows").or(json.member("packages")).is_some()
+    })
 }

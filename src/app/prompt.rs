@@ -16,7 +16,7 @@ use super::{
     visit::Visit,
     widgets::{self, from_right, primary_button},
 };
-use crate::model::Diagnostic;
+use crate::{app::widgets::left_by, model::Diagnostic};
 
 pub enum Prompt {
     Unsaved(TabId, AfterSave),
@@ -115,7 +115,7 @@ impl App {
                 body(ui, "No file dialog could be shown. Install zenity or xdg-desktop-portal, or type the path here.");
                 ui.add_space(6.0);
                 let input = ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY)).accessible_name("Path");
-                let entered = input.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+                let entered = left_by(ui, &input, Key::Enter);
                 focus_first(ui, &input);
                 buttons(ui, "OK", &[("Cancel", Verdict::Cancel)]).or(entered.then_some(Verdict::Yes))
             }

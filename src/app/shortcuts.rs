@@ -1,15 +1,15 @@
 //! The dialog that lists every command's shortcut, and changes it.
 
-use egui::{Button, Event, Key, KeyboardShortcut, Label, Modifiers, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Button, Event, Key, KeyboardShortcut, Label, Modifiers, RichText, ScrollArea, Ui, vec2};
 
 use super::{
     command::Command,
     keymap::{Keymap, objection},
     prompt::{Verdict, focus_first, heading, modal},
-    theme::{self, Icon, ROW, tokens},
+    theme::{Icon, ROW, tokens},
     widgets::{banner, empty, from_right, icon_button, primary_button},
 };
-use crate::engine::plain;
+use crate::{app::widgets::search_box, engine::plain};
 
 #[derive(Default)]
 pub struct ShortcutsDialog {
@@ -34,10 +34,8 @@ impl ShortcutsDialog {
         let height = (ui.ctx().content_rect().height() - 280.0).clamp(120.0, 560.0);
         let verdict = modal(ui, "shortcuts", vec2(520.0, height + 220.0), |ui| {
             heading(ui, "Keyboard shortcuts");
-            let search = TextEdit::singleline(&mut self.search)
-                .prefix(theme::icon(Icon::Search).size(13.0).color(tokens(ui).text_faint))
-                .hint_text("Find a command or keys")
-                .desired_width(f32::INFINITY);
+            let search =
+                search_box(ui, &mut self.search).hint_text("Find a command or keys").desired_width(f32::INFINITY);
             let search = ui.add(search).accessible_name("Search the shortcuts");
             focus_first(ui, &search);
             ui.add_space(4.0);

@@ -133,6 +133,13 @@ impl Tab {
         if self.mode == Mode::Configure { &mut self.is_bottom_open } else { &mut settings.bottom_open }
     }
 
+    /// Goes from View/Print to Use, which has the panes.
+    pub fn leave_print(&mut self) {
+        if self.mode == Mode::Print {
+            self.set_mode(Mode::Use);
+        }
+    }
+
     pub fn shows_bottom(&self, settings: &Settings) -> bool {
         if self.mode == Mode::Configure { self.is_bottom_open } else { settings.bottom_open }
     }

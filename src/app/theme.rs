@@ -1,4 +1,4 @@
-//! The window's colours, fonts and spacing, by role. Nothing else in the window names a colour.
+//! The window's colours, fonts and spacing, by role. Widgets ask for a role, not a colour.
 
 use std::sync::Arc;
 

@@ -289,3 +289,29 @@ pub fn select_all(ui: &Ui, id: Id, text: &str) {
     state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
     state.store(ui.ctx(), id);
 }
+
+pub fn search_box<'a>(ui: &Ui, text: &'a mut String) -> TextEdit<'a> {
+    TextEdit::singleline(text).prefix(theme::icon(Icon::Search).size(13.0).color(tokens(ui).text_faint))
+}
+
+/// Whether this key has just taken the keyboard from the box.
+pub fn left_by(ui: &Ui, input: &Response, key: Key) -> bool {
+    input.lost_focus() && ui.input(|input| input.key_pressed(key))
+}
+
+/// Says how many of `count` lines are not among the first `shown`.
+pub fn and_more(ui: &mut Ui, count: usize, shown: usize) {
+    if count > shown {
+        note(ui, &format!("And {} more.", count - shown));
+    }
+}
+
+/// Leaves room for an icon at the end of the line.
+pub fn beside_button<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    let narrower = |ui: &mut Ui| {
+        ui.set_width((ui.available_width() - ROW - 2.0).max(0.0));
+        contents(ui)
+    };
+    ui.vertical(narrower).inner
+}

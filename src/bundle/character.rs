@@ -5,6 +5,7 @@ use std::{path::Path, sync::Arc};
 use super::{
     Layer, Loaded, Origin, Template, decode,
     disk::{self, Staged, Stamp, folder_of, reference_from},
+    has_extension,
     layer::{Files, HEAD},
     pack,
     parse::check_format,
@@ -96,10 +97,10 @@ impl Character {
     /// Saves as a `.sheet` if the name ends so, else as JSON. The file that gives way is kept as a version.
     pub fn save(self, path: &Path) -> Loaded<Stamp> {
         let is_damaged = check_replaceable(path)?;
-        let is_sheet = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sheet"));
+        let is_sheet = has_extension(path, "sheet");
         let reference = match &self.template.stand_in {
             Some(stand_in) => stand_in.reference(path, is_sheet)?,
-            None => reference(&self.content.template, self.template.split_own().1, path, is_sheet)?,
+            None => reference(&self.content.template, self.template.saved_layers(), path, is_sheet)?,
         };
         let mut file = self.unpacked(is_sheet)?;
         file.content.template = reference.into();
@@ -132,7 +133,7 @@ impl Character {
             (Some(reference), _) if copies_skin => skins::copy(reference, &template)?,
             _ => Files::new(),
         };
-        Ok(Unpacked { content, media, skin, layers: template.split_own().1.to_vec(), extras })
+        Ok(Unpacked { content, media, skin, layers: template.saved_layers().to_vec(), extras })
     }
 }
 

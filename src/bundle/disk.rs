@@ -216,3 +216,8 @@ pub(super) fn stays_inside(name: &str) -> bool {
         && !name.contains('\\')
         && Path::new(name).components().all(|step| matches!(step, Component::Normal(_)))
 }
+
+/// Whatever its case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}

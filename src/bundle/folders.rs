@@ -73,7 +73,7 @@ impl Folders {
 
     /// The layer that takes amendments, if it has a folder, and the index of what that holds.
     fn top<'a>(&self, template: &'a Template) -> Option<(&'a Layer, usize)> {
-        let top = template.split_own().1.last()?;
+        let top = template.saved_layers().last()?;
         Some((top, self.find(top)?))
     }
 

@@ -119,7 +119,10 @@ impl Layer {
         for inner in [""].into_iter().chain(FOLDERS).filter(|inner| folder.join(inner).is_dir()) {
             let path = folder.join(inner);
             let entries = fs::read_dir(&path).map_err(|error| disk::io_error(&path, "read", &error))?;
-            for entry in entries.flatten().filter(|entry| entry.path().is_file()) {
+            let mut entries: Vec<_> = entries.flatten().filter(|entry| entry.path().is_file()).collect();
+            // Saving writes `rules.json`, which must count over a `Rules.json` beside it.
+            entries.sort_by_cached_key(fs::DirEntry::file_name);
+            for entry in entries {
                 let name = entry.file_name().to_string_lossy().into_owned();
                 let lower = name.to_ascii_lowercase();
                 if is_wanted(inner, &name) {

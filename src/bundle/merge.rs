@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Lists whose items merge by id. Any other list is replaced whole.
-pub const BY_ID: [&str; 14] = [
+pub const BY_ID: [&str; 13] = [
     "fields",
     "columns",
     "children",
@@ -24,7 +24,6 @@ pub const BY_ID: [&str; 14] = [
     "events",
     "effects",
     "autofill",
-    "pages",
 ];
 /// Lists that nest under their own key, and whose ids are found at any depth.
 const NESTING: [&str; 2] = ["fields", "children"];

@@ -39,7 +39,8 @@ pub(crate) use character::{Character, Media};
 #[cfg(test)]
 pub(crate) use difference::is_same;
 pub(crate) use disk::{
-    Stamp, copy_aside, folder_of, read_file, real_path, reference_from, write_atomically, write_with_folders,
+    Stamp, copy_aside, folder_of, has_extension, read_file, real_path, reference_from, write_atomically,
+    write_with_folders,
 };
 pub(crate) use extent::check_json_size;
 pub(crate) use folders::Folders;
@@ -56,6 +57,14 @@ pub(crate) use schema::FileKind;
 pub(crate) use template::Template;
 pub(crate) use update::Update;
 
-use crate::model::Diagnostic;
+use crate::{
+    formula::Outcome,
+    model::{Diagnostic, Location},
+};
 
 pub(crate) type Loaded<T> = Result<T, Diagnostic>;
+
+/// Gives a fault the place of the formula or value that caused it.
+pub(crate) fn blame<T>(at: &Location, outcome: Outcome<T>) -> Loaded<T> {
+    outcome.map_err(|fault| Diagnostic::from_fault(at, &fault))
+}

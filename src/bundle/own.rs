@@ -109,22 +109,22 @@ impl Template {
 
     pub fn without_own(&self) -> Loaded<Self> {
         self.check_real()?;
-        if self.has_own() { Self::new(self.split_own().1.to_vec()) } else { Ok(self.clone()) }
+        if self.has_own() { Self::new(self.saved_layers().to_vec()) } else { Ok(self.clone()) }
     }
 
     /// Another template under this character's own layer.
     pub fn moved_onto(&self, other: &Self) -> Loaded<Self> {
-        Self::new(other.split_own().1.iter().chain(self.split_own().0).cloned().collect())
+        Self::new(other.saved_layers().iter().chain(self.split_own().0).cloned().collect())
     }
 
     /// Whether both are read from the same place, whatever the characters add.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        self.split_own().1.last().zip(other.split_own().1.last()).is_some_and(|(a, b)| a.is_at(&b.origin))
+        self.saved_layers().last().zip(other.saved_layers().last()).is_some_and(|(a, b)| a.is_at(&b.origin))
     }
 
     /// What a character calls it; `None` for a copy. The way to a folder is empty until saving tells from where.
     pub fn reference(&self) -> Option<String> {
-        match &self.split_own().1.last()?.origin {
+        match &self.saved_layers().last()?.origin {
             Origin::Shipped(id) => Some(id.clone()),
             Origin::Folder(folder) => Some(super::installed::id_of(folder).unwrap_or_default()),
             Origin::Bundled(_) | Origin::Character => None,

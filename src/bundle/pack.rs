@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{
-    Layer, Loaded, Origin, Template, archive,
+    Layer, Loaded, Origin, Template, archive, has_extension,
     installed::folder_name,
     layer::{Files, HEAD},
     read_file, shipped, skins,
@@ -15,7 +15,7 @@ use crate::model::{Diagnostic, Location};
 pub const EXTENSION: &str = "sheetpack";
 
 pub fn is_named(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
+    has_extension(path, EXTENSION)
 }
 
 /// The whole chain, the most basic first. Nothing in the file can lead to another on this computer.
@@ -40,13 +40,13 @@ pub fn read(path: &Path) -> Loaded<Vec<Layer>> {
 impl Template {
     /// Whether there is more to it than what every Sheetwright has. A character's own house rules do not count.
     pub fn is_custom(&self) -> bool {
-        self.split_own().1.iter().any(|layer| !matches!(layer.as_shipped().origin, Origin::Shipped(_)))
+        self.saved_layers().iter().any(|layer| !matches!(layer.as_shipped().origin, Origin::Shipped(_)))
     }
 
     /// Writes it as one file, without the character's own house rules.
     pub fn pack(&self, path: &Path) -> Loaded<()> {
         let (mut layers, mut base) = (Vec::new(), None::<String>);
-        for mut layer in self.split_own().1.iter().map(Layer::as_shipped) {
+        for mut layer in self.saved_layers().iter().map(Layer::as_shipped) {
             if let Origin::Shipped(id) = layer.origin {
                 base = Some(id);
                 continue;

@@ -47,7 +47,7 @@ pub fn parse_json(name: &str, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> L
 }
 
 pub(super) fn check_format(json: &Json) -> Loaded<()> {
-    if let Some(format) = json.get("format")
+    if let Some(format) = json.member("format")
         && let Some(number) = format.to_value().and_then(|value| value.number().ok())
         && number > i64::from(FORMAT).into()
     {

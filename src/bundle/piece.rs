@@ -170,10 +170,10 @@ fn guess(json: &Json) -> Option<&'static str> {
         ("rules", &["formulas", "modifiers", "tables", "stacks"]),
         ("behaviour", &["actions", "situations", "dice", "autofill", "events", "clock"]),
         ("library", &["rows", "packages"]),
-        ("layout", &["children", "pages"]),
+        ("layout", &["children"]),
         ("skin", &["styles", "colors", "fonts"]),
     ];
-    KEYS.into_iter().find(|(_, keys)| keys.iter().any(|key| json.get(key).is_some())).map(|(kind, _)| kind)
+    KEYS.into_iter().find(|(_, keys)| keys.iter().any(|key| json.member(key).is_some())).map(|(kind, _)| kind)
 }
 
 fn shipped_skin(name: &str) -> Files {

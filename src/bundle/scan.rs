@@ -194,8 +194,8 @@ mod tests {
     proptest! {
         #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
         #[test]
-        fn it_takes_just_what_the_parser_takes(pieces in prop::collection::vec(prop::sample::select(PIECES), 0..7)) {
-            let source = Arc::new(Source::new("", pieces.join(" ")));
+        fn it_takes_just_what_the_parser_takes(pieces in prop::collection::vec(prop::sample::select(PIECES), 0..7), joint in " ?") {
+            let source = Arc::new(Source::new("", pieces.join(&joint)));
             let parsed = jsonc_parser::parse_to_ast(&source.text, &Default::default(), &crate::bundle::parse::options());
             prop_assert_eq!(scan(&source, &mut Vec::new()).is_ok(), parsed.is_ok());
         }

@@ -9,9 +9,7 @@ use std::{
 use include_dir::{Dir, include_dir};
 use indexmap::IndexSet;
 
-use super::{
-    Layer, Loaded, Origin, Template, disk::stays_inside, extent::Tally, layer::Files, parse_json, reach, read_inside,
-};
+use super::{Layer, Loaded, Template, disk::stays_inside, extent::Tally, layer::Files, parse_json, reach, read_inside};
 use crate::{formula::same_text, model::Json};
 
 pub static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/skins");
@@ -49,10 +47,7 @@ fn names_in(folder: &Path) -> Vec<String> {
 pub fn find(reference: &str, template: Option<&Template>) -> Option<PathBuf> {
     reach::check_local(reference, &Default::default()).ok()?;
     let layers = template.into_iter().flat_map(|template| template.layers.iter().rev());
-    let folders = layers.filter_map(|layer| match &layer.origin {
-        Origin::Folder(folder) => Some(folder.as_path()),
-        _ => None,
-    });
+    let folders = layers.filter_map(super::Layer::folder);
     let user = user_folder();
     let near = |here: &Path| ["", "skins", "../skins", "../../skins"].map(|near| here.join(near));
     let places = folders.chain([Path::new("")]).flat_map(|here| near(here).into_iter().chain(user.clone()));

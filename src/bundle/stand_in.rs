@@ -156,7 +156,7 @@ impl Template {
         let Some(stand_in) = &self.stand_in else { return self.moved_onto(other) };
         *content = stand_in.whole(take(content));
         let own = Layer::of_character(&content.house_rules)?;
-        let template = Self::new(other.split_own().1.iter().cloned().chain(own).collect())?;
+        let template = Self::new(other.saved_layers().iter().cloned().chain(own).collect())?;
         content.carried_skin = CarriedSkin::of(content, &template.head, stand_in.file.skin.clone());
         Ok(template)
     }

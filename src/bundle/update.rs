@@ -18,7 +18,7 @@ pub struct Update {
 impl Template {
     /// The template that the character names, or the installed one with its id, unless that is older or says the same.
     pub fn update(&self, reference: &Sourced<String>, folder: &Path) -> Option<Update> {
-        let own = self.split_own().1;
+        let own = self.saved_layers();
         own.last().filter(|top| matches!(top.origin, Origin::Bundled(_)) && self.stand_in.is_none())?;
         let head = |layer: &Layer| layer.head(&mut Vec::new()).unwrap_or_default();
         let id = head(own.last()?).id;

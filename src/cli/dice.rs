@@ -6,10 +6,10 @@ use serde_json::json;
 
 use super::{
     Options,
-    output::{Failure, roll_json, say, value_json},
+    output::{Failure, roll_json, say},
 };
 use crate::{
-    console::Console,
+    console::{Console, value_json},
     engine::State,
     formula::{Value, dice::Odds},
 };

@@ -6,10 +6,10 @@ use serde_json::json;
 
 use super::{
     Options,
-    output::{Failure, say, value_json},
+    output::{Failure, say},
 };
 use crate::{
-    console::show,
+    console::{show, value_json},
     engine::{Address, BaseKind, ExplainedModifier, Explanation, Feed, Prop, State, Status, Subject},
     formula::Fault,
 };

@@ -30,7 +30,7 @@ pub(super) fn write_template(form: Form, folder: &Path, options: Options) -> Res
 }
 
 /// Writes the matches that names suggest. Every other field is listed under `print`, to be filled in.
-pub(super) fn write_binding(form: Form, state: &State, file: &Path) -> Result<(), Failure> {
+pub(super) fn write_binding(form: Form, state: &State, file: &Path, options: Options) -> Result<(), Failure> {
     form.require_fields()?;
     let form = form.find_labels();
     let mut conversion = form.conversion(&form.suggested(state.program()), state);
@@ -49,6 +49,9 @@ pub(super) fn write_binding(form: Form, state: &State, file: &Path) -> Result<()
         text = text.replacen(&line, &format!("\n    // {}{line}", field.label), 1);
     }
     write_atomically(file, text.as_bytes())?;
+    if options.json {
+        return say(json!({ "conversion": null, "files": [file], "log": [] }));
+    }
     say(format_args!("Linked {} of {} in {}", linked.len(), counted(form.fields.len(), "field"), file.display()))
 }
 

@@ -12,7 +12,7 @@ use super::{
     output::{Failure, report, say},
 };
 use crate::{
-    bundle::{Character, folder_of, read_file, write_atomically},
+    bundle::{Character, folder_of, has_extension, read_file, write_atomically},
     document::{Document, adapted},
     engine::State,
     formula::{did_you_mean, slug},
@@ -69,7 +69,7 @@ pub fn import(arguments: &ImportArguments, options: Options) -> Result<(), Failu
         }
         (Some(form), Some(onto)) if arguments.bind => {
             make_room(&arguments.output, arguments.force)?;
-            return forms::write_binding(form, onto, &arguments.output);
+            return forms::write_binding(form, onto, &arguments.output, options);
         }
         (Some(form), _) => forms::filled(form, onto).map_err(Failure::from),
         (None, _) => imported(arguments, onto, &mut warnings),
@@ -103,7 +103,7 @@ fn imported(
         warnings.extend(table.notes.iter().cloned());
         return Ok(table.import(conversion, onto, arguments.list.as_deref(), is_onto_character)?);
     }
-    let is_sheet = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("sheet"));
+    let is_sheet = has_extension(path, "sheet");
     let mut source = if is_sheet { Json::default() } else { read_source(path, warnings)? };
     let is_ours = is_sheet || ["template", "values"].iter().all(|key| source.get(key).is_some());
     if !is_ours || (conversion.is_some() && !is_sheet) {
@@ -140,7 +140,7 @@ fn write_library(library: &Json, arguments: &ImportArguments) -> Result<(String,
     if is_folder(&file) {
         file = file.join(arguments.source.file_name().unwrap_or_default()).with_extension("json");
     }
-    if file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("sheet")) {
+    if has_extension(&file, "sheet") {
         let error =
             Diagnostic::error(&Location::file(file.display()), "this source becomes a library, not a character");
         return Err(error.hint("write it to a .json").into());

@@ -20,8 +20,6 @@ use std::{
 };
 
 use clap::{Parser, Subcommand};
-#[cfg(test)]
-pub(crate) use output::value_json;
 use output::{Failure, report};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;

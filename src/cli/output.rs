@@ -7,8 +7,8 @@ use std::{
 
 use serde_json::json;
 
-pub(crate) use crate::console::value_json;
 use crate::{
+    console::value_json,
     engine::State,
     formula::{Fault, dice::Roll},
     model::{Diagnostic, Location},

@@ -7,11 +7,11 @@ use std::{
 
 use super::{
     Options,
-    output::{Failure, report, roll_json, say, value_json},
+    output::{Failure, report, roll_json, say},
 };
 use crate::{
     bundle::read_file,
-    console::{Console, Reply, show, split_lines},
+    console::{Console, Reply, show, split_lines, value_json},
     document::Document,
     formula::dice::Odds,
     model::{Diagnostic, Location},

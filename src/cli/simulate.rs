@@ -14,6 +14,7 @@ use super::{
     output::{Failure, report, say},
 };
 use crate::{
+    bundle::has_extension,
     export::write_results,
     model::{Diagnostic, Location, counted},
     sim::{self, Histogram, PERCENTILES, Plan, Progress, RankBy, Rate, Results, ScenarioFile, Summary, Variant},
@@ -45,7 +46,7 @@ pub struct SimulateArguments {
 }
 
 pub fn simulate(arguments: &SimulateArguments, options: Options) -> Result<(), Failure> {
-    let is_csv = |path: &&PathBuf| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv"));
+    let is_csv = |path: &&PathBuf| has_extension(path, "csv");
     if let Some(path) = arguments.output.as_ref().filter(|path| !is_csv(path)) {
         let error = Diagnostic::error(&Location::file(path.display()), "results are written only as CSV");
         return Err(error.hint("end the name with .csv").into());
@@ -74,9 +75,7 @@ fn run(plan: Plan, runs: u64, seed: u64, threads: Option<u16>) -> Result<Option<
     ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {eta} left")
         .into_iter()
         .for_each(|it| bar.set_style(it));
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).stack_size(8 << 20).build();
-    let pool =
-        pool.map_err(|cause| Diagnostic::error(&Location::default(), format!("cannot start threads: {cause}")))?;
+    let pool = sim::pool(threads)?;
     let (running, stopped) = mpsc::channel::<()>();
     let results = std::thread::scope(|scope| {
         let bar = &bar;

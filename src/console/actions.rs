@@ -88,11 +88,7 @@ impl Console {
         mut answers: Answers,
         words: Words,
     ) -> Loaded<Reply> {
-        let refused = |refusal| match refusal {
-            Refusal::Invalid(problem) if problem.at.is_somewhere() => problem,
-            Refusal::Invalid(problem) => Diagnostic { at: words.at(), ..problem },
-            over => Diagnostic::error(&words.at(), over.to_string()),
-        };
+        let refused = |refusal: Refusal| refusal.placed(&words.at());
         let (mut attempt, logged) = (self.attempt(request), document.changes().len());
         loop {
             // While words are left it is only rehearsed, so that one too many changes nothing.

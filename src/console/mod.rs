@@ -1,6 +1,7 @@
 //! Console lines, the same in `run`, in a template's tests and in the window.
 
 mod actions;
+mod edits;
 mod line;
 mod lists;
 mod remote;
@@ -8,18 +9,20 @@ mod time;
 
 use std::{path::Path, sync::Arc};
 
+pub(crate) use edits::setting;
+use edits::{add, remove, set};
 pub(crate) use line::Line;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde_json::json;
 
 use crate::{
-    bundle::{Loaded, Reach, decode, parse_source, read, read_file},
+    bundle::{Loaded, Reach, blame, decode},
     document::Document,
-    engine::{Address, Edit, Prop, State},
+    engine::State,
     formula::{Fault, Outcome, Value, dice::Roll, did_you_mean},
     limits::DEEPEST_LINE,
-    model::{Diagnostic, FieldKind, JsonKind, Location, Source, ValueType},
+    model::{Diagnostic, Location, Source},
     play::{Message, Request},
 };
 
@@ -102,7 +105,7 @@ impl<'a> Words<'a> {
     }
 
     fn blame<T>(self, outcome: Outcome<T>) -> Loaded<T> {
-        outcome.map_err(|fault| Diagnostic::from_fault(&self.at(), &fault))
+        blame(&self.at(), outcome)
     }
 }
 
@@ -243,73 +246,6 @@ fn check_length(line: Words, name: &str, usage: &str) -> Loaded<()> {
         );
     }
     Ok(())
-}
-
-fn set(state: &State, words: Words, reach: &Reach) -> Loaded<Edit> {
-    let (path, written) = words.split();
-    let address = path.blame(state.address(path.text()))?;
-    let source = Arc::new(Source::new("", written.text().to_owned()));
-    let json = parse_source(&source, &mut Vec::new()).ok();
-    let field = |place| &state.program()[state.behind(place, Prop::Value).0.field];
-    let is_media = |place| field(place).kind == FieldKind::Media;
-    // To a text field, `1.50` and `true` are the very letters typed.
-    let takes_text = matches!(address, Address::Cell(place, Prop::Value)
-        if field(place).value_type == Some(ValueType::Text));
-    let json = json.filter(|json| !takes_text || matches!(json.kind, JsonKind::Text(_) | JsonKind::Null));
-    let value = json.and_then(|json| json.to_value()).unwrap_or_else(|| written.text().into());
-    Ok(match address {
-        Address::Cell(place, Prop::Value) if is_media(place) && value.truthy() => {
-            let name = value.to_string();
-            let bytes =
-                state.media(&name).cloned().map_or_else(|| read_file(&reach.typed(&name)?).map(Arc::from), Ok)?;
-            Edit::Attach { place, name, bytes }
-        }
-        address => setting(address, value),
-    })
-}
-
-/// The edit that gives a path a value.
-pub(crate) fn setting(address: Address, value: Value) -> Edit {
-    match address {
-        Address::Cell(place, prop) => Edit::Set { place, prop, value },
-        Address::Modifiers(id, prop) => Edit::Switch { id, prop, value },
-        Address::Choice(holder, choice) => {
-            Edit::Choose { holder, choice, picks: value.items().iter().map(Value::to_string).collect() }
-        }
-    }
-}
-
-fn remove(state: &State, path: Words) -> Loaded<Edit> {
-    match path.blame(state.address(path.text()))? {
-        Address::Cell(place, Prop::Value)
-            if let Some(row) = place.row.filter(|&row| state.row(row).list == place.field) =>
-        {
-            Ok(Edit::RemoveRow(row))
-        }
-        _ => Err(Diagnostic::error(&path.at(), "this is not a row").hint("write `remove LIST[ROW]`")),
-    }
-}
-
-/// `add gear[pack] rope` puts the new row inside another.
-fn add(state: &State, words: Words) -> Loaded<Edit> {
-    let (path, row) = words.split();
-    let place = match path.blame(state.address(path.text()))? {
-        Address::Cell(place, Prop::Value) => state.behind(place, Prop::Value).0,
-        _ => return Err(Diagnostic::error(&path.at(), "this is not a list")),
-    };
-    let Edit::AddRow { list, row: mut spec, .. } = Edit::add_entry(place.field, row.text().trim_matches('"')) else {
-        unreachable!("`add_entry` adds a row")
-    };
-    if row.text().starts_with('{') {
-        let mut warnings = Vec::new();
-        let json = parse_source(&Arc::new(Source::new("", row.text().to_owned())), &mut warnings);
-        let read = json.and_then(|json| read(&json, &mut warnings));
-        // A misspelt key would otherwise be dropped without a word.
-        *spec = read
-            .and_then(|read| warnings.pop().map_or(Ok(read), Err))
-            .map_err(|problem| Diagnostic::error(&row.at(), problem.message).maybe_hint(problem.hint))?;
-    }
-    Ok(Edit::AddRow { list, parent: place.row, row: spec })
 }
 
 fn save(document: &mut Document, file: &str) -> Loaded<Reply> {

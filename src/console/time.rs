@@ -6,7 +6,7 @@ use crate::{
     document::{Document, Seat},
     engine::{Edit, Point, State, not_among},
     formula::{Fault, Num, Outcome, Value, fold, same_text},
-    model::{Diagnostic, ValueType},
+    model::Diagnostic,
     play::{Actions, Request, Target, Troupe, name_of},
 };
 
@@ -135,7 +135,7 @@ impl Console {
             None => document.blank_copy(),
         };
         let program = guest.state().program().clone();
-        if let Some(field) = program.find("name").filter(|&field| program[field].value_type == Some(ValueType::Text)) {
+        if let Some(field) = program.name_field() {
             guest
                 .apply(Edit::set(field, name.as_str()))
                 .map_err(|refusal| Diagnostic::error(&rest.at(), refusal.to_string()))?;
@@ -207,7 +207,11 @@ pub(super) fn request(
         }
         "place" => Request::Place(point(state, words)?),
         "use" => {
-            let ability = words.need("an ability", |word| actions.find_ability(state, word))?;
+            // One whose `when` is false is found too, so that it is the game that refuses it.
+            let named = |word: &str| {
+                actions.find_ability(state, word).or_else(|fault| actions.ability_named(state, word).ok_or(fault))
+            };
+            let ability = words.need("an ability", named)?;
             let target = match () {
                 () if words.skip("on") => Target::Actor(actor(words)?),
                 () if words.skip("at") => Target::Point(point(state, words)?),

@@ -72,6 +72,10 @@ impl History {
     pub fn prolong(&mut self, description: &str, undo: Undo) {
         match self.done.last_mut().filter(|step| step.serial != self.saved_serial) {
             Some(step) => {
+                // `undo` fits the reloaded state, so the way back from that goes first.
+                if let Some((back, _)) = self.reloaded.take() {
+                    step.undo.append(back);
+                }
                 step.undo.append(undo);
                 self.undone.clear();
             }

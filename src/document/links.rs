@@ -8,7 +8,7 @@ use std::{
 
 use super::Document;
 use crate::{
-    bundle::{Character, Loaded, Origin, Reach, folder_of},
+    bundle::{Character, Loaded, Origin, Reach, folder_of, has_extension},
     engine::State,
     formula::{Fault, RowId, Value},
     model::{Diagnostic, FieldKind, Location},
@@ -34,8 +34,7 @@ impl Document {
 
     /// Takes in what lies beside a character that has just been read from this file.
     pub(super) fn look_beside(&mut self, path: &Path) {
-        let is_bundle =
-            self.has_copied_template() || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("sheet"));
+        let is_bundle = self.has_copied_template() || has_extension(path, "sheet");
         if is_bundle {
             self.reach = Reach::Within(folder_of(path).to_owned());
         }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     formula::{Value, format_value},
-    model::{FieldKind, Json, Operation},
+    model::{FieldKind, Json, Operation, shortened},
 };
 
 /// A library entry, a package or an option, as a line to pick.
@@ -127,13 +127,7 @@ impl Listing {
     /// The parts in one line. Long ones are cut short, so that one of them cannot push the others off it.
     pub fn digest(&self) -> String {
         const LONGEST: usize = 60;
-        let short = |part: &String| {
-            let line = part.split_whitespace().collect::<Vec<_>>().join(" ");
-            match line.char_indices().nth(LONGEST) {
-                Some((end, _)) => format!("{}…", line[..end].trim_end()),
-                None => line,
-            }
-        };
+        let short = |part: &String| shortened(&part.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST);
         self.parts.iter().map(short).collect::<Vec<_>>().join(BETWEEN)
     }
 }

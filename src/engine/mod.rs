@@ -1,8 +1,9 @@
 //! The rule engine. It sees no window, disk or clock.
 //!
 //! A template compiles into one shared [`Program`]. A [`State`] is one sheet of it: what the player
-//! has stored, and a cache of cells that recompute when read. [`Edit`] is the only way to change it.
+//! has stored, and a cache of cells that recompute when read. An [`Edit`] changes it and returns its undoing.
 
+mod acting;
 mod address;
 mod browse;
 mod collate;
@@ -41,3 +42,6 @@ pub(crate) use program::{Shape, accept_as, label_from, not_among};
 pub(crate) use script::{Bindings, StepFormula, StepScope};
 pub(crate) use search::Matches;
 pub(crate) use state::{RowOrigin, State};
+
+/// The bytes of stack for a thread that works out formulas and actions: as many as the main thread has, since those nest.
+pub(crate) const STACK: usize = 8 << 20;

@@ -62,7 +62,7 @@ impl State {
     /// An empty query matches nothing, and hides nothing.
     pub fn search(&self, query: &str) -> Outcome<Matches> {
         let (mut shown, all) = (self.places(), self.places());
-        shown.retain(|&place| self.around(place).all(|place| self.is_visible(place)));
+        shown.retain(|&place| self.is_shown(place));
         let (formula, terms) = (query.trim_start().strip_prefix('='), Terms::new(query));
         let places = match formula.map(str::trim) {
             Some(formula) if !formula.is_empty() => self.where_holds(formula, &shown)?,
@@ -80,6 +80,11 @@ impl State {
         Ok(Matches { places, visible })
     }
 
+    /// Whether it is visible, and so is all that it stands in.
+    pub fn is_shown(&self, place: Place) -> bool {
+        self.around(place).all(|place| self.is_visible(place))
+    }
+
     /// The place itself, and each container, row and list that it stands in.
     pub(super) fn around(&self, place: Place) -> impl Iterator<Item = Place> {
         std::iter::successors(Some(place), |&place| {
@@ -95,9 +100,7 @@ impl State {
     /// A field's tags, or a row's with those of the rows that it follows.
     pub fn tags_at(&self, place: Place) -> Vec<&Name> {
         match place.row.filter(|_| self.sheet.is_row(place)) {
-            Some(row) => std::iter::successors(Some(row), |&row| self.sheet.row(row).source())
-                .flat_map(|row| self.sheet.row_tags(row))
-                .collect(),
+            Some(row) => self.sheet.sources(row).flat_map(|row| self.sheet.row_tags(row)).collect(),
             None => self.program()[place.field].tags.iter().collect(),
         }
     }

@@ -241,6 +241,16 @@ impl State {
         (self.sheet.locate(place), prop)
     }
 
+    /// Whether it takes several picks, or stands for a field that does.
+    pub fn is_multiple(&self, place: Place) -> bool {
+        self.program()[self.behind(place, Prop::Value).0.field].is_multiple()
+    }
+
+    /// A column itself, in no row. It has no value.
+    pub fn is_column(&self, place: Place) -> bool {
+        place.row.is_none() && self.program()[place.field].list.is_some()
+    }
+
     /// A field's value in its format; options and packages by their labels. An error is the caller's to show.
     pub fn text(&self, place: impl Into<Place>) -> String {
         self.property(place, Prop::Text).as_words().into_owned()
@@ -405,8 +415,7 @@ impl State {
 
     /// A formula to be rolled: text that reads as dice, such as a table's, counts as those dice.
     pub fn rollable(&self, formula: &str) -> Outcome {
-        let value = self.evaluate(formula).checked()?;
-        self.ask(|eval| eval.amount(value.clone()))
+        self.as_amount(self.evaluate(formula).checked()?)
     }
 
     /// Fills a row of a linked list from the sheet that it stands for. This is no edit: nothing of it is saved.

@@ -37,7 +37,10 @@ impl State {
         match value_type {
             Some(ValueType::Text) => Ok(text.into()),
             _ if trimmed.is_empty() => Ok(Value::Blank),
-            _ if field.kind == FieldKind::Counter && prop == Prop::Value && trimmed.starts_with(['+', '-', '−']) => {
+            _ if field.kind == FieldKind::Counter
+                && prop == Prop::Value
+                && trimmed.starts_with(['+', '-', '−', '–']) =>
+            {
                 BinaryOp::Add.apply(self.shown(place).checked()?, number()?)
             }
             Some(ValueType::Number | ValueType::Integer) => number(),

@@ -14,15 +14,12 @@ use super::{Format, markdown, write_pages, write_text, write_values};
 use crate::{
     bundle::Loaded,
     document::Document,
-    engine::State,
+    engine::{STACK, State},
     formula::slug,
     import::{pdf::Stationery, table::Forms},
     layout::{Layouter, Pages, Presentation},
     model::{Diagnostic, Location, Paper, PrintOptions, numbered},
 };
-
-/// As much as the main thread has.
-const STACK: usize = 8 << 20;
 
 pub enum Input {
     /// A character's file, or a template.

@@ -66,6 +66,8 @@ impl Fold {
         let yes_or_no = |item| UnaryOp::Not.apply(UnaryOp::Not.apply(item)?);
         let extreme = |function: Function, item: Value| match &so_far {
             None if item.is_dice() => Ok(item),
+            // A blank is 0 only among numbers, and dates may yet follow.
+            None | Some(Value::Blank) if item.is_blank() => Ok(item),
             None => function.apply(&[item]),
             Some(best) => function.apply(&[best.clone(), item]),
         };
@@ -108,7 +110,7 @@ impl Fold {
     }
 
     pub fn finish(mut self) -> Value {
-        self.take().unwrap_or_else(|| match self.aggregate {
+        self.take().filter(|value| !value.is_blank()).unwrap_or_else(|| match self.aggregate {
             Aggregate::Sum | Aggregate::Count | Aggregate::Min | Aggregate::Max => 0.into(),
             Aggregate::Any => false.into(),
             Aggregate::All => true.into(),

@@ -20,7 +20,9 @@ fn format_number(number: Num, pattern: &str) -> String {
         let gap = if pattern.starts_with(char::is_alphabetic) { " " } else { "" };
         return format!("{number}{gap}{pattern}");
     };
-    let (prefix, rest) = pattern.split_at(start);
+    // The point of `.00` is the number's, and that of `Lv.0` is not.
+    let before = pattern[..start].strip_suffix('.').filter(|before| !before.ends_with(char::is_alphabetic));
+    let (prefix, rest) = pattern.split_at(before.map_or(start, str::len));
     let run = rest.find(|c| !is_digit(c) && c != ',' && c != '.').unwrap_or(rest.len());
     let (digits, suffix) = rest.split_at(rest[..run].trim_end_matches([',', '.']).len());
     let (whole_pattern, fraction_pattern) = digits.split_once('.').unwrap_or((digits, ""));

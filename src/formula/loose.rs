@@ -92,8 +92,7 @@ impl DayOrder {
         };
         let year = match (year.parse::<i16>().ok()?, year.len()) {
             (year, 4) => year,
-            // As spreadsheets do.
-            (year, 2) if may_lack_century || named(month) => year + if year < 30 { 2000 } else { 1900 },
+            (year, 2) if may_lack_century || named(month) => with_century(year),
             _ => return None,
         };
         let day = ["st", "nd", "rd", "th"].into_iter().find_map(|ending| day.strip_suffix(ending)).unwrap_or(day);
@@ -141,3 +140,12 @@ pub fn written_date(text: &str, known: Option<DayOrder>) -> Outcome<Date> {
 }
 
 pub(super) const DATE_HINT: &str = "write year, month and day: 2024-01-31";
+
+/// A year of two digits as spreadsheets read it.
+pub fn with_century(year: i16) -> i16 {
+    match year {
+        0..30 => 2000 + year,
+        30..100 => 1900 + year,
+        _ => year,
+    }
+}

@@ -26,7 +26,6 @@ impl RowId {
 ///
 /// Its tag is a whole word, so that it is moved in whole words. The kinds that own nothing come first.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 #[repr(u64)]
 pub enum Value {
     /// Nothing: 0 in arithmetic, `""` in text, false in a test.

@@ -2,13 +2,13 @@
 
 use super::compile::{compile, table};
 use crate::{
-    bundle::{Loaded, parse_json, read},
+    bundle::{FileKind, Loaded, read},
     model::{Conversion, Diagnostic, Json, JsonKind, Link, Location, Sourced},
 };
 
 /// `name` is what messages call the file.
 pub fn parse_conversion(name: &str, bytes: &[u8], warnings: &mut Vec<Diagnostic>) -> Loaded<Conversion> {
-    let json = parse_json(name, bytes, warnings)?;
+    let json = FileKind::Conversion.parse(name, bytes, warnings)?;
     if json.get("links").is_none() {
         return Err(Diagnostic::error(&Location::file(name), "this is no conversion: it has no `links`")
             .hint(r#"a conversion starts like {"template": "my-game", "links": [{"from": "Name", "to": "name"}]}"#));

@@ -6,6 +6,7 @@ use super::log::Log;
 use crate::{
     engine::{FieldId, Program},
     formula::{Fault, Value, same_text, slug},
+    import::log::KEPT,
     model::{Diagnostic, FieldKind, Link, Location, Member, ValueType},
 };
 
@@ -73,7 +74,7 @@ impl Given<'_> {
 
     /// Logs why a value is not used, and returns it as it is kept.
     pub fn refused(&self, value: &Value, fault: &Fault, log: &mut Log) -> Member {
-        let cause = format!("{}: {}; it is kept, but not used", self.to, fault.message());
+        let cause = format!("{}: {}{KEPT}", self.to, fault.message());
         log.warn(Diagnostic::warning(&self.at, cause).maybe_hint(fault.advice().map(str::to_owned)));
         Member::new(&format!("source.{}", self.to), value.into())
     }

@@ -7,6 +7,10 @@ use crate::{
     model::{Diagnostic, Location, Severity, counted},
 };
 
+/// How the log ends a line about a value that its field refuses, and starts one about an empty cell.
+pub(super) const KEPT: &str = "; it is kept, but not used";
+pub(super) const NOTHING_AT: &str = "the source has nothing at";
+
 /// More lines than anyone reads.
 const LONGEST: usize = 500;
 const MOST_PATHS: usize = 50;
@@ -48,8 +52,7 @@ impl Log {
             let more = (paths.len() > MOST_PATHS).then(|| format!("and {} more", paths.len() - MOST_PATHS));
             let paths: Vec<_> = paths.iter().take(MOST_PATHS).map(|path| format!("`{path}`")).chain(more).collect();
             let home = list.map_or_else(|| "no field".to_owned(), |list| format!("no column of `{list}`"));
-            Diagnostic::warning(&nowhere, format!("{home} takes {}; it is kept, but not used", paths.join(", ")))
-                .hint(hint)
+            Diagnostic::warning(&nowhere, format!("{home} takes {}{KEPT}", paths.join(", "))).hint(hint)
         });
         let more = self.is_cut.then(|| Diagnostic::warning(&nowhere, format!("the log stops at {LONGEST} lines")));
         let line = |(line, more): (Diagnostic, usize)| match more {

@@ -18,6 +18,7 @@ use crate::{
     bundle::Loaded,
     engine::{FieldId, Program, State},
     formula::{Outcome, Value},
+    import::log::NOTHING_AT,
     limits::MOST_IMPORTED,
     model::{Conversion, Diagnostic, Json, Link, Location, Makes, Member, Sourced, numbered},
 };
@@ -277,7 +278,7 @@ impl<'s> Run<'s> {
     fn report_missing(&mut self, links: &[Link]) {
         for link in links {
             for path in link.from.iter().filter(|path| !self.found.contains(path.as_str())) {
-                self.log.warn(Diagnostic::warning(&path.at, format!("the source has nothing at `{}`", path.value)));
+                self.log.warn(Diagnostic::warning(&path.at, format!("{NOTHING_AT} `{}`", path.value)));
             }
             if link.from.iter().all(|path| self.found.contains(path.as_str())) {
                 self.report_missing(&link.links);

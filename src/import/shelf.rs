@@ -80,7 +80,7 @@ pub fn recognise(source: &Json) -> Option<Conversion> {
 /// No other kind of file has `links`.
 pub fn is_conversion(file: &Path) -> bool {
     let json = file.is_file().then(|| parse_json("", &read_file(file).ok()?, &mut Vec::new()).ok()).flatten();
-    json.is_some_and(|json| json.get("links").is_some() && json.get("values").is_none())
+    json.is_some_and(|json| json.member("links").is_some() && json.member("values").is_none())
 }
 
 /// What can be told without a source: faulty formulas, and links to fields that its template lacks.

@@ -9,10 +9,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Converted, Made, convert, guess, recognise, rows_link};
 use crate::{
-    bundle::{Character, Loaded, check_json_size, decode, parse_source, read_file},
+    bundle::{Character, Loaded, check_json_size, decode, installed::folder_name, parse_source, read_file},
     document::{Document, adapted},
     engine::State,
-    formula::slug,
     model::{Conversion, Diagnostic, Json, JsonKind, Location, Makes, Source, numbered},
 };
 
@@ -50,7 +49,7 @@ impl Imported {
     pub fn files(states: &[State], folder: &Path, is_taken: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
         let mut given = FxHashSet::default();
         let file = |state: &State| {
-            let stem: String = slug(&state.name()).replace('_', "-").chars().take(60).collect();
+            let stem = folder_name(&state.name());
             let mut files =
                 numbered(if stem.is_empty() { "character" } else { &stem }, '-').map(|it| folder.join(it + ".json"));
             files.find(|file| !is_taken(file) && given.insert(file.clone())).unwrap_or_default()

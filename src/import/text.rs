@@ -57,7 +57,8 @@ pub fn markdown(html: &str) -> String {
             text += &unescaped(&words.replace(['\r', '\n'], " "));
         }
     }
-    split(&text, "\n\n").collect::<Vec<_>>().join("\n\n").replace("\n-\n\n", "\n- ")
+    let text = format!("\n{}", split(&text, "\n\n").collect::<Vec<_>>().join("\n\n"));
+    text.replace("\n-\n\n", "\n- ").split_off(1)
 }
 
 /// Markdown has the same character references, so only the usual ones need their letters.

@@ -138,8 +138,7 @@ fn new_rows(rows: &BlankRows, all: Rect, lettering: Lettering, state: &State, co
 
 fn widget(frame: &Frame, index: usize, state: &State, taken: &mut FxHashSet<usize>) -> Option<Widget> {
     let spot = frame.spots[index].clone();
-    let is_heading = |place: Place| place.row.is_none() && state.program()[place.field].list.is_some();
-    if spot.place.is_some_and(is_heading) {
+    if spot.place.is_some_and(|place| state.is_column(place)) {
         return None;
     }
     let given = spot.form.as_ref().and_then(|form| form.name.clone());
@@ -170,7 +169,7 @@ fn widget(frame: &Frame, index: usize, state: &State, taken: &mut FxHashSet<usiz
             let chosen = state.chosen(place).into_iter().filter(|id| !is_blank && !id.is_empty()).map(|id| {
                 offers.iter().find(|offer| *offer.id == id).map_or(id.clone(), |offer| stored(&id, &offer.label))
             });
-            let is_multiple = state.program()[state.behind(place, Prop::Value).0.field].is_multiple();
+            let is_multiple = state.is_multiple(place);
             (None, Input::Choice { options, chosen: chosen.collect(), is_multiple, lettering })
         }
         (Part::Value, Some(place)) => (None, text(state.text(place))),
@@ -189,12 +188,10 @@ fn widget(frame: &Frame, index: usize, state: &State, taken: &mut FxHashSet<usiz
             (Some(MARK_PART.to_owned()), switch(&mark_state(state, place, is_on), is_on, false))
         }
         (Part::Pip { number, filled }, _) => (Some(number.to_string()), switch("Yes", *filled, false)),
-        (Part::Option { id, chosen }, Some(place)) => {
-            match state.program()[state.behind(place, Prop::Value).0.field].is_multiple() {
-                true => (Some(id.clone()), switch("Yes", *chosen, false)),
-                false => (None, switch(id, *chosen, true)),
-            }
-        }
+        (Part::Option { id, chosen }, Some(place)) => match state.is_multiple(place) {
+            true => (Some(id.clone()), switch("Yes", *chosen, false)),
+            false => (None, switch(id, *chosen, true)),
+        },
         _ => return None,
     };
 
@@ -208,7 +205,9 @@ fn widget(frame: &Frame, index: usize, state: &State, taken: &mut FxHashSet<usiz
             state.program().formula(state.behind(place, Prop::Max).0.field, Prop::Max).is_some()
         }
         (_, Some(place)) if is_computed(state, place) => !state.is_overridden(place),
-        (_, Some(place)) => state.is_locked(state.behind(place, Prop::Value).0) && !is_property(state, place),
+        (_, Some(place)) => {
+            state.is_locked(place) || state.is_locked(state.behind(place, Prop::Value).0) && !is_property(state, place)
+        }
         _ => false,
     };
     let (rect, items) = drawing(frame, &spot, ink, &input, taken);

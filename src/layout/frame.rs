@@ -130,6 +130,10 @@ pub enum Item {
 }
 
 impl Item {
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text { run, .. } = self { Some(&run.text) } else { None }
+    }
+
     pub(crate) fn line(from: Point, to: Point, stroke: Stroke) -> Self {
         let path = Path(vec![Segment::Move(from), Segment::Line(to)]);
         Self::Path { path, fill: None, stroke: Some(stroke) }

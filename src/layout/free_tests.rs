@@ -117,3 +117,26 @@ fn shipped_layouts_of_fixed_pages_print_no_page_more() {
         }
     }
 }
+
+#[test]
+fn what_a_bare_box_has_no_room_for_is_printed_once_wherever_the_box_is() {
+    let story: Vec<_> = (0..400).map(|number| format!("w{number}")).collect();
+    let bare = json!({"field": "story", "look": "bare", "height": 20});
+    let in_low_group =
+        json!({"page": "a4", "children": [{"x": 40, "y": 40, "width": 200, "height": 17, "children": [bare]}]});
+    for node in [bare, in_low_group] {
+        let pages = print(&with_layout(json!({"story": story.join(" ")}), json!([node])));
+        let words = pages.iter().flat_map(|page| &page.items).filter_map(Item::text).flat_map(str::split_whitespace);
+        assert_eq!(words.filter(|word| *word == "w399").count(), 1, "{node}");
+    }
+}
+
+#[test]
+fn a_digest_leaves_out_an_invisible_badge_and_the_rows_inside_an_invisible_row() {
+    let values = json!({"gear": [{"name": "Sack", "rows": [{"name": "Dirk"}]}, {"name": "Lamp"}]});
+    let mut document = with_layout(values, json!([{"field": "might", "badge": "secret"}, "gear"]));
+    crate::console::Console::new(None).line(&mut document, "set gear[sack].visible false").unwrap();
+    let digest = Layouter::default().digest(document.state(), &Presentation::of(document.state()));
+    let said = format!("{:?}", digest.parts);
+    assert!(said.contains("Lamp") && !said.contains("Dirk") && !said.contains("never printed"), "{said}");
+}

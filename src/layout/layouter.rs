@@ -1,4 +1,4 @@
-//! The two ways out of layout: one long frame for the screen, and pages for paper.
+//! What layout keeps between passes, and the sheet as one long frame for the screen.
 
 use std::{ops::Range, sync::Arc};
 
@@ -19,7 +19,10 @@ use super::{
 use crate::{
     engine::{FieldId, Place, State},
     formula::RowId,
-    model::layout::{Medium, Node},
+    model::{
+        layout::{Medium, Node},
+        shortened,
+    },
 };
 
 /// How far above and below the view the rows of long lists are built.
@@ -218,10 +221,7 @@ pub(super) fn title(state: &State, presentation: &Presentation) -> String {
     let name = presentation.plan.name_field.map(|field| state.text(field));
     let name = name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| presentation.template_name.clone());
     let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
-    match name.char_indices().nth(LONGEST_NAME) {
-        Some((cut, _)) => format!("{}…", &name[..cut]),
-        None => name,
-    }
+    shortened(&name, LONGEST_NAME)
 }
 
 pub(super) fn blank_frame(width: f32, height: f32, page: &Style) -> Frame {

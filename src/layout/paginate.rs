@@ -92,10 +92,7 @@ mod tests {
             assert!(page.height * scale <= height + 0.1, "a page is {} high", page.height);
             let mut frame = Frame::default();
             page.place(Point::default(), 0.0, &mut frame);
-            let texts = frame.items.iter().filter_map(|item| match item {
-                Item::Text { run, .. } => Some(run.text.as_str()),
-                _ => None,
-            });
+            let texts = frame.items.iter().filter_map(Item::text);
             texts.collect::<Vec<_>>().join(" ")
         };
         paginate(blocks, height, 0.0, &mut Breaks::default()).into_iter().map(words).collect()

@@ -16,8 +16,7 @@ fn print(document: &Document) -> Pages {
 }
 
 fn words(frame: &Frame) -> Vec<&str> {
-    let runs = frame.items.iter().filter_map(|item| if let Item::Text { run, .. } = item { Some(run) } else { None });
-    runs.flat_map(|run| run.text.split_whitespace()).collect()
+    frame.items.iter().filter_map(Item::text).flat_map(str::split_whitespace).collect()
 }
 
 fn rows(prefix: &str, count: usize) -> Value {

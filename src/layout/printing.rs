@@ -59,9 +59,11 @@ impl<'a> Printer<'a, '_> {
         let wanted = options.breaks.get(self.presentation.layout_name()).map(|wanted| (state, wanted.clone()));
         let mut breaks = Breaks { wanted, pages_before: 0 };
 
-        let (mut leaves, mut flows, mut overflow) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut leaves, mut flows) = (Vec::<Leaf>::new(), Vec::new());
         let pieces = if options.cards_only { Vec::new() } else { self.pieces(width) };
         let cards: Vec<_> = cards.iter().flat_map(|list| self.cards(*list, stock, scale)).collect();
+        // Which page a box that flows comes to is not known yet.
+        let mut overflow = Vec::from_iter(self.builder.paper.overflow.drain(..).map(|rest| (None, rest)));
         for piece in self.with_small_print(pieces, !cards.is_empty(), stock, width) {
             match piece {
                 Piece::Chapters(chapters) => {
@@ -80,12 +82,13 @@ impl<'a> Printer<'a, '_> {
                         Some(size) => self.fixed(node, size, &scope),
                         None => self.boundless(node, options, &scope),
                     });
-                    overflow.extend(self.builder.paper.overflow.drain(..).map(|rest| (number, rest)));
+                    overflow.extend(self.builder.paper.overflow.drain(..).map(|rest| (Some(number), rest)));
                 }
             }
         }
         let (before_overflow, paths) = (leaves.len(), Vec::from_iter(overflow.iter().map(|it| it.1.path.clone())));
-        if let Some(stock) = overflow.first().map(|(number, _)| leaves[number - 1].stock) {
+        if let Some(stock) = overflow.first().map(|(number, _)| number.map_or(stock, |number| leaves[number - 1].stock))
+        {
             leaves.extend(self.overflow_pages(overflow, stock));
         }
         leaves.extend(self.card_pages(cards, stock));
@@ -202,11 +205,12 @@ impl<'a> Printer<'a, '_> {
     }
 
     /// The rest of each box, under its name and the number of its page.
-    fn overflow_pages(&mut self, overflow: Vec<(usize, Overflow)>, stock: Stock) -> Vec<Leaf> {
+    fn overflow_pages(&mut self, overflow: Vec<(Option<usize>, Overflow)>, stock: Stock) -> Vec<Leaf> {
         let (scope, width) = (Scope::new(Medium::Paper), stock.inside().width);
         let (style, gap) = (self.builder.style(Role::Heading, &scope), self.page_style().gap);
         let entries = overflow.into_iter().map(|(number, Overflow { name, rest, .. })| {
-            let heading = self.builder.text(&format!("{name}, continued from page {number}"), &style, width, &scope);
+            let from = number.map(|number| format!(" from page {number}")).unwrap_or_default();
+            let heading = self.builder.text(&format!("{name}, continued{from}"), &style, width, &scope);
             let scale = (width / rest.width).min(1.0);
             Block::headed(heading.clone(), heading, 2.0, vec![rest.grow(Some(false)).scaled(scale)])
         });

@@ -4,7 +4,7 @@
 
 use super::{Frame, Item, has_choices};
 use crate::{
-    engine::{Edit, Place, State},
+    engine::{Edit, State},
     formula::Value,
     model::{Content, FieldKind, Json, ValueType},
 };
@@ -13,15 +13,10 @@ use crate::{
 pub(super) fn of(state: &State, frames: &[Frame]) -> String {
     let letters =
         |text: &str| text.chars().filter(|letter| letter.is_alphanumeric()).collect::<String>().to_lowercase();
-    let runs = frames.iter().flat_map(|frame| &frame.items).filter_map(|item| match item {
-        Item::Text { run, .. } => Some(run.text.as_str()),
-        _ => None,
-    });
+    let runs = frames.iter().flat_map(|frame| &frame.items).filter_map(Item::text);
     let (printed, program, mut public) = (letters(&runs.collect::<String>()), state.program(), state.clone());
     for place in state.places() {
-        let mut around = std::iter::successors(Some(place.field), |field| program[*field].parent);
-        let is_visible = around.all(|field| state.is_visible(Place { field, ..place }))
-            && place.row.is_none_or(|row| state.is_visible(state.row(row).list));
+        let is_visible = state.is_shown(place);
         let mut hidden = Vec::from_iter(state.note(place).map(|_| Edit::Note { place, text: String::new() }));
         match (program[place.field].kind, state.stored(place)) {
             (FieldKind::List, _) if !is_visible => hidden.extend(place.row.map(Edit::RemoveRow)),

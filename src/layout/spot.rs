@@ -17,7 +17,7 @@ pub struct Spot {
     pub place: Option<Place>,
     /// What to call it: a field's label, a row's name, a group's title.
     pub label: String,
-    /// The frame's items that are drawn in it. Leave them out while an editor covers the spot.
+    /// The frame's items that are drawn in it.
     pub items: Range<usize>,
     /// How a [`Part::Value`] is set, for an editor to match.
     pub lettering: Option<Lettering>,
@@ -42,7 +42,7 @@ impl Scroll {
     pub const GUTTER: f32 = 7.0;
 }
 
-/// Which part of a field, row or layout a spot is. Layout draws them all, controls included.
+/// Which part of a field, row or layout a spot is. Layout draws them all but [`Part::Die`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Part {
     /// A group that has an id or a title.

@@ -1,4 +1,4 @@
-//! The screen's side of layout. Paper is tested from outside, in `tests/program`.
+//! The screen's side of layout. Paper is in `paper_tests`, `free_tests` and `tests/program`.
 
 use serde_json::{Value, json};
 
@@ -23,10 +23,7 @@ fn place(document: &Document, id: &str) -> Place {
 }
 
 fn text_in(frame: &Frame, spot: &Spot) -> String {
-    let texts = frame.items[spot.items.clone()].iter().filter_map(|item| match item {
-        Item::Text { run, .. } => Some(run.text.as_str()),
-        _ => None,
-    });
+    let texts = frame.items[spot.items.clone()].iter().filter_map(Item::text);
     texts.collect()
 }
 

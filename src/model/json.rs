@@ -68,6 +68,27 @@ impl Json {
         if let JsonKind::Array(items) = &self.kind { items } else { &[] }
     }
 
+    /// A formula as one would type it.
+    pub fn formula_text(&self) -> String {
+        match &self.kind {
+            JsonKind::Null => String::new(),
+            JsonKind::Text(text) => text.to_string(),
+            JsonKind::Number(number) => number.exact_text(),
+            _ => self.to_string(),
+        }
+    }
+
+    /// A typed formula as a file has it: bare if it is a plain number, `true` or `false`.
+    pub fn of_formula(text: &str) -> Self {
+        let number = Num::parse(text).filter(|number| number.exact_decimal().as_deref() == Some(text));
+        match (text, number) {
+            ("", _) => Self::default(),
+            ("true" | "false", _) => (text == "true").into(),
+            (_, Some(number)) => JsonKind::Number(number).into(),
+            _ => text.into(),
+        }
+    }
+
     /// An object's members; anything else has none.
     pub fn members(&self) -> &[Member] {
         if let JsonKind::Object(members) = &self.kind { members } else { &[] }

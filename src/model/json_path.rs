@@ -17,6 +17,11 @@ pub enum JsonStep {
 pub struct JsonPath(pub Vec<JsonStep>);
 
 impl JsonPath {
+    /// Its first steps, or all of them if it has fewer.
+    pub fn first(&self, steps: usize) -> Self {
+        Self(self.0.iter().take(steps).cloned().collect())
+    }
+
     /// The path of one key at the top.
     pub fn of(key: &str) -> Self {
         Self::default().key(key)

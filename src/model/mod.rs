@@ -41,7 +41,7 @@ pub(crate) use structure::{
     CounterIcon, CounterLook, FieldKind, FieldSpec, FormerId, Rounding, Structure, TemplateHead, ValueType,
 };
 pub(crate) use time::{AbilitySpec, Again, ClockSpec, EffectsSpec, EncounterSpec, NamedEventSpec};
-pub(crate) use words::{counted, first_words, numbered};
+pub(crate) use words::{counted, first_words, numbered, shortened};
 
 /// The newest file format this program reads, and the one it writes.
 pub(crate) const FORMAT: u32 = 1;

@@ -19,3 +19,8 @@ pub fn first_words(text: &str, longest: usize) -> String {
 pub fn numbered(stem: impl std::fmt::Display, joint: char) -> impl Iterator<Item = String> {
     [stem.to_string()].into_iter().chain((2..).map(move |number| format!("{stem}{joint}{number}")))
 }
+
+/// No more letters than `longest`, with "…" if there were more.
+pub fn shortened(text: &str, longest: usize) -> String {
+    text.char_indices().nth(longest).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", text[..end].trim_end()))
+}

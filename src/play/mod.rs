@@ -6,6 +6,7 @@
 mod action;
 mod attempt;
 mod autofill;
+mod changes;
 mod compile;
 mod forecast;
 mod halt;

@@ -2,13 +2,13 @@
 
 use super::{
     Encounter,
-    plan::{Formula, blame, placed, span},
+    plan::{Formula, span},
 };
 use crate::{
-    bundle::Loaded,
+    bundle::{Loaded, blame},
     console::Line,
     engine::{Bindings, Point},
-    formula::{Node, Num, Outcome, Value, parse},
+    formula::{Num, Outcome, Value, parse},
     model::{ActorSpec, CueSpec, Diagnostic, Json, Location, PrioritySpec, Sourced},
     play::{Ability, OTHER, Request, Target, Unready, until_multiple},
 };
@@ -35,7 +35,7 @@ struct Priority {
     deed: Deed,
     when: Option<Formula>,
     on: Option<Formula>,
-    /// Its `when` does not read the target and its `on` rolls nothing, so a false `when` spares finding the target.
+    /// Its `when` does not read the target, so a false one spares working out `on`.
     may_ask_first: bool,
     spec: Sourced<PrioritySpec>,
 }
@@ -92,9 +92,8 @@ impl Priority {
             _ => return Err(Diagnostic::error(&spec.at, "a priority has either an ability's `id` or a `line`")),
         };
         let on = spec.on.as_ref().map(|on| Formula::of_aim(encounter, actor, on)).transpose()?;
-        let [when_syntax, on_syntax] = [&spec.when, &spec.on].map(|text| parse(text.as_ref()?).ok());
-        let may_ask_first = when_syntax.is_some_and(|when| !when.names("other"))
-            && on_syntax.is_some_and(|on| !on.any(&mut |node| matches!(node, Node::Dice(_))));
+        let when_syntax = spec.when.as_ref().and_then(|when| parse(when).ok());
+        let may_ask_first = on.is_some() && when_syntax.is_some_and(|when| !when.names("other"));
         let when = Formula::maybe(encounter, actor, spec.when.as_ref())?;
         Ok(Self { deed, when, on, may_ask_first, spec: spec.clone() })
     }
@@ -163,13 +162,13 @@ impl Conduct {
     }
 
     fn request(&self, encounter: &mut Encounter, request: &Request) -> Loaded<()> {
-        encounter.perform(self.actor, request, &[]).map(drop).map_err(|refusal| placed(&self.at, refusal))
+        encounter.perform(self.actor, request, &[]).map(drop).map_err(|refusal| refusal.placed(&self.at))
     }
 
     /// Returns the reason, if the game refuses it.
     fn say(&self, encounter: &mut Encounter, line: &Line) -> Loaded<Option<String>> {
         let (request, answers) = line.request(encounter, self.actor)?;
-        encounter.attempt(self.actor, &request, &answers).map_err(|refusal| placed(line.at(), refusal))
+        encounter.attempt(self.actor, &request, &answers).map_err(|refusal| refusal.placed(line.at()))
     }
 
     /// Runs the lines that are due. The first that the game refuses is noted in `refused`.
@@ -231,7 +230,7 @@ impl Conduct {
                 (_, Some(ability)) if encounter.cooldown(me, ability).is_ok_and(|left| left.is_some()) => false,
                 (_, Some(ability)) => {
                     let used = encounter.use_ability(me, ability, target, &priority.spec.answers);
-                    let unready = used.map_err(|refusal| placed(&priority.spec.at, refusal))?;
+                    let unready = used.map_err(|refusal| refusal.placed(&priority.spec.at))?;
                     if let (Some(Unready::OutOfRange { range, .. }), false) = (unready, priority.spec.stay) {
                         let at = if let Target::Point(point) = target { point.into() } else { bindings.get(OTHER) };
                         goal.get_or_insert((at, range));

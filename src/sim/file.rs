@@ -74,7 +74,7 @@ impl ScenarioFile {
         let json = || parse_json("", &read_file(path)?, &mut Vec::new());
         let is_among_scenarios = || folder_of(path).ends_with(FOLDER);
         match path.is_file() {
-            true => json().map_or_else(|_| is_among_scenarios(), |json| json.get("actors").is_some()),
+            true => json().map_or_else(|_| is_among_scenarios(), |json| json.member("actors").is_some()),
             false => !path.exists() && Self::shipped().any(|known| Path::new(&known) == path),
         }
     }

@@ -11,7 +11,11 @@ use std::{
 use rayon::prelude::*;
 
 use super::{Ending, Plan, Rate, Summary, Trial};
-use crate::{bundle::Loaded, model::Diagnostic};
+use crate::{
+    bundle::Loaded,
+    engine::STACK,
+    model::{Diagnostic, Location},
+};
 
 /// So many runs of a sweep are held at once, or those of one combination if they are more.
 const HELD: u64 = 100_000;
@@ -177,6 +181,12 @@ fn run_batch(mut start: Trial, runs: Range<usize>, seed: u64, progress: &Progres
         progress.done.fetch_add(1, Relaxed);
     }
     Ok(endings)
+}
+
+/// Threads to [`simulate`] on; without a number, one for each core.
+pub fn pool(threads: Option<u16>) -> Loaded<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).stack_size(STACK).build();
+    pool.map_err(|cause| Diagnostic::error(&Location::default(), format!("cannot start threads: {cause}")))
 }
 
 /// Makes so many runs of each combination, on the threads of the current pool. `None` if it is cancelled.

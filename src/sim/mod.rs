@@ -13,7 +13,7 @@ mod trial;
 
 pub(crate) use encounter::Encounter;
 pub(crate) use file::{ScenarioFile, actor_of};
-pub(crate) use many::{Progress, Rank, RankBy, Results, Variant, simulate};
+pub(crate) use many::{Progress, Rank, RankBy, Results, Variant, pool, simulate};
 pub(crate) use plan::{Plan, gather};
 pub(crate) use statistics::{Histogram, PERCENTILES, Rate, Summary};
 pub(crate) use trial::{Ending, Trial};

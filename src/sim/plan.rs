@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::{Encounter, Rank, RankBy, ScenarioFile, conduct::Conduct, sweep::Axis};
 use crate::{
-    bundle::Loaded,
+    bundle::{Loaded, blame},
     console::setting,
     document::Document,
     engine::{Bindings, Edit, Refusal, StepFormula, not_among},
     formula::{Node, Num, Outcome, Syntax, Value, parse, same_text},
-    model::{ActorSpec, Diagnostic, Json, Location, Sourced, TurnOrder, ValueType},
+    model::{ActorSpec, Diagnostic, Json, Location, Sourced, TurnOrder},
     play::name_of,
 };
 
@@ -115,19 +115,6 @@ impl Formula {
     }
 }
 
-pub(super) fn blame<T>(at: &Location, outcome: Outcome<T>) -> Loaded<T> {
-    outcome.map_err(|fault| Diagnostic::from_fault(at, &fault))
-}
-
-/// A refusal that has no place in a template's files takes this one.
-pub(super) fn placed(at: &Location, refusal: Refusal) -> Diagnostic {
-    match refusal {
-        Refusal::Invalid(problem) if problem.at.is_somewhere() => problem,
-        Refusal::Invalid(problem) => Diagnostic { at: at.clone(), ..problem },
-        over => Diagnostic::error(at, over.to_string()),
-    }
-}
-
 /// A length of time, if one is given.
 pub(super) fn span(json: &Json, key: &str, may_be_zero: bool) -> Loaded<Option<Num>> {
     let number = json.to_value().and_then(|value| value.number().ok());
@@ -185,7 +172,7 @@ impl Plan {
             None => RankBy::Measure(plan.rules.measures.len().min(1)),
         };
         if let Some(runs) = &scenario.runs {
-            plan.total(runs.value).map_err(|problem| placed(&runs.at, problem.into()))?;
+            plan.total(runs.value).map_err(|problem| Refusal::from(problem).placed(&runs.at))?;
         }
         Ok(plan)
     }
@@ -248,7 +235,7 @@ pub fn gather(file: &ScenarioFile, warnings: &mut Vec<Diagnostic>) -> Loaded<Enc
                 Diagnostic::error(&side.at, "this template has no sides")
                     .hint("name the field `side` under `encounter`")
             })?;
-            encounter.apply(actor, Edit::set(field, side.as_str())).map_err(|refusal| placed(&side.at, refusal))?;
+            encounter.apply(actor, Edit::set(field, side.as_str())).map_err(|refusal| refusal.placed(&side.at))?;
         }
         documents.push(document);
     }
@@ -258,9 +245,9 @@ pub fn gather(file: &ScenarioFile, warnings: &mut Vec<Diagnostic>) -> Loaded<Enc
 /// Gives a sheet the name and the values that it starts with.
 fn prepare(document: &mut Document, spec: &ActorSpec) -> Loaded<()> {
     let program = document.state().program();
-    let name_field = program.find("name").filter(|&field| program[field].value_type == Some(ValueType::Text));
+    let name_field = program.name_field();
     if let Some((field, name)) = name_field.zip(spec.name.as_ref()) {
-        document.apply(Edit::set(field, name.as_str())).map_err(|refusal| placed(&name.at, refusal))?;
+        document.apply(Edit::set(field, name.as_str())).map_err(|refusal| refusal.placed(&name.at))?;
     }
     if spec.set.to_value().is_some_and(|value| !value.is_blank()) {
         return Err(Diagnostic::error(&spec.set.at, "`set` must be an object from path to value"));
@@ -268,7 +255,7 @@ fn prepare(document: &mut Document, spec: &ActorSpec) -> Loaded<()> {
     for member in spec.set.members() {
         let address = blame(&member.key.at, document.state().address(&member.key))?;
         let edit = setting(address, plain(&member.value)?);
-        document.apply(edit).map_err(|refusal| placed(&member.value.at, refusal))?;
+        document.apply(edit).map_err(|refusal| refusal.placed(&member.value.at))?;
     }
     Ok(())
 }

@@ -1,11 +1,8 @@
 //! The fields that a scenario sweeps, and each combination of their values.
 
-use super::{
-    Encounter, Plan,
-    plan::{blame, placed, plain},
-};
+use super::{Encounter, Plan, plan::plain};
 use crate::{
-    bundle::Loaded,
+    bundle::{Loaded, blame},
     console::setting,
     engine::{Address, Edit, Prop},
     formula::{Value, same_text},
@@ -81,7 +78,7 @@ impl Axis {
             };
             let edit = setting(address.clone(), value);
             // A value that the field refuses is better found now than after an hour of runs.
-            state.clone().apply(Edit::Anyway(edit.clone().into())).map_err(|refusal| placed(at, refusal))?;
+            state.clone().apply(Edit::Anyway(edit.clone().into())).map_err(|refusal| refusal.placed(at))?;
             Ok(Choice { label, edit, at: at.clone() })
         };
         let name = if actor == 0 { path.to_owned() } else { format!("{}: {path}", encounter.actors()[actor].name) };
@@ -120,7 +117,7 @@ impl Plan {
         for (axis, choice) in self.chosen(variant) {
             // On the way from one legal build to another, a budget may be overdrawn.
             let edit = Edit::Anyway(choice.edit.clone().into());
-            encounter.apply(axis.actor, edit).map_err(|refusal| placed(&choice.at, refusal))?;
+            encounter.apply(axis.actor, edit).map_err(|refusal| refusal.placed(&choice.at))?;
         }
         Ok(encounter)
     }

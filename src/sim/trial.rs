@@ -2,13 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{
-    Encounter, Plan, Progress,
-    conduct::Course,
-    plan::{Rules, blame, placed},
-};
+use super::{Encounter, Plan, Progress, conduct::Course, plan::Rules};
 use crate::{
-    bundle::Loaded,
+    bundle::{Loaded, blame},
     engine::Bindings,
     formula::{Num, Outcome, same_text},
     model::{Diagnostic, Location, TurnOrder},
@@ -131,7 +127,7 @@ impl Trial {
         if self.ending.is_some() || self.moments == 0 {
             return Ok(self.ending.is_none().then_some(now));
         }
-        let due = self.encounter.next_due().map_err(|refusal| self.told(placed(&self.start.at, refusal)))?;
+        let due = self.encounter.next_due().map_err(|refusal| self.told(refusal.placed(&self.start.at)))?;
         let most = blame(&self.start.at, self.longest_wait())?;
         Ok(Some(now + due.map_or(most, |due| due.min(most))))
     }
@@ -175,7 +171,7 @@ impl Trial {
         self.moments += 1;
         if self.moments > 1 {
             let most = blame(&self.start.at, self.longest_wait())?;
-            self.encounter.advance(most).map_err(|refusal| placed(&self.start.at, refusal))?;
+            self.encounter.advance(most).map_err(|refusal| refusal.placed(&self.start.at))?;
             if self.is_decided()? {
                 return self.end(false);
             }

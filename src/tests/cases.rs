@@ -16,8 +16,7 @@ use serde_json::{Value as Plain, json};
 use super::{Folder, assert_same_sheet, content_text, repository, run};
 use crate::{
     bundle::{parse_json, read_file},
-    cli::value_json,
-    console::{Console, Reply},
+    console::{Console, Reply, value_json},
     document::Document,
     engine::{Address, Prop, Requirement, State, Subject},
 };

@@ -186,7 +186,7 @@ fn a_failed_save_leaves_the_old_file_and_the_work() {
 #[test]
 fn a_newer_file_and_a_templates_own_are_never_saved_over() {
     let folder = game();
-    let newer = r#"{"format": 2}"#;
+    let newer = r#"{"Format": 2}"#;
     folder.write("newer.json", newer);
     let mut document = folder.open("game");
     assert!(document.save(&folder.path("newer.json")).unwrap_err().to_string().contains("format 2"));

@@ -43,7 +43,7 @@ fn fillable(state: &State) -> Vec<u8> {
 
 fn words(pages: &Pages) -> String {
     let items = pages.frames.iter().flat_map(|frame| &frame.items);
-    let runs = items.filter_map(|item| if let Item::Text { run, .. } = item { Some(run.text.as_str()) } else { None });
+    let runs = items.filter_map(Item::text);
     runs.collect::<Vec<_>>().join(" ")
 }
 

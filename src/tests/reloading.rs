@@ -1,7 +1,12 @@
 //! Files that are edited while a sheet is open.
 
 use super::{Folder, get, run};
-use crate::{bundle::Amendment, document::Document, engine::Edit};
+use crate::{
+    bundle::Amendment,
+    document::Document,
+    engine::Edit,
+    play::{Attempt, Request},
+};
 
 fn rules(guard: &str, pace: &str) -> String {
     format!("{{\n  // Ours.\n  \"formulas\": {{\"guard\": \"{guard}\", \"pace\": \"{pace}\"}}\n}}\n")
@@ -45,6 +50,24 @@ fn a_reload_is_no_step_and_outlasts_undo_and_redo() {
     }
     document.undo();
     assert!(document.next_undo().is_none() && !document.is_unsaved());
+}
+
+#[test]
+fn time_that_passes_by_itself_after_a_reload_is_undone_with_the_last_step() {
+    let (folder, _) = game();
+    let structure = folder.read("game/structure.json").replace("[\"wits\"", "[\"wits\", \"hour\"");
+    folder.write("game/structure.json", &structure);
+    folder.write("game/behaviour.json", r#"{"clock": {"field": "hour"}}"#);
+    let mut document = folder.open("c.json");
+    run(&mut document, "set wits 6");
+    folder.write("game/structure.json", structure.replace("[\"wits\"", "[\"luck\", \"wits\""));
+    document.reload();
+    document.let_time_pass(&Attempt::new(Request::Wait(3.into()), 0)).unwrap();
+    assert_eq!(get(&document, "hour"), "3");
+    document.undo().unwrap();
+    assert_eq!((all(&document), get(&document, "hour + 0")), ("5 1 1".into(), "0".into()));
+    document.redo().unwrap();
+    assert_eq!((all(&document), get(&document, "hour")), ("6 1 1".into(), "3".into()));
 }
 
 #[test]

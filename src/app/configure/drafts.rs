@@ -1,10 +1,13 @@
-//! What is being typed in the inspector. It is checked at every key, and applied on leaving its box.
+//! What is being typed in the forms of Configure. It is checked at every key, and applied on leaving its box.
 
 use egui::{Key, Ui};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::{
-    app::formula_box::{FormulaBox, Remark, Tone, entered, has_error},
+    app::{
+        formula_box::{FormulaBox, Remark, Tone, entered, has_error},
+        widgets::left_by,
+    },
     bundle::{Amendment, Part},
     engine::{Edit, Refusal, State},
     layout::Presentation,
@@ -12,7 +15,7 @@ use crate::{
     play::{Actions, guidance_problems},
 };
 
-/// By the field's path and the box's name. A faulty draft stays, with its error, until it is mended or dropped.
+/// By the place in the template and the box's name. A faulty draft stays, with its error, until it is mended or dropped.
 #[derive(Default)]
 pub struct Drafts(IndexMap<(String, String), (String, Checked)>, Option<Sought>);
 
@@ -140,7 +143,7 @@ impl Drafts {
     }
 }
 
-/// A text box of the inspector.
+/// A text box of a form.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
     pub name: &'a str,
@@ -170,7 +173,7 @@ impl Drafts {
             response.scroll_to_me(None);
         }
 
-        let is_dropped = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape));
+        let is_dropped = left_by(ui, &response, Key::Escape);
         if is_dropped || (response.changed() && text == input.current) {
             self.0.shift_remove(&key);
             ui.ctx().request_repaint();

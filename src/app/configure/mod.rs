@@ -1,4 +1,4 @@
-//! Configure mode: the outline of the structure, and the inspector that changes a field of the template.
+//! Configure mode: the desks at which a template is changed, with the outline and the inspector of its fields.
 
 mod actions;
 mod desk;

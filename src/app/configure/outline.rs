@@ -2,7 +2,7 @@
 
 use egui::{
     Align2, DragAndDrop, EventFilter, FontId, Frame, Key, Margin, Modifiers, Panel, Rect, Response, Role, ScrollArea,
-    Sense, Stroke, StrokeKind, TextEdit, Ui, UiBuilder, WidgetInfo,
+    Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo,
     text::{LayoutJob, TextWrapping},
     vec2,
 };
@@ -16,8 +16,8 @@ use super::{
 use crate::{
     app::{
         tab::Request,
-        theme::{self, Icon, RADIUS, icon_font, strong_font, tokens},
-        widgets::{empty, paint_state, twisty},
+        theme::{Icon, RADIUS, icon_font, strong_font, tokens},
+        widgets::{empty, left_by, paint_state, search_box, twisty},
     },
     document::restructure::{Nudge, Position},
     engine::{FieldId, Program, Prop, State},
@@ -76,10 +76,7 @@ impl Outline {
         requests: &mut Vec<Request>,
     ) -> Option<Deed> {
         let program = state.program();
-        let edit = TextEdit::singleline(&mut self.search)
-            .prefix(theme::icon(Icon::Search).size(13.0).color(tokens(ui).text_faint))
-            .hint_text("Find a field")
-            .desired_width(f32::INFINITY);
+        let edit = search_box(ui, &mut self.search).hint_text("Find a field").desired_width(f32::INFINITY);
         let search =
             Frame::new().inner_margin(Margin { left: 8, right: 8, top: 8, bottom: 2 }).show(ui, |ui| ui.add(edit));
         let search = search.inner.accessible_name("Search the fields");
@@ -93,7 +90,7 @@ impl Outline {
         let above = |&field: &FieldId| program[field].parent.or(program[field].list);
         self.open.extend(std::iter::successors(to_reveal, above).skip(1).map(|field| path(program, field)));
         let lines = self.lines(program);
-        if search.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+        if left_by(ui, &search, Key::Enter) {
             requests.extend(lines.first().map(|&(field, _)| Request::Select(field.into())));
         }
         match (lines.is_empty(), program.roots.is_empty()) {

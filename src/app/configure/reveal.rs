@@ -40,7 +40,9 @@ impl Whereabouts {
         match self {
             Self::Rule(_) => Desk::Rules,
             Self::Template(Part::Rules, at) => match at.0.first() {
-                Some(JsonStep::Key(key)) if matches!(&**key, "tables" | "stacks" | "multipliers") => Desk::Tables,
+                Some(JsonStep::Key(key)) if matches!(&**key, "tables" | "codes" | "stacks" | "multipliers") => {
+                    Desk::Tables
+                }
                 _ => Desk::Rules,
             },
             Self::Template(Part::Head, _) => Desk::Template,
@@ -62,9 +64,9 @@ impl Whereabouts {
         };
         inspector.drafts.focus(&part, &at);
         match inspector.desk {
-            Desk::Tables => inspector.tables.reveal(&part, &at),
-            Desk::Library => inspector.library.reveal(&part, &at),
-            Desk::Actions => inspector.actions.reveal(&part, &at),
+            Desk::Tables => inspector.tables.reveal(&at),
+            Desk::Library => inspector.library.reveal(&at),
+            Desk::Actions => inspector.actions.reveal(&at),
             Desk::Skin => inspector.skin.reveal(&at),
             _ => {}
         }

@@ -42,6 +42,11 @@ pub enum Pasting {
 impl App {
     pub(in crate::app) fn map_file(&mut self, path: &Path) {
         let name = file_name(path);
+        if let Some(open) = &self.mapping {
+            let problem = Diagnostic::warning(&Location::default(), format!("{} is still being imported", open.name));
+            let problem = problem.hint("finish or cancel that, then import this one");
+            return self.fail(format!("{name} was not imported"), problem);
+        }
         let source = match Table::is_at(path) {
             true => read_file(path).map(|bytes| Source::of_table(&name, bytes.into(), false, TableOptions::default())),
             false => read_source(path, &mut Vec::new()).map(Source::Tree),
@@ -308,9 +313,7 @@ impl App {
         match edit {
             Ok(edit) if tab.apply_as(&title, Edit::Anyway(edit.clone().into())) => {
                 tab.report(format!("Imported {}{}", mapping.name, if log.is_empty() { "" } else { ", with remarks" }));
-                if tab.mode == Mode::Print {
-                    tab.set_mode(Mode::Use);
-                }
+                tab.leave_print();
                 let state = tab.document.state();
                 if let Target::Library(list) = mapping.target
                     && let Ok(list) = state.program().list(&mapping.onto.program()[list].id)

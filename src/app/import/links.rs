@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{
     app::{
         theme::{Icon, RADIUS, ROW, tokens},
-        widgets::{button, combo_arrow, glyph, glyph_button, icon_button, labelled, note},
+        widgets::{button, combo_arrow, glyph, glyph_button, icon_button, labelled, left_by, note},
     },
     engine::{FieldId, Program, matching},
     import::{rows_link, source_paths},
@@ -256,7 +256,7 @@ fn pick<T>(
         if offers.len() > FEW {
             let edit = ui.add(TextEdit::singleline(search).hint_text("Search").desired_width(f32::INFINITY));
             let edit = edit.accessible_name("Search the choices");
-            is_entered = edit.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+            is_entered = left_by(ui, &edit, egui::Key::Enter);
             if ui
                 .memory(|memory| memory.focused())
                 .and_then(|id| ui.ctx().read_response(id))

@@ -6,7 +6,7 @@ use super::Target;
 use crate::{
     app::{
         theme::{Icon, strong_font, tokens},
-        widgets::{banner, empty, note, problem, section},
+        widgets::{and_more, banner, empty, note, problem, section},
     },
     bundle::Loaded,
     engine::{FieldId, Place, State},
@@ -113,9 +113,7 @@ pub fn show(ui: &mut Ui, preview: Option<&Loaded<Preview>>, height: f32) {
                 ui.end_row();
             }
         });
-        if let more @ 1.. = (preview.count + 1).saturating_sub(preview.lines.len()) {
-            note(ui, &format!("And {more} more."));
-        }
+        and_more(ui, preview.count + 1, preview.lines.len());
     });
     section(ui, "Left over, and remarks");
     let rest = (height - (ui.cursor().top() - top)).max(20.0);

@@ -12,7 +12,7 @@ use crate::{
         configure::where_kept,
         formula_box::{FormulaBox, Remark, entered, for_paths, has_error, in_scope, show_remarks},
         tab::Request,
-        widgets::{combo_arrow, labelled},
+        widgets::{combo_arrow, labelled, left_by},
     },
     engine::{Place, Prop, State},
     model::{FieldKind, ModifierSpec, Operation},
@@ -150,7 +150,7 @@ impl Editor {
             };
             let is_path = matches!(part, Part::Target | Part::Source);
             let response = for_paths(ui, is_path, |ui| input.show(ui, &mut self.draft[part]));
-            let is_dropped = response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape));
+            let is_dropped = left_by(ui, &response, egui::Key::Escape);
             if is_dropped && !self.slot.is_new() {
                 self.draft[part] = self.settled[part].clone();
             }

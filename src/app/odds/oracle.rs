@@ -9,13 +9,14 @@ use std::{
 use egui::{Context, Id};
 
 use super::summary::Summary;
-use crate::formula::{Fault, Outcome, Value, dice::Odds};
+use crate::{
+    engine::STACK,
+    formula::{Fault, Outcome, Value, dice::Odds},
+};
 
 /// The steps of work that fit in a frame.
 const QUICK: u64 = 1_000_000;
 const MOST_KNOWN: usize = 32;
-/// As much as the main thread has, since formulas nest.
-const STACK: usize = 8 << 20;
 
 pub type Reckoned = Arc<Outcome<Summary>>;
 

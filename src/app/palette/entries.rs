@@ -2,8 +2,15 @@
 
 use crate::{
     app::{
-        App, command::Command, configure::kind_of, execute::Wish, reading, selection::Bookmark, tab::Tab, theme::Icon,
-        widgets::sentence,
+        App,
+        bar::{layout_title, spelled},
+        command::Command,
+        configure::kind_of,
+        execute::Wish,
+        reading,
+        selection::Bookmark,
+        tab::Tab,
+        theme::Icon,
     },
     engine::{Place, Prop},
     formula::Value,
@@ -47,18 +54,18 @@ pub fn all(app: &App) -> Vec<Entry> {
     let tabs = app.tabs.iter().filter(|tab| Some(tab.id) != app.active).map(|tab| {
         Entry::new(Icon::User, "Switch to", tab.document.title(), Choice::Wish(Wish::Activate(Some(tab.id))))
     });
-    let (actions, fields) = app.current().map(|tab| (actions(tab), fields(tab))).unwrap_or_default();
-    let looks = app.current().map(looks).unwrap_or_default();
+    let unlocked = app.current().filter(|tab| !tab.document.is_locked());
+    let (looks, actions) = unlocked.map(|tab| (looks(tab), actions(tab))).unwrap_or_default();
+    let fields = app.current().map(fields).unwrap_or_default();
     commands.chain(looks).chain(tabs).chain(actions).chain(fields).collect()
 }
 
 fn looks(tab: &Tab) -> Vec<Entry> {
-    let entry = |kind: &str, id: &str, wish: fn(String) -> Wish| {
-        let name = format!("{kind}: {}", sentence(&id.replace(['-', '_'], " ")));
-        Entry::new(Icon::ChevronRight, "Show in", name, Choice::Wish(wish(id.to_owned())))
-    };
-    let layouts = Presentation::layouts(tab.document.state().program()).map(|id| entry("Layout", id, Wish::Layout));
-    layouts.chain(Skin::offered(tab.document.state()).iter().map(|id| entry("Skin", id, Wish::Skin))).collect()
+    let state = tab.document.state();
+    let entry = |name: String, wish: Wish| Entry::new(Icon::ChevronRight, "Show in", name, Choice::Wish(wish));
+    let layout = |id: &str| entry(format!("Layout: {}", layout_title(state, id)), Wish::Layout(id.to_owned()));
+    let skin = |id: String| entry(format!("Skin: {}", spelled(&id)), Wish::Skin(id));
+    Presentation::layouts(state.program()).map(layout).chain(Skin::offered(state).into_iter().map(skin)).collect()
 }
 
 /// Typed dice, or a formula with dice in it. A leading `roll`, as in the console, also rolls a field.

@@ -15,7 +15,7 @@ use super::{
     App,
     execute::Wish,
     fuzzy,
-    tab::{Mode, Request, Tab},
+    tab::{Request, Tab},
     theme::{self, Icon, RADIUS, icon_font, tokens},
     widgets::{empty, note, paint_state},
 };
@@ -77,11 +77,8 @@ impl App {
             }
         };
         // View/Print has no Output to show the result in.
-        if tab.mode == Mode::Print {
-            tab.set_mode(Mode::Use);
-        }
+        tab.leave_print();
         tab.carry_out(vec![request]);
-        self.settings.bottom_open = true;
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
         selection::example_cell,
         tab::Request,
         theme::{Icon, strong_font, tokens},
-        widgets::{button, empty, note, section, sentence, switch},
+        widgets::{and_more, button, empty, note, section, sentence, switch},
     },
     engine::{Dependence, Edit, Place, Prop, RowOrigin, State},
     formula::Value,
@@ -159,8 +159,6 @@ fn links(ui: &mut Ui, state: &State, title: &str, places: &[Place]) -> Option<Pl
             clicked = clicked.or(chip.on_hover_text(state.path(*place, Prop::Value)).clicked().then_some(*place));
         }
     });
-    if let more @ 1.. = places.len().saturating_sub(MOST_LINKS) {
-        note(ui, &format!("And {more} more."));
-    }
+    and_more(ui, places.len(), MOST_LINKS);
     clicked
 }

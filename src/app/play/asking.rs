@@ -8,8 +8,8 @@ use egui::{
 use crate::{
     app::{
         prompt::{Verdict, buttons, focus_first},
-        theme::{self, Icon, ROW, strong_font, tokens},
-        widgets::{note, select_all, sentence, with_code},
+        theme::{ROW, strong_font, tokens},
+        widgets::{note, search_box, select_all, sentence, with_code},
     },
     engine::matching,
     formula::Num,
@@ -127,8 +127,7 @@ impl Asking {
         let Wanted::OneOf(offers) = &self.question.wanted else { return None };
         let pressed = |key| usize::from(ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
         let (down, up) = (pressed(Key::ArrowDown), pressed(Key::ArrowUp));
-        let edit = TextEdit::singleline(&mut self.query)
-            .prefix(theme::icon(Icon::Search).size(13.0).color(tokens(ui).text_faint))
+        let edit = search_box(ui, &mut self.query)
             .hint_text("Type to search")
             .event_filter(EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() })
             .return_key(None)

@@ -7,7 +7,7 @@ use crate::{
         App,
         prompt::{Prompt, Verdict, body, buttons, focus_first, heading},
         tab::{Mode, TabId},
-        widgets::{self, in_display_order, labelled},
+        widgets::{self, in_display_order, labelled, left_by},
     },
     model::{Diagnostic, Location},
 };
@@ -40,7 +40,7 @@ impl PasswordForm {
             first.request_focus();
         }
         focus_first(ui, &first);
-        let is_entered = |input: &Response| input.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let is_entered = |input: &Response| left_by(ui, input, Key::Enter);
         if let Some(second) = second.as_ref().filter(|_| is_entered(&first)) {
             second.request_focus();
         }

@@ -1,10 +1,13 @@
-//! A box in which a paper, margins or pages are written.
+//! A box in which a paper size or margins are written.
 
 use std::{fmt::Display, str::FromStr};
 
 use egui::{Key, Label, RichText, TextEdit, Ui};
 
-use crate::app::{theme::tokens, widgets::sentence};
+use crate::app::{
+    theme::tokens,
+    widgets::{left_by, sentence},
+};
 
 /// What is being typed, until it is taken or given up.
 #[derive(Default)]
@@ -29,7 +32,7 @@ impl Written {
         if std::mem::take(&mut self.wants_focus) {
             input.request_focus();
         }
-        let is_given_up = input.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape));
+        let is_given_up = left_by(ui, &input, Key::Escape);
         let mut taken = None;
         if text == current || is_given_up {
             self.problem = None;

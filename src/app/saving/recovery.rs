@@ -83,7 +83,11 @@ impl Recovery {
     pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Verdict> {
         heading(ui, "Recover unsaved work");
         if self.found.is_empty() {
-            empty(ui, Icon::LifeBuoy, "There is nothing to recover", "Work that a crash interrupts is offered here.");
+            let advice = "Work that a crash interrupts is offered here.";
+            match &self.problem {
+                Some(problem) => widgets::problem(ui, problem),
+                None => empty(ui, Icon::LifeBuoy, "There is nothing to recover", advice),
+            }
             return buttons(ui, "Close", &[]).map(|_| Verdict::Cancel);
         }
         body(

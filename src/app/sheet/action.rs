@@ -94,8 +94,7 @@ pub(super) fn activate(place: Place, is_on: bool) -> Edit {
 }
 
 pub(super) fn pick(state: &State, place: Place, id: &str) -> Outcome<Edit> {
-    let (behind, _) = state.behind(place, Prop::Value);
-    if !state.program()[behind.field].is_multiple() {
+    if !state.is_multiple(place) {
         return Ok(Edit::set(place, id));
     }
     // What modifiers add to the picks is not the player's to store.

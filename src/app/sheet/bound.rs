@@ -75,8 +75,7 @@ pub(super) fn deeds(state: &State, actions: &Actions, control: &Control) -> Vec<
     let Some(place) = control.place else { return Vec::new() };
     let of_row = place.row.map(|row| actions.offered(state, Some(row))).unwrap_or_default();
     let (mut deeds, mut listed) = (Vec::new(), Vec::new());
-    let is_cell = place.row.is_some() || state.program()[place.field].list.is_none();
-    if is_cell && state.is_active(place) {
+    if !state.is_column(place) && state.is_active(place) {
         let rolls = state.roll_of(place).is_some();
         for (click, held) in
             [(Click::Plain, Modifiers::NONE), (Click::Ctrl, Modifiers::COMMAND), (Click::Alt, Modifiers::ALT)]

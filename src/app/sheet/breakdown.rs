@@ -1,9 +1,12 @@
 //! The tooltip of a value: its base, what counts, and what does not and why.
 
-use crate::app::{
-    odds,
-    theme::{strong_font, tokens},
-    widgets::sentence,
+use crate::{
+    app::{
+        odds,
+        theme::{strong_font, tokens},
+        widgets::sentence,
+    },
+    model::shortened,
 };
 use egui::{Align, Frame, Grid, Label, Layout, Margin, Modifiers, Response, RichText, TextFormat, Ui, text::LayoutJob};
 
@@ -250,8 +253,5 @@ fn brief(state: &State, value: &Value) -> String {
 }
 
 fn shorten(text: String) -> String {
-    match text.char_indices().nth(120) {
-        Some((cut, _)) => format!("{}…", &text[..cut]),
-        None => text,
-    }
+    shortened(&text, 120)
 }

@@ -107,8 +107,7 @@ impl<'a> Cell<'a> {
             Part::Option { id, chosen } => {
                 let name = format!("{}: {}", self.name(), spot.label);
                 let button = Control::button(spot, name, Action::Pick(place, id.clone()));
-                let behind = &self.state.program()[self.state.behind(place, Prop::Value).0.field];
-                let role = if behind.is_multiple() { Role::CheckBox } else { Role::RadioButton };
+                let role = if self.state.is_multiple(place) { Role::CheckBox } else { Role::RadioButton };
                 let press = button.press.clone().filter(|_| self.is_input());
                 roster.add(("option", id), Control { role, is_on: Some(*chosen), press, ..button });
             }
@@ -132,9 +131,8 @@ impl<'a> Cell<'a> {
     }
 
     fn readout(&self, spot: &Spot) -> Control {
-        let entry = if self.kind.is_computed() { Entry::Override } else { Entry::Never };
         let (role, name, value, tip) = (Role::Status, self.name(), self.shown(), Tip::Breakdown(Prop::Value));
-        let entry = if self.may_override() { entry } else { Entry::Never };
+        let entry = if self.may_override() { Entry::Override } else { Entry::Never };
         Control { role, name, value, tip, entry, is_tab_stop: true, ..Control::passive(spot) }
     }
 

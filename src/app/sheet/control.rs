@@ -183,7 +183,7 @@ pub(super) fn of(frame: &Frame, state: &State, actions: &Actions, id: Id) -> Vec
             }
             (Part::Group | Part::Rows, _) | (_, None) => {}
             // A column's heading is no cell that the engine could be asked about.
-            (_, Some(place)) if place.row.is_none() && state.program()[place.field].list.is_some() => {
+            (_, Some(place)) if state.is_column(place) => {
                 if let Some(heading) = tidy::heading(state, &frame.spots[index..]) {
                     roster.add(("sort", place), heading);
                 }
@@ -198,10 +198,7 @@ pub(super) fn of(frame: &Frame, state: &State, actions: &Actions, id: Id) -> Vec
 }
 
 fn text_in(frame: &Frame, spot: &Spot) -> String {
-    let runs = frame.items[spot.items.clone()].iter().filter_map(|item| match item {
-        Item::Text { run, .. } => Some(run.text.as_str()),
-        _ => None,
-    });
+    let runs = frame.items[spot.items.clone()].iter().filter_map(Item::text);
     runs.collect()
 }
 

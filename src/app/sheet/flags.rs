@@ -63,7 +63,7 @@ fn homes<'f>(frame: &'f Frame, state: &State) -> IndexMap<Place, &'f Spot> {
             (
                 Part::Field | Part::Value | Part::Check(_) | Part::Mark | Part::Pip { .. } | Part::Button,
                 Some(place),
-            ) if place.row.is_some() || state.program()[place.field].list.is_none() => place,
+            ) if !state.is_column(place) => place,
             _ => continue,
         };
         let home = homes.entry(place).or_insert(spot);

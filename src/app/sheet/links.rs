@@ -57,7 +57,7 @@ fn lettered(items: &[Item]) -> (String, Vec<(usize, Rect)>) {
 }
 
 fn addresses_at(state: &State, place: Place) -> Vec<String> {
-    let is_column = place.row.is_none() && state.program()[place.field].list.is_some();
+    let is_column = state.is_column(place);
     if is_column || Cell::new(state, place).kind != FieldKind::Text {
         return Vec::new();
     }

@@ -83,7 +83,7 @@ pub(super) fn matching(lines: Vec<Line>, query: &str) -> Vec<Line> {
 
 fn options(state: &State, place: Place) -> Vec<Line> {
     let chosen = state.chosen(place);
-    let is_multiple = state.program()[state.behind(place, Prop::Value).0.field].is_multiple();
+    let is_multiple = state.is_multiple(place);
     let offers = state.offers(place).into_iter().map(|offer| Line {
         is_chosen: Some(chosen.iter().any(|id| same_text(id, &offer.id))),
         stays: is_multiple,

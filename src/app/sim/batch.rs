@@ -16,7 +16,7 @@ use crate::{
     },
     bundle::Loaded,
     model::{Diagnostic, Location, counted},
-    sim::{Plan, Progress, Results, simulate},
+    sim::{Plan, Progress, Results, pool, simulate},
 };
 
 const GLANCE: Duration = Duration::from_millis(120);
@@ -51,8 +51,8 @@ impl Batch {
         let (plan, progress) = (plan.clone(), Arc::<Progress>::default());
         // A seed that is shown should be short enough to type.
         let (total, seed) = (plan.total(plan.runs)?, plan.seed.unwrap_or_else(|| rand::random_range(1..1_000_000)));
-        let shared = progress.clone();
-        let thread = Some(thread::spawn(move || simulate(&plan, plan.runs, seed, &shared)));
+        let (shared, pool) = (progress.clone(), pool(None)?);
+        let thread = Some(thread::spawn(move || pool.install(move || simulate(&plan, plan.runs, seed, &shared))));
         self.job = Some(Job { thread, progress, total, edition });
         Ok(())
     }

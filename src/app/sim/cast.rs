@@ -13,7 +13,7 @@ use crate::{
     document::Document,
     engine::{Edit, Point, State},
     formula::{Fault, Num},
-    model::{ActorSpec, Scenario, ValueType, numbered},
+    model::{ActorSpec, Scenario, numbered},
     play::{Actions, Attempt, Request, name_of},
     sim::{Encounter, ScenarioFile},
 };
@@ -55,7 +55,7 @@ impl Newcomer {
 
 fn write_name(state: &mut State, name: &str) -> Loaded<()> {
     let program = state.program();
-    let field = program.find("name").filter(|&field| program[field].value_type == Some(ValueType::Text));
+    let field = program.name_field();
     field.map_or(Ok(()), |field| state.apply(Edit::set(field, name)).map(drop).map_err(problem_of))
 }
 

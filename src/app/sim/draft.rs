@@ -74,20 +74,23 @@ impl Draft {
         Ok(())
     }
 
-    /// Its formulas and sweeps go on meaning the same actor.
+    /// Its sweeps, and the formulas and lines that quote its name, go on meaning the same actor.
     pub fn rename(&mut self, actor: usize, old: &str, new: &str) {
         let Scenario { actors, until, score, sweep, .. } = &mut self.file.scenario;
         actors[actor].value.name = Some(new.to_owned().into());
         let swept = sweep.iter_mut().filter_map(|sweep| sweep.value.actor.as_mut());
         swept.filter(|name| same_text(name, old)).for_each(|name| *name = new.to_owned().into());
         let of_actors = actors.iter_mut().map(|actor| &mut actor.value).flat_map(|actor| {
-            let priorities = actor.priorities.iter_mut().flat_map(|it| [&mut it.value.when, &mut it.value.on]);
-            priorities.chain(actor.script.iter_mut().map(|cue| &mut cue.value.when))
+            let priorities = actor.priorities.iter_mut().map(|it| &mut it.value);
+            let priorities = priorities.flat_map(|it| [&mut it.line, &mut it.when, &mut it.on]).flatten();
+            let cues = actor.script.iter_mut().map(|cue| &mut cue.value);
+            priorities.chain(cues.flat_map(|cue| cue.when.iter_mut().chain(&mut cue.lines)))
         });
         let measures = self.measures.iter_mut().map(|(_, formula)| formula);
         let quoted = |name: &str| if name.contains('\'') { format!("\"{name}\"") } else { format!("'{name}'") };
-        for formula in of_actors.chain([until, score]).flatten().chain(measures) {
-            *formula = formula.replace(&quoted(old), &quoted(new)).into();
+        for text in of_actors.chain([until, score].into_iter().flatten()).chain(measures) {
+            let renamed = text.replace(&format!("\"{old}\""), &format!("\"{new}\""));
+            *text = renamed.replace(&format!("'{old}'"), &quoted(new)).into();
         }
     }
 

@@ -55,6 +55,8 @@ pub struct Simulation {
     /// It takes the start page's place.
     pub is_shown: bool,
     open: Option<Box<View>>,
+    /// What takes its place once it is saved.
+    after_save: Option<Next>,
     /// The title and `TEMPLATE/NAME` of each scenario that comes with the program.
     shipped: OnceCell<Vec<(String, String)>>,
 }

@@ -113,7 +113,10 @@ impl App {
         }
         let tab = |id| self.tabs.iter().find(|tab| tab.id == id);
         match (deed, &mut self.simulation.open) {
-            (Deed::Ask(file), _) => self.ask(Purpose::Simulation(file)),
+            (Deed::Ask(file), _) => {
+                self.simulation.after_save = None;
+                self.ask(Purpose::Simulation(file));
+            }
             (Deed::Replace(next), _) => return self.replace_simulation(next),
             (_, None) => {}
             (Deed::Join(source), Some(view)) => {
@@ -234,7 +237,9 @@ impl App {
             (Query::Keep(_), Verdict::No, _) => self.keep_result(),
             (Query::Newcomer(id, _), Verdict::Yes, _) => self.follow_deed(Deed::Join(Source::Tab(id))),
             (Query::Newcomer(id, _), Verdict::No, _) => self.replace_simulation(Next::Sheet(id)),
-            (Query::Unsaved(_), Verdict::Yes, _) => self.follow_deed(Deed::Ask(SimFile::Save)),
+            (Query::Unsaved(next), Verdict::Yes, _) => {
+                self.follow_deed(Deed::Ask(SimFile::Save)).inspect(|_| self.simulation.after_save = Some(next))
+            }
             (Query::Unsaved(next), Verdict::No, _) => self.go_on_to(next).map(|()| None),
             _ => Ok(None),
         };
@@ -269,7 +274,13 @@ impl App {
             }
         };
         match outcome {
-            Ok(flaws) if flaws.is_empty() => view.notice = Some(Remark::new(Tone::Fine, format!("Saved {name}"))),
+            Ok(flaws) if flaws.is_empty() => {
+                view.notice = Some(Remark::new(Tone::Fine, format!("Saved {name}")));
+                if let Some(next) = self.simulation.after_save.take() {
+                    let followed = self.go_on_to(next).map(|()| None);
+                    self.conclude(followed);
+                }
+            }
             Ok(flaws) => self.prompts.push_back(Prompt::Problems(format!("{name} was saved, with flaws"), flaws)),
             Err(problem) => self.fail(format!("{name} could not be saved"), problem),
         }

@@ -47,10 +47,7 @@ pub struct Seat {
 }
 
 pub fn problem_of(refusal: Refusal) -> Diagnostic {
-    match refusal {
-        Refusal::Invalid(problem) => problem,
-        over => Diagnostic::error(&Location::default(), over.to_string()),
-    }
+    refusal.placed(&Location::default())
 }
 
 /// The plan of the run that is watched. While the scenario has a fault, everyone is played by hand.

@@ -27,7 +27,7 @@ const CHIP: f32 = 30.0;
 const CHIP_GAP: f32 = 6.0;
 /// The side of the picture in a chip.
 const FACE: f32 = 24.0;
-/// The width that the three buttons leave to the name is the rest.
+/// The width of the three buttons. The name gets the rest.
 const BUTTONS: f32 = 136.0;
 
 pub struct Chip {

@@ -250,3 +250,12 @@ fn the_key_of_a_desk_is_not_typed_into_the_box_at_hand() {
     window.harness.input_mut().events.extend([Event::Text("Brawn".into()), key, Event::Text("3".into())]);
     assert_eq!(window.run().expect("Named dice").command(Key::S).value("might.label"), "Brawn");
 }
+
+#[test]
+fn the_triggers_of_an_ability_follow_its_id() {
+    let actions = json!([{"id": "zap", "ability": {}}, {"id": "cheer", "on": [{"finish": "zap"}]}]);
+    let behaviour = json!({"clock": {"field": "secret"}, "actions": actions});
+    let mut window = with_file("Behaviour", "behaviour.json", behaviour);
+    window.click("More of Action").enter("Action id", "bolt");
+    assert_eq!(window.written(Part::Behaviour)["actions"][1]["on"], json!([{"finish": "bolt"}]));
+}

@@ -129,3 +129,8 @@ fn the_raw_view_is_walked_with_the_arrows_and_outlives_a_change_of_template() {
     window.command(Key::Num1).click("guard (computed) = 14; 10 + might").enter("Value formula", "might");
     window.expect("guard (computed) = 4; might").command(Key::Z).expect("guard (computed) = 14");
 }
+
+#[test]
+fn a_roll_in_configure_opens_the_pane_that_shows_it() {
+    Window::with_hero(json!({})).click("Configure").palette("70d1").press(Key::Enter).expect("70d1");
+}

@@ -153,6 +153,14 @@ fn an_action_asks_in_a_dialog_and_the_sheet_is_edited_live() {
 }
 
 #[test]
+fn the_lines_of_a_script_follow_an_actor_to_its_new_name() {
+    let mut window = duel();
+    window.click("Many runs").click("Add a cue").enter("Lines of cue 1", "use jab on \"Ada 2\"").click("Table");
+    window.menu("More for Ada 2", "Name and side…").enter("Name of the actor", "Bo").click("Many runs");
+    assert_eq!(window.node("Lines of cue 1").value().unwrap().trim(), "use jab on \"Bo\"");
+}
+
+#[test]
 fn actors_are_named_given_sides_and_removed() {
     let mut window = duel();
     window.menu("More for Ada 2", "Name and side…").enter("Name of the actor", "Ada").expect("is named Ada already");
@@ -180,11 +188,8 @@ fn a_scenario_is_written_run_saved_and_opened() {
     assert_eq!(times, ["0 ± 0", "3 ± 0", "20 ± 0"]);
 
     window.menu("Scenario", "Close the simulation").expect("not saved").will_pick("duel").click("Save it…");
-    window
-        .menu("Scenario", "Close the simulation")
-        .drop_file("duel.json")
-        .line("wait 50")
-        .expect("Ada wins after 9 beats");
+    assert!(!window.has("Scenario"));
+    window.drop_file("duel.json").line("wait 50").expect("Ada wins after 9 beats");
     window.click("Reset").click("By hand").line("wait 50").expect("Time is up after 20 beats");
 }
 

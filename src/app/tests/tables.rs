@@ -157,3 +157,13 @@ fn a_sheet_is_copied_as_markdown() {
     assert!(text.starts_with("## \\*Hero\\*\n") && text.contains("Guard") && text.contains("Tinkers' Guild"), "{text}");
     window.menu("Edit", "Copy as a Markdown stat block").expect("Copied as Markdown");
 }
+
+#[test]
+fn a_second_table_does_not_replace_one_that_is_being_mapped() {
+    let mut window = Window::with_hero(json!({}));
+    for file in ["first.csv", "second.csv"] {
+        fs::write(window.path(file), "name,weight\nRope,2\n").unwrap();
+        window.drop_file(file);
+    }
+    window.expect("second.csv was not imported");
+}

@@ -99,7 +99,7 @@ fn keys(at: &JsonPath) -> Vec<&str> {
 
 /// What is to be removed for the sake of one place that names the field, if anything.
 fn removal(part: &Part, json: &Json, (at, named_in): &(JsonPath, NamedIn)) -> Option<JsonPath> {
-    let holder = || JsonPath(at.0[..at.0.len() - 1].to_vec());
+    let holder = || at.first(at.0.len() - 1);
     match (part, named_in, &keys(at)[..]) {
         (Part::Rules | Part::Library, NamedIn::Key, _) => Some(at.clone()),
         (Part::Rules, _, ["modifiers", "source" | "target"]) => {

@@ -44,7 +44,7 @@ impl State {
             if chosen.contains(&row) && !is_inside {
                 clipping.rows.push(self.sheet.clipped(row).into());
             }
-            let sources = std::iter::successors(Some(row), |&row| self.sheet.row(row).source());
+            let sources = self.sheet.sources(row);
             if let Some(entry) = sources.last().and_then(|row| self.sheet.entry(row))
                 && (is_inside || chosen.contains(&row))
             {
@@ -120,6 +120,7 @@ impl State {
                 return Err(Fault::new(format!("rows nest at most {DEEPEST_ROW} deep")).into());
             }
             self.check_parent(list, parent, image.height())?;
+            self.program().check_growth(list, self.sheet.order(list).len() + image.count())?;
             let row = image.row;
             self.take_step(Step::Insert(image.into(), parent, usize::MAX), undo);
             self.take_step(self.plan_keeping_order(row), undo);

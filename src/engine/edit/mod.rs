@@ -1,4 +1,4 @@
-//! The one way to change a sheet. An edit is checked, applied whole or not at all, and returns its undoing.
+//! Changing a sheet. An edit is checked, applied whole or not at all, and returns its undoing.
 
 mod clipboard;
 mod libraries;
@@ -19,9 +19,9 @@ pub use strays::Stray;
 
 use super::{FieldId, ModProp, Name, Place, Program, Prop, State};
 use crate::{
-    bundle::{Amendment, LibraryFile},
+    bundle::{Amendment, LibraryFile, Loaded, Template},
     formula::{Fault, Num, RowId, Value},
-    model::{Clipping, Content, Diagnostic, ModifierSpec, PrintOptions, RowSpec, SavedSearch, Sourced},
+    model::{Clipping, Content, Diagnostic, Location, ModifierSpec, PrintOptions, RowSpec, SavedSearch, Sourced},
 };
 
 #[derive(Clone, Debug)]
@@ -168,6 +168,17 @@ pub enum Refusal {
     },
 }
 
+impl Refusal {
+    /// As a problem. One that has no place in a file takes this one.
+    pub fn placed(self, at: &Location) -> Diagnostic {
+        match self {
+            Self::Invalid(problem) if problem.at.is_somewhere() => problem,
+            Self::Invalid(problem) => Diagnostic { at: at.clone(), ..problem },
+            over => Diagnostic::error(at, over.to_string()),
+        }
+    }
+}
+
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -216,6 +227,12 @@ impl State {
     pub fn revert(&mut self, undo: Undo) -> Undo {
         let redo = undo.0.into_iter().rev().map(|step| self.step(step)).collect();
         Undo(redo)
+    }
+
+    /// The program is a new one even for the same template, which tells whoever holds handles that they are dead.
+    fn plan_swap(&self, template: Arc<Template>, content: Content) -> Loaded<Step> {
+        let program = Program::new(template)?;
+        Ok(Step::Swap(Self::new(program.into(), content, self.sheet.media.clone(), &mut Vec::new()).into()))
     }
 
     /// The enforced trackers that are over, each with its value and maximum.
@@ -290,16 +307,9 @@ impl State {
             Edit::Print(setup) => (*setup != *self.print_setup()).then_some(Step::Print(setup)),
             Edit::Lock(hash) => Some(Step::Lock(hash)),
             Edit::Become(content) if *content == self.content() => None,
-            Edit::Become(content) => {
-                // A program of its own tells whoever holds handles that they are dead.
-                let program = Program::new(self.program().template.clone())?;
-                Some(Step::Swap(Self::new(program.into(), *content, self.sheet.media.clone(), &mut Vec::new()).into()))
-            }
+            Edit::Become(content) => Some(self.plan_swap(self.program().template.clone(), *content)?),
             Edit::Amend(amendments) => {
-                let program = Program::new(self.program().template.amended(&amendments)?.into())?;
-                Some(Step::Swap(
-                    Self::new(program.into(), self.content(), self.sheet.media.clone(), &mut Vec::new()).into(),
-                ))
+                Some(self.plan_swap(self.program().template.amended(&amendments)?.into(), self.content())?)
             }
         };
         self.take_step(step, undo);

@@ -79,9 +79,7 @@ impl State {
                 move_the_rest(&mut content, &stray.id, new);
             }
         }
-        // A new program tells all who hold handles of rows that those have ended.
-        let program = Program::new(program.template.clone())?;
-        Ok(Step::Swap(Self::new(program.into(), content, self.sheet.media.clone(), &mut Vec::new()).into()))
+        self.plan_swap(program.template.clone(), content)
     }
 }
 

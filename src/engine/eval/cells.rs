@@ -110,7 +110,7 @@ impl<'a> Eval<'a> {
 
     fn locate_afar(&mut self, place: Place, row: RowId) -> Place {
         let sheet = self.sheet;
-        std::iter::successors(Some(row), |&row| sheet.row(row).source()).for_each(|row| self.depend(Input::Row(row)));
+        sheet.sources(row).for_each(|row| self.depend(Input::Row(row)));
         sheet.locate(place)
     }
 

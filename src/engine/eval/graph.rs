@@ -73,6 +73,7 @@ pub struct Graph {
     /// The cells that have changed in any way since the last [`Self::restore`], or else ever.
     altered: Vec<CellId>,
     /// How many times a cell has been computed.
+    #[cfg(test)]
     pub computations: u64,
     #[cfg(test)]
     pub all_reads: usize,
@@ -266,7 +267,10 @@ impl Graph {
     /// The same for a value that came from the same reads as the last.
     #[inline]
     pub fn renew(&mut self, id: CellId, value: Value) {
-        self.computations += 1;
+        #[cfg(test)]
+        {
+            self.computations += 1;
+        }
         let cell = &mut self.cells[id.index()];
         if cell.value != value {
             (cell.value, cell.changed_at) = (value, self.revision);

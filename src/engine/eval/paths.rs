@@ -136,7 +136,7 @@ impl Eval<'_> {
         let tag = self.eval(tag, frame)?;
         let tag = tag.as_words();
         let tag = tag.trim_start_matches('@').trim();
-        let mut rows = std::iter::successors(row, |&row| sheet.row(row).source());
+        let mut rows = row.into_iter().flat_map(|row| sheet.sources(row));
         Ok(rows
             .any(|row| (self.depend(Input::Row(row)), sheet.row_tags(row).any(|known| same_text(known, tag))).1)
             .into())

@@ -111,6 +111,11 @@ impl Compiler<'_> {
     fn as_ids(&self, expr: Expr) -> Expr {
         let op = match expr.op {
             Op::Read(cell, Prop::Value) if self.schema[cell.field].chooser.is_some() => Op::Read(cell, Prop::Choice),
+            Op::Read(cell, Prop::Value)
+                if self.schema[cell.field].stands_for().is_some_and(|field| self.schema[field].chooses_fields()) =>
+            {
+                Op::Read(cell, Prop::Choice)
+            }
             Op::Choice { holder, choice, .. } => Op::Choice { holder, choice, ids: true },
             op => op,
         };
@@ -212,7 +217,10 @@ impl Compiler<'_> {
         }
         .map(|index: Option<usize>| rest.get(index?));
         let whole_item = match (aggregate, item) {
-            (Aggregate::Join, Shape::Row(list)) => self.column_of_item(self.schema.name_column(list), None, span),
+            // The old schema of a renaming may lack the column.
+            (Aggregate::Join, Shape::Row(list)) if let Some(name) = self.schema.column(list, super::NAME) => {
+                self.column_of_item(name, None, span)
+            }
             (Aggregate::Count, _) => Expr { op: Op::Constant(true.into()), span },
             (Aggregate::Sum | Aggregate::Min | Aggregate::Max, Shape::Row(_)) if value.is_none() => {
                 return Err(Fault::new("which column?").hint(format!("write `{}(list.column)`", aggregate.name())));

@@ -8,7 +8,8 @@ use super::{Schema, field::label_from, kit::With};
 use crate::{
     engine::{FieldId, Name},
     formula::{Fault, Outcome, check_id, did_you_mean, fold, same_text, slug},
-    model::{Diagnostic, FieldKind, GrantSpec, Library, RowSpec, Sourced},
+    limits::MOST_INCLUDES,
+    model::{Diagnostic, FieldKind, GrantSpec, Library, PackageSpec, RowSpec, Sourced},
 };
 
 #[derive(Debug, Default)]
@@ -56,6 +57,18 @@ impl Catalogue {
                 .maybe_hint(did_you_mean(id, self.packages.keys().map(|id| &**id)))
         };
         self.packages.get(&*fold(id)).copied().ok_or_else(unknown)
+    }
+
+    /// A package and all that it includes, each once and in the order written. It stops just past the limit.
+    pub(super) fn parts(&self, packages: &[PackageSpec], index: usize) -> Vec<usize> {
+        let (mut parts, mut open) = (Vec::new(), vec![index]);
+        while let Some(part) = open.pop().filter(|_| parts.len() <= MOST_INCLUDES + 1) {
+            if !parts.contains(&part) {
+                parts.push(part);
+                open.extend(packages[part].includes.iter().rev().filter_map(|id| self.package(id).ok()));
+            }
+        }
+        parts
     }
 
     pub(super) fn with(&self, id: &str) -> Outcome<With> {

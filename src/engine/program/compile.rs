@@ -298,7 +298,7 @@ impl<'a> Compiler<'a> {
             Meaning::Value(id, Shape::Field) => (Op::FieldsProp(id.into(), Prop::Value), Shape::Any),
             Meaning::Value(expr, shape) => return Ok((expr, shape)),
             Meaning::Cell(cell, None | Some(Prop::Value)) => {
-                let id = schema[cell.field].aliased().map_or(cell.field, |aliased| aliased.field);
+                let id = schema[cell.field].stands_for().unwrap_or(cell.field);
                 match (schema[id].kind, &schema[id].chooser) {
                     (FieldKind::List, _) if cell.row.is_none() => (Op::Rows(id), Shape::Rows(id)),
                     (_, chooser) => {

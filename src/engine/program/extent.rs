@@ -30,7 +30,7 @@ impl Program {
         total = 0;
         for member in content.values.members() {
             let Some(field) = self.find(&member.key) else { continue };
-            let list = self[field].aliased().map_or(field, |aliased| aliased.field);
+            let list = self[field].stands_for().unwrap_or(field);
             if self[list].kind == FieldKind::List {
                 let (rows, brought) = self.count_rows(list, member.value.as_list());
                 total += rows.saturating_mul(size_of(list)).saturating_add(brought).min(LARGEST_SHEET + 1);

@@ -214,14 +214,9 @@ impl Builder<'_> {
             }
             let offered = meant || !included.contains(&Name::new(&spec.id));
             let reported = self.problems.len();
-            let mut parts = Vec::new();
-            let mut open = vec![index];
-            while let Some(part) = open.pop() {
-                if !parts.contains(&part) {
-                    parts.push(part);
-                    let includes = library.packages[part].includes.iter().rev();
-                    open.extend(includes.filter_map(|id| self.report(&id.at, self.catalogue.package(id))));
-                }
+            let parts = self.catalogue.parts(&library.packages, index);
+            for id in parts.iter().flat_map(|&part| &library.packages[part].includes) {
+                self.report(&id.at, self.catalogue.package(id));
             }
             let parts = || parts.iter().map(|&part| &library.packages[part]);
             let choices = self.choice_heads(parts().flat_map(|part| &part.choices));

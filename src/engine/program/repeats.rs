@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Catalogue, Schema};
 use crate::{
     bundle::{Loaded, Template},
-    formula::{Outcome, fold, is_word_char},
+    formula::{fold, is_word_char},
     limits::{MOST_INCLUDES, MOST_REPEATED},
     model::{
         Diagnostic, FieldKind, GrantSpec, Json, JsonKind, Location, ModifierSpec, PackageSpec, RequirementSpec, Sourced,
@@ -50,7 +50,11 @@ pub(super) fn check(template: &Template, schema: &Schema, catalogue: &Catalogue)
     let all_fields = schema.ids().filter(|&field| schema[field].kind == FieldKind::Package).count();
     for (index, package) in packages.iter().enumerate() {
         let fields = if package.field.is_some() { catalogue.package_fields[index].len() } else { all_fields };
-        let parts = parts(packages, index, |id| catalogue.package(id))?;
+        let parts = catalogue.parts(packages, index);
+        if parts.len() > MOST_INCLUDES + 1 {
+            let cause = format!("the package `{}` includes more than {MOST_INCLUDES} others", package.id.value);
+            return Err(Diagnostic::error(&package.id.at, cause).hint("those that they include count too"));
+        }
         count(parts.into_iter().map(|part| sizes[part]).sum(), fields.max(1), &package.id.at)?;
     }
     Ok(())
@@ -63,24 +67,6 @@ fn each_text(json: &Json, visit: &mut impl FnMut(&str, &Location) -> Loaded<()>)
         JsonKind::Array(items) => items.iter().try_for_each(|item| each_text(item, visit)),
         _ => json.members().iter().filter(|it| &**it.key != "target").try_for_each(|it| each_text(&it.value, visit)),
     }
-}
-
-/// A package and all that it includes, each once.
-fn parts(packages: &[PackageSpec], index: usize, find: impl Fn(&str) -> Outcome<usize>) -> Loaded<Vec<usize>> {
-    let (mut parts, mut open) = (Vec::new(), vec![index]);
-    while let Some(part) = open.pop() {
-        if parts.contains(&part) {
-            continue;
-        }
-        if parts.len() > MOST_INCLUDES {
-            let id = &packages[index].id;
-            let cause = format!("the package `{}` includes more than {MOST_INCLUDES} others", id.value);
-            return Err(Diagnostic::error(&id.at, cause).hint("those that they include count too"));
-        }
-        parts.push(part);
-        open.extend(packages[part].includes.iter().filter_map(|id| find(id).ok()));
-    }
-    Ok(parts)
 }
 
 fn length(formula: &Json) -> usize {

@@ -20,7 +20,7 @@ const NOTE: &str = "#note";
 impl Sheet {
     /// All that makes a row what it is, whether it is the player's own, granted or derived.
     pub fn clipped(&self, row: RowId) -> RowSpec {
-        let sources = std::iter::successors(Some(row), |&row| self.row(row).source());
+        let sources = self.sources(row);
         let base = sources.last().unwrap_or(row);
         let mut spec = self.row_spec(base);
         let mut values = self.row(base).grant().map_or_else(Vec::new, |grant| {

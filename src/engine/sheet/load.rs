@@ -220,7 +220,10 @@ impl<'a> Loader<'a> {
                 }
                 Err(error) => Err(Fault::new(error.message)),
             },
-            _ => self.program.accept_json(field, json).and_then(|value| self.program.accept_stored(field, value)),
+            (FieldKind::Package, _) => {
+                self.program.accept_json(field, json).and_then(|value| self.program.accept_stored(field, value))
+            }
+            _ => self.program.accept_json(field, json),
         };
         if let Err(fault) = &value {
             self.problems.push(Diagnostic::from_fault(

@@ -132,6 +132,11 @@ fn in_column(values: &[(FieldId, Value)], column: FieldId) -> Option<&Value> {
 }
 
 impl Sheet {
+    /// The row, the row that it is derived from, and so on.
+    pub fn sources(&self, row: RowId) -> impl Iterator<Item = RowId> {
+        std::iter::successors(Some(row), |&row| self.row(row).source())
+    }
+
     #[inline]
     pub fn row(&self, row: RowId) -> &Row {
         &self.rows[row.index()]

@@ -20,14 +20,14 @@ pub use read_back::Filled;
 pub use template::paper;
 
 use crate::{
-    bundle::{Loaded, read_file},
+    bundle::{Loaded, has_extension, read_file},
     document::Document,
     engine::State,
     model::{Conversion, Diagnostic, Location, counted},
 };
 
 pub fn is_named(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"))
+    has_extension(path, "pdf")
 }
 
 impl Form {

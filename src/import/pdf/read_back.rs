@@ -34,7 +34,7 @@ pub(super) enum Aspect {
     Value,
     Property(Prop),
     Mark,
-    Pip(i64),
+    Pip,
     Option(String),
     Choice(Name),
 }
@@ -132,12 +132,9 @@ impl Form {
     /// The character as it was when the form was exported. `own` is the content of `onto`.
     fn exported(&self, onto: &State, own: Content) -> Option<State> {
         let template = self.template()?;
-        let mut heads = onto.program().template.layers.iter().map(|layer| layer.files.get("template.json"));
-        let is_its = onto.program().template.head.id == template
-            || heads.any(|head| {
-                head.and_then(|head| parse_json("", head, &mut Vec::new()).ok())
-                    .is_some_and(|head| head.id() == Some(&template))
-            });
+        let its = &onto.program().template;
+        let mut heads = its.layers.iter().filter_map(|layer| layer.head(&mut Vec::new()).ok());
+        let is_its = its.head.id == template || heads.any(|head| head.id == template);
         let seed = self.seed().filter(|_| is_its)?;
         let seed = read(&parse_json(&self.file, seed.as_bytes(), &mut Vec::new()).ok()?, &mut Vec::new()).ok()?;
         let Content { renamed, values, row_changes, overrides, switches, order, modifiers, .. } = seed;
@@ -218,9 +215,9 @@ impl Filler<'_> {
 
     pub(super) fn target(&self, field: &FormField) -> Option<(Place, Aspect)> {
         let state = &self.state;
-        let part = |place, part: &str| match part.parse() {
+        let part = |place, part: &str| match part.parse::<i64>() {
             _ if has_choices(state, place) => Aspect::Option(part.to_owned()),
-            Ok(number) => Aspect::Pip(number),
+            Ok(_) => Aspect::Pip,
             Err(_) => Aspect::Value,
         };
         if let Some(node) = self.boxes.get(&field.name) {

@@ -38,10 +38,10 @@ impl Filler<'_> {
                 return Ok(false);
             }
             Aspect::Property(prop) => (*prop, state.read_typed(place, *prop, &field.text())?),
-            Aspect::Pip(_) => {
+            Aspect::Pip => {
                 let is_full = |other: &&FormField| other.kind == Kind::Check && !other.values.is_empty();
                 let pips = self.all.iter().filter(is_full).filter_map(|other| self.target(other));
-                let count = pips.filter(|(other, aspect)| *other == place && matches!(aspect, Aspect::Pip(_))).count();
+                let count = pips.filter(|(other, aspect)| *other == place && matches!(aspect, Aspect::Pip)).count();
                 (Prop::Value, (count as i64).into())
             }
             Aspect::Option(id) => {
@@ -50,7 +50,7 @@ impl Filler<'_> {
                 if chosen.iter().any(is_it) == is_on {
                     return Ok(false);
                 }
-                let is_multiple = state.program()[state.behind(place, Prop::Value).0.field].is_multiple();
+                let is_multiple = state.is_multiple(place);
                 chosen.retain(|own| is_multiple && !is_it(own));
                 chosen.extend(is_on.then(|| id.clone()));
                 (Prop::Value, self.choices(place, &chosen))

@@ -2,7 +2,10 @@
 
 use crate::{
     engine::accept_as,
-    formula::{Outcome, Value},
+    formula::{
+        Outcome, Value,
+        loose::{DecimalMark, with_century},
+    },
     model::ValueType,
 };
 
@@ -12,11 +15,13 @@ pub(super) fn number(text: &str) -> Outcome {
 
 /// Without the unit and the thousands marks that a format adds.
 pub(super) fn without_format(text: &str, format: &str) -> String {
-    let mut text = if format.contains(',') { text.replace(',', "") } else { text.to_owned() };
+    let mut text = text.to_owned();
     for literal in format.split(['#', '0', '+', ',', '.']).map(str::trim).filter(|literal| !literal.is_empty()) {
         text = text.replacen(literal, "", 1);
     }
-    text.trim().trim_end_matches('.').to_owned()
+    let text = text.trim().trim_end_matches('.');
+    let is_grouped = format.contains(',') && DecimalMark::shown_by(text) != Some(DecimalMark::Comma);
+    if is_grouped { text.replace(',', "") } else { text.to_owned() }
 }
 
 /// A date that is written in a format, whose order of day, month and year tells which number is which.
@@ -31,8 +36,8 @@ pub(super) fn date(text: &str, format: &str) -> Option<Value> {
     let (mut year, mut month, mut day) = (None, None, None);
     for (pattern, word) in words(format).into_iter().zip(words(text)) {
         match &*pattern {
-            "yyyy" => year = word.parse::<u32>().ok().filter(|year| *year > 99),
-            "yy" => year = word.parse::<u32>().ok().map(|year| 2000 + year),
+            "yyyy" => year = word.parse::<i16>().ok().filter(|year| *year > 99),
+            "yy" => year = word.parse().ok().map(with_century),
             "m" | "mm" => month = word.parse::<usize>().ok(),
             "mmm" | "mmmm" => month = MONTHS.iter().position(|name| word.starts_with(name)).map(|index| index + 1),
             "d" | "dd" => day = word.parse::<u32>().ok(),
@@ -51,6 +56,12 @@ mod tests {
         let numbers = [("1,250 gp", "#,##0 gp"), ("-$4.50", "$0.00"), ("+3", "+0"), ("12.5 lb", "lb")];
         let numbers = numbers.map(|(text, format)| number(&without_format(text, format)).unwrap().to_string());
         assert_eq!(numbers, ["1250", "-4.5", "3", "12.5"]);
+        for (text, meant) in [("12,50", "12.5"), ("1.234,5 gp", "1234.5"), ("1,234.5", "1234.5")] {
+            assert_eq!(number(&without_format(text, "#,##0.## gp")).unwrap().to_string(), meant);
+        }
+        for (text, meant) in [("03/05/85", "1985-03-05"), ("03/05/2024", "2024-03-05")] {
+            assert_eq!(date(text, "MM/DD/YY").unwrap().to_string(), meant);
+        }
         for (text, format) in [("5 Mar 2024", "D MMM YYYY"), ("03/05/24", "MM/DD/YY"), ("05.03.2024", "DD.MM.YYYY")] {
             assert_eq!(date(text, format).unwrap().to_string(), "2024-03-05");
         }

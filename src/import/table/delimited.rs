@@ -15,16 +15,22 @@ const SAMPLE: usize = 50;
 /// A spreadsheet may write a separator for each of its columns, filled or not.
 const WIDEST: usize = 16_384;
 
-pub(super) fn read(name: &str, text: &str, separator: Option<char>) -> Loaded<(Vec<Line>, char)> {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum EmptyLines {
+    Dropped,
+    Kept,
+}
+
+pub(super) fn read(name: &str, text: &str, separator: Option<char>, empty: EmptyLines) -> Loaded<(Vec<Line>, char)> {
     // With one kind of line end, lines count here as they do in messages.
     let source = Arc::new(Source::new(name, text.replace("\r\n", "\n").replace('\r', "\n")));
     let first = source.text.lines().next().unwrap_or_default();
     let declared = SEPARATORS.into_iter().find(|it| first.trim_matches('"').eq_ignore_ascii_case(&format!("sep={it}")));
     let separator = declared.or(separator).unwrap_or_else(|| separator_of(&source));
     let (mut lines, mut cells) = (Vec::new(), 0);
-    for line in Splitter::new(&source, separator).skip(declared.iter().count()) {
+    for line in (Splitter { empty, ..Splitter::new(&source, separator) }).skip(declared.iter().count()) {
         let line = line?;
-        cells += line.cells.len();
+        cells += line.cells.len().max(1);
         if cells > MOST_CELLS {
             return Err(too_many_cells(&Location::file(name)));
         }
@@ -46,17 +52,17 @@ fn separator_of(source: &Arc<Source>) -> char {
     SEPARATORS.into_iter().max_by_key(merit).unwrap_or('\t')
 }
 
-/// Gives the lines that have anything in them.
 struct Splitter<'a> {
     source: &'a Arc<Source>,
     separator: char,
+    empty: EmptyLines,
     at: usize,
     number: usize,
 }
 
 impl<'a> Splitter<'a> {
     fn new(source: &'a Arc<Source>, separator: char) -> Self {
-        Self { source, separator, at: 0, number: 1 }
+        Self { source, separator, empty: EmptyLines::Dropped, at: 0, number: 1 }
     }
 
     fn locate(&self, bytes: Range<usize>) -> Location {
@@ -120,7 +126,7 @@ impl Iterator for Splitter<'_> {
             match self.line() {
                 // A table that was copied from a chat has a code fence around it.
                 Ok(line) if line.width == 1 && line.cells.iter().any(|cell| cell.text.starts_with("```")) => {}
-                Ok(line) if line.cells.is_empty() => {}
+                Ok(line) if line.cells.is_empty() && self.empty == EmptyLines::Dropped => {}
                 other => return Some(other),
             }
         }

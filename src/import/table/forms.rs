@@ -7,13 +7,12 @@ use crate::{
     bundle::Loaded,
     engine::State,
     formula::same_text,
-    import::{Converted, Made, convert},
+    import::{
+        Converted, Made, convert,
+        log::{KEPT, NOTHING_AT},
+    },
     model::{Conversion, Diagnostic, Json, Location, Makes},
 };
-
-/// How the log ends a line about a value that its field refuses, and starts one about an empty cell.
-const KEPT: &str = "; it is kept, but not used";
-const NOTHING_AT: &str = "the source has nothing at";
 
 pub struct Forms {
     rows: Vec<Loaded<Json>>,

@@ -18,8 +18,9 @@ pub use forms::Forms;
 use unicode_normalization::UnicodeNormalization;
 use values::Wanted;
 
+use self::delimited::EmptyLines;
 use crate::{
-    bundle::{Loaded, decode, read_file},
+    bundle::{Loaded, decode, has_extension, read_file},
     formula::Num,
     model::{Diagnostic, Location},
 };
@@ -102,13 +103,13 @@ impl Table {
     /// With kinds that are known only to say how to save them.
     pub fn is_named(path: &Path) -> bool {
         let known = ["csv", "tsv", "tab", "txt", "xlsx", "xlsm", "xls", "ods"];
-        path.extension().is_some_and(|own| known.iter().any(|known| own.eq_ignore_ascii_case(known)))
+        known.iter().any(|known| has_extension(path, known))
     }
 
     /// The same, but for a `.txt` that holds JSON.
     pub fn is_at(path: &Path) -> bool {
         let is_json = || read_file(path).is_ok_and(|bytes| decode(&bytes).trim_start().starts_with(['{', '[', '/']));
-        Self::is_named(path) && !(path.extension().is_some_and(|it| it.eq_ignore_ascii_case("txt")) && is_json())
+        Self::is_named(path) && !(has_extension(path, "txt") && is_json())
     }
 
     /// Reads any kind of table, whatever its name says.
@@ -129,20 +130,21 @@ impl Table {
         if text.starts_with("%PDF-") || text.trim_end_matches('\0').contains("\0\0") {
             return Err(Diagnostic::error(&at, "this is no table: it is not text").hint("save it as CSV or .xlsx"));
         }
-        let (lines, separator) = delimited::read(name, &text, None)?;
+        let (lines, separator) = delimited::read(name, &text, None, EmptyLines::Dropped)?;
         Self::of_lines(&at, lines, Some(separator), options)
     }
 
     /// A spreadsheet puts tabs between the cells that it copies, so a comma in a single column stays.
     pub fn pasted(name: &str, bytes: &[u8], options: &TableOptions) -> Loaded<Self> {
-        let (lines, separator) = delimited::read(name, &decode(bytes), Some('\t'))?;
+        let (lines, separator) = delimited::read(name, &decode(bytes), Some('\t'), EmptyLines::Dropped)?;
         Self::of_lines(&Location::file(name), lines, Some(separator), options)
     }
 
     /// Pasted cells as they lie, empty ones too, for a grid to lay over its own.
     pub fn pasted_cells(text: &str) -> Loaded<Vec<Vec<String>>> {
         let text_at = |line: &Line, column| line.cell(column).map(|cell| cell.text.clone()).unwrap_or_default();
-        let (lines, _) = delimited::read("pasted cells", text, Some('\t'))?;
+        let (lines, _) =
+            delimited::read("pasted cells", text.trim_end_matches(['\r', '\n']), Some('\t'), EmptyLines::Kept)?;
         Ok(lines.iter().map(|line| (0..line.width).map(|column| text_at(line, column)).collect()).collect())
     }
 

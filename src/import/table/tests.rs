@@ -199,3 +199,8 @@ fn what_would_be_misread_in_silence_is_told() {
     let table = Table::read("t", &workbook("", &unsaved), &Default::default()).unwrap();
     assert!(table.notes.iter().any(|note| note.message.contains("no value for 1 formula")), "{:?}", table.notes);
 }
+
+#[test]
+fn cells_that_are_pasted_over_a_grid_keep_their_empty_lines() {
+    assert_eq!(Table::pasted_cells("1\r\n\r\n3\r\n\r\n").unwrap(), [["1"], [""], ["3"]]);
+}

@@ -149,7 +149,7 @@ impl Builder<'_> {
     fn bare_text(&self, reading: &Reading) -> String {
         // A form's blank stays blank, where a sheet would say 0.
         let is_untouched = reading.is_input && reading.is_number() && self.state.written(reading.place).is_none();
-        let text = reading.text.strip_suffix('*').filter(|_| reading.is_overridden).unwrap_or(&reading.text);
+        let text = reading.plain_text();
         match reading.kind {
             FieldKind::Basic if is_untouched && !reading.value.truthy() => String::new(),
             FieldKind::Text => {

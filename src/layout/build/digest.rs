@@ -56,7 +56,7 @@ impl Builder<'_> {
             let section = place.filter(|&place| matches!(self.kind(place), FieldKind::List | FieldKind::Container));
             match place {
                 Some(list) if self.kind(list) == FieldKind::List => {
-                    parts.extend(self.state.rows(list.field).into_iter().filter_map(|row| self.say_row(node, row)));
+                    parts.extend(self.listed(list).into_iter().map(|row| self.say_row(node, row.id)));
                 }
                 Some(place) if section.is_none() => {
                     parts.extend((Some(place.field) != name).then(|| self.say(node, place)).flatten());
@@ -71,7 +71,7 @@ impl Builder<'_> {
         }
     }
 
-    fn say_row(&mut self, list: &Node, row: RowId) -> Option<Said> {
+    fn say_row(&mut self, list: &Node, row: RowId) -> Said {
         let (state, info) = (self.state, self.state.row(row));
         let (program, mut cells) = (state.program(), Vec::new());
         for node in &list.children {
@@ -84,7 +84,7 @@ impl Builder<'_> {
         }
         let place = state.row_place(row);
         let name = state.label(place) + if state.is_active(place) { "" } else { " (inactive)" };
-        state.is_visible(place).then_some(Said::Row { depth: info.depth, name, cells })
+        Said::Row { depth: info.depth, name, cells }
     }
 
     fn say(&mut self, node: &Node, place: Place) -> Option<Said> {
@@ -100,10 +100,11 @@ impl Builder<'_> {
             (FieldKind::Text, _) => return Some(Said::Prose(label, passages(&text))),
             _ => {}
         }
-        let badge = node.badge.as_ref().and_then(|id| self.find_beside(place, id));
+        let badge = node.badge.as_ref().and_then(|id| self.find_beside(place, id)).filter(|it| self.is_visible(*it));
         text.extend(badge.map(|it| self.state.text(it)).filter(|it| !it.is_empty()).map(|it| format!(" ({it})")));
         let marks = node.marks.iter().filter_map(|mark| self.find_beside(place, &mark.field));
-        text.extend(marks.filter(|&mark| self.read(mark).level(self.state) > 0.0).map(|_| " ●"));
+        let is_on = |&mark: &Place| self.is_visible(mark) && self.read(mark).level(self.state) > 0.0;
+        text.extend(marks.filter(is_on).map(|_| " ●"));
         Some(if node.look == Some(Look::Stat) { Said::Stat(label, text) } else { Said::Value(label, text) })
     }
 }
@@ -114,6 +115,6 @@ fn label(state: &State, node: &Node, place: Place) -> String {
 }
 
 fn text(reading: &Reading) -> String {
-    let value = reading.text.strip_suffix('*').filter(|_| reading.is_overridden).unwrap_or(&reading.text);
+    let value = reading.plain_text();
     reading.limit.as_ref().map_or_else(|| value.to_owned(), |limit| format!("{value} / {}", limit.text))
 }

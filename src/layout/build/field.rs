@@ -166,7 +166,7 @@ impl Builder<'_> {
         if it.label.is_empty() {
             return None;
         }
-        let longest = it.label.split_whitespace().max_by_key(|word| word.chars().count()).unwrap_or_default();
+        let longest = super::longest_word(it.label);
         let style = self.fitted(longest, &self.style(Role::Label, it.scope).aligned(align), width);
         let spot = Spot::new(Part::Label, it.reading.place, it.label);
         let Some(note) = &it.note else { return Some(self.text(it.label, &style, width, it.scope).spot(spot)) };
@@ -230,7 +230,7 @@ impl Builder<'_> {
     /// A box is narrow: its label is made smaller before a word of it is broken.
     fn stat_label(&mut self, it: &Subject<'_>, width: f32) -> Option<Block> {
         let style = self.style(Role::Label, it.scope);
-        let longest = it.label.split_whitespace().max_by_key(|word| word.chars().count())?;
+        let longest = Some(super::longest_word(it.label)).filter(|word| !word.is_empty())?;
         let style = self.fitted(longest, &style, width);
         let mut parts = vec![self.text(it.label, &style, width, it.scope)];
         let note_style = self.style(Role::Note, &it.scope.stateless());
@@ -294,7 +294,7 @@ impl Builder<'_> {
         let (widest, longest) = labels.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         let columns = it.node.columns.unwrap_or((it.width / (widest + 24.0)) as usize).max(1);
         let room = (it.width + GAP) / columns as f32 - 2.0 * GAP - self.style(Role::Mark, it.scope).text.size;
-        let longest_word = longest.split_whitespace().max_by_key(|word| word.len()).unwrap_or_default();
+        let longest_word = super::longest_word(longest);
         let style = self.fitted(longest_word, &style, room);
         let grid = self.grid(&choices, columns, it.width, (GAP, 1.0), |builder, choice, width| {
             let chosen = chosen.iter().any(|id| same_text(id, &choice.id));

@@ -69,6 +69,7 @@ impl Builder<'_> {
 
     /// The content at the greatest scale at which it fits, if there is one.
     fn shrunk(&mut self, (width, height): (f32, f32), build: impl Fn(&mut Self, f32) -> Block) -> Option<Block> {
+        let carried = self.paper.overflow.len();
         for scale in SCALES {
             // Blank ruled lines give way before any text does.
             let room = (height + SLACK) / scale;
@@ -78,6 +79,7 @@ impl Builder<'_> {
             {
                 return Some(block.at_least(height / scale).scaled(scale));
             }
+            self.paper.overflow.truncate(carried);
         }
         None
     }

@@ -241,3 +241,7 @@ impl Style {
         self
     }
 }
+
+fn longest_word(text: &str) -> &str {
+    text.split_whitespace().max_by_key(|word| word.chars().count()).unwrap_or_default()
+}

@@ -40,6 +40,11 @@ pub(super) struct Limit {
 }
 
 impl Reading {
+    /// Without the mark of an override.
+    pub fn plain_text(&self) -> &str {
+        self.text.strip_suffix('*').filter(|_| self.is_overridden).unwrap_or(&self.text)
+    }
+
     pub fn new(state: &State, place: Place) -> Self {
         let (behind, prop) = state.behind(place, Prop::Value);
         let field = &state.program()[behind.field];
@@ -74,7 +79,7 @@ impl Reading {
             text,
             limit,
             icon: field.icon,
-            is_input: !kind.is_computed() && !state.is_locked(place),
+            is_input: !kind.is_computed() && !state.is_locked(place) && (behind == place || !state.is_locked(behind)),
             is_overridden,
             is_erased: false,
             is_active: state.is_active(place),

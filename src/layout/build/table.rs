@@ -143,7 +143,7 @@ impl Builder<'_> {
         let style = self.style(Role::Header, table.scope);
         let labels = cells.iter().map(|column| {
             let own = style.clone().aligned(Some(column.align));
-            let longest = column.label.split_whitespace().max_by_key(|word| word.len()).unwrap_or_default();
+            let longest = super::longest_word(&column.label);
             let own = self.fitted(longest, &own, column.width + own.padding.horizontal());
             let label = self.lines(&column.label, &[], &own, column.width, None, table.scope).sink(1.0);
             label.spot(Spot::new(Part::Label, column.place, &column.label))

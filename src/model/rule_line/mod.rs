@@ -15,8 +15,7 @@ mod print;
 #[cfg(test)]
 mod tests;
 
-use super::{Json, JsonKind, ModifierSpec, Operation};
-use crate::formula::Num;
+use super::{ModifierSpec, Operation};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum RuleLine {
@@ -57,28 +56,5 @@ impl RuleLine {
 
     pub fn is_formula(&self) -> bool {
         matches!(self, Self::Formula(_))
-    }
-}
-
-impl Json {
-    /// A formula as one would type it.
-    pub fn formula_text(&self) -> String {
-        match &self.kind {
-            JsonKind::Null => String::new(),
-            JsonKind::Text(text) => text.to_string(),
-            JsonKind::Number(number) => number.exact_text(),
-            _ => self.to_string(),
-        }
-    }
-
-    /// A typed formula as a file has it: bare if it is a plain number, `true` or `false`.
-    pub fn of_formula(text: &str) -> Self {
-        let number = Num::parse(text).filter(|number| number.exact_decimal().as_deref() == Some(text));
-        match (text, number) {
-            ("", _) => Self::default(),
-            ("true" | "false", _) => (text == "true").into(),
-            (_, Some(number)) => JsonKind::Number(number).into(),
-            _ => text.into(),
-        }
     }
 }

@@ -3,7 +3,7 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::json;
 
 use super::*;
-use crate::model::Member;
+use crate::model::{Json, Member};
 
 #[test]
 fn lines_say_every_property() {

@@ -1,9 +1,9 @@
 //! Reading and checking a template's guidance. A step that makes no sense is reported and left out.
 
 use crate::{
-    bundle::{Loaded, read},
+    bundle::{Loaded, blame, read},
     engine::{FieldId, Program, not_among},
-    formula::{Fault, Num, Outcome, did_you_mean, same_text},
+    formula::{Fault, Num, did_you_mean, same_text},
     model::{ChoiceSpec, Diagnostic, FieldKind, FillSpec, Json, JsonKind, Location},
 };
 
@@ -220,8 +220,4 @@ impl Reader<'_> {
         }
         Ok(())
     }
-}
-
-fn blame<T>(at: &Location, outcome: Outcome<T>) -> Loaded<T> {
-    outcome.map_err(|fault| Diagnostic::from_fault(at, &fault))
 }

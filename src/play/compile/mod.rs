@@ -15,9 +15,9 @@ use super::{
     time::{Listener, Rules, Signal, Values},
 };
 use crate::{
-    bundle::Loaded,
+    bundle::{Loaded, blame},
     engine::{FieldId, Name, Program, Shape, StepFormula, StepScope, WrittenFormula, label_from},
-    formula::{Fault, Outcome, did_you_mean, fold, same_text},
+    formula::{Fault, did_you_mean, fold, same_text},
     model::{ActionSpec, Diagnostic, EventSpec, FieldKind, Json, Location, SituationSpec, Sourced},
 };
 
@@ -60,10 +60,6 @@ struct Compiler<'a> {
     takes: Vec<Values>,
     /// Whether the action at hand asks for the date.
     reads_date: bool,
-}
-
-fn at<T>(place: &Location, outcome: Outcome<T>) -> Loaded<T> {
-    outcome.map_err(|fault| Diagnostic::from_fault(place, &fault))
 }
 
 fn label(given: Option<&String>, id: &str) -> String {
@@ -130,7 +126,7 @@ impl Compiler<'_> {
 
     fn action(&mut self, index: usize, spec: &ActionSpec) -> Action {
         let (program, known) = (self.program, self.problems.len());
-        let list = spec.list.as_ref().and_then(|list| self.report(at(&list.at, program.list(list))));
+        let list = spec.list.as_ref().and_then(|list| self.report(blame(&list.at, program.list(list))));
         self.reads_date = false;
         let takes = self.listen(index, spec, list);
         let deeds: Vec<_> = spec.on.iter().filter(|event| self.cue(event).is_none()).collect();
@@ -175,7 +171,7 @@ impl Compiler<'_> {
                 Fault::new(format!("no property is named `{}`", *member.key)).maybe_hint(hint)
             });
             let value = member.value.to_value().unwrap_or_default();
-            at(&member.key.at, prop.and_then(|prop| Ok((prop, program.accept_switch(prop, value)?))))
+            blame(&member.key.at, prop.and_then(|prop| Ok((prop, program.accept_switch(prop, value)?))))
         };
         Some(Situation {
             id: spec.id.value.clone(),
@@ -266,7 +262,7 @@ fn trigger(program: &Program, spec: &Sourced<EventSpec>, list: Option<FieldId>) 
     let (Some((mut event, path)), None) = (given.next(), given.next()) else {
         return Err(not_one_event(&spec.at));
     };
-    let fields = at(&path.at, program.fields_named(path))?;
+    let fields = blame(&path.at, program.fields_named(path))?;
     for &field in &fields {
         let is_list = program[field].kind == FieldKind::List;
         if matches!(event, Event::Add | Event::Remove | Event::Take) && !is_list {
@@ -284,7 +280,7 @@ fn trigger(program: &Program, spec: &Sourced<EventSpec>, list: Option<FieldId>) 
         if let Event::Choose(id) = &mut event {
             let option =
                 spec.option.as_ref().ok_or_else(|| Diagnostic::error(&spec.at, "`choose` needs an `option`"))?;
-            let chosen = at(&option.at, program.accept_stored(field, option.as_str().into()))?;
+            let chosen = blame(&option.at, program.accept_stored(field, option.as_str().into()))?;
             *id = chosen.to_string();
         }
     }

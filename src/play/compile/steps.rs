@@ -1,8 +1,8 @@
 //! Compiling an action's steps, and the names that they give.
 
-use super::{Compiler, at, keys::check_keys, label};
+use super::{Compiler, keys::check_keys, label};
 use crate::{
-    bundle::{Loaded, read},
+    bundle::{Loaded, blame, read},
     engine::{FieldId, Name, Shape},
     formula::check_id,
     model::{Diagnostic, Json, Sourced, StepSpec, ValueType},
@@ -25,7 +25,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn named(&mut self, name: &Sourced<String>, shape: Shape) -> Loaded<Slot> {
-        at(&name.at, check_id(name)).map(|()| self.slot(name, shape))
+        blame(&name.at, check_id(name)).map(|()| self.slot(name, shape))
     }
 
     pub(super) fn steps(&mut self, specs: &[Sourced<StepSpec>]) -> Vec<Step> {
@@ -86,7 +86,7 @@ impl Compiler<'_> {
                 Work::Change { cells: self.cells(cells)?, by: self.formula(by.as_ref().ok_or_else(|| lacks("by"))?) }
             }
             StepSpec { reset: Some(cells), .. } => Work::Reset(self.cells(cells)?),
-            StepSpec { add: Some(list), .. } => self.add(spec, at(&list.at, program.list(list))?)?,
+            StepSpec { add: Some(list), .. } => self.add(spec, blame(&list.at, program.list(list))?)?,
             StepSpec { remove: Some(rows), .. } => Work::Remove(self.formula(rows)),
             StepSpec { each: Some(items), .. } => {
                 Work::Each(self.items(items, result()?, spec)?, self.steps(&spec.steps))
@@ -94,7 +94,7 @@ impl Compiler<'_> {
             StepSpec { repeat: Some(times), .. } => Work::Repeat(self.formula(times), self.steps(&spec.steps)),
             StepSpec { apply: Some(name), list, .. } => {
                 let list = list.as_ref().ok_or_else(|| lacks("list"))?;
-                Work::Apply { list: at(&list.at, program.list(list))?, name: self.formula(name) }
+                Work::Apply { list: blame(&list.at, program.list(list))?, name: self.formula(name) }
             }
             StepSpec { run: Some(id), .. } => Work::Do(self.call(id, spec)?.into()),
             StepSpec { say: Some(text), to, .. } => Work::Say(
@@ -125,7 +125,7 @@ impl Compiler<'_> {
     fn items(&mut self, from: &Json, name: &Sourced<String>, spec: &StepSpec) -> Loaded<Items> {
         let tag = from.as_text().filter(|text| text.starts_with('@') && !text.contains('.'));
         let (source, shape) = match tag {
-            Some(tag) => (Source::Fields(at(&from.at, self.program.tagged(&tag[1..]))?), Shape::Field),
+            Some(tag) => (Source::Fields(blame(&from.at, self.program.tagged(&tag[1..]))?), Shape::Field),
             None => {
                 let formula = self.formula(from);
                 let shape = formula.shape.item();
@@ -139,12 +139,12 @@ impl Compiler<'_> {
         let mut values = Vec::new();
         for member in spec.values.members() {
             values.push((
-                at(&member.key.at, self.program.stored_column(list, &member.key))?,
+                blame(&member.key.at, self.program.stored_column(list, &member.key))?,
                 self.formula(&member.value),
             ));
         }
         if let Some(entry) = spec.entry.as_ref().filter(|entry| !entry.contains('{')) {
-            at(&entry.at, self.program.entry(list, entry))?;
+            blame(&entry.at, self.program.entry(list, entry))?;
         }
         let entry = spec.entry.as_ref().map(|entry| self.text(entry)).transpose()?;
         let actors = self.optional(spec.actor.as_ref());

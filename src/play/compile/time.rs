@@ -1,8 +1,8 @@
 //! Compiling the clock, the events, the lists of effects, and what listens for them.
 
-use super::{Compiler, at};
+use super::Compiler;
 use crate::{
-    bundle::Loaded,
+    bundle::{Loaded, blame},
     engine::{FieldId, Name, Stance, not_among},
     formula::{Fault, Num, check_id, same_text},
     model::{
@@ -28,7 +28,7 @@ impl Compiler<'_> {
         });
         for spec in &behaviour.events {
             let values = self.plain_values(&spec.values);
-            self.report(at(&spec.id.at, check_id(&spec.id)));
+            self.report(blame(&spec.id.at, check_id(&spec.id)));
             if self.event(&spec.id).is_ok() {
                 self.problems.push(Diagnostic::error(&spec.id.at, format!("two events have the id `{}`", *spec.id)));
             }
@@ -50,13 +50,13 @@ impl Compiler<'_> {
             let not_linked =
                 || Fault::new(format!("`{}` is no linked list", id.value)).hint(r#"give it "linked": true"#);
             let list = program.list(id).and_then(|list| program[list].linked.then_some(list).ok_or_else(not_linked));
-            self.report(at(&id.at, list))
+            self.report(blame(&id.at, list))
         });
         self.time.stance = Stance { x, y, speed, side, out, others };
     }
 
     pub(super) fn field(&self, id: &Sourced<String>) -> Loaded<FieldId> {
-        let field = at(&id.at, self.program.require(id))?;
+        let field = blame(&id.at, self.program.require(id))?;
         Ok(self.program[field].stands_for().filter(|&behind| self.program[behind].list.is_none()).unwrap_or(field))
     }
 
@@ -83,7 +83,7 @@ impl Compiler<'_> {
         let cast_left = spec.cast_left.as_ref().map(|id| self.number_field(id)).transpose()?;
         let (field, mut timers) = (self.number_field(&spec.field)?, Vec::from_iter(cast_left));
         for path in &spec.timers {
-            for timer in self.report(at(&path.at, self.program.fields_named(path))).unwrap_or_default() {
+            for timer in self.report(blame(&path.at, self.program.fields_named(path))).unwrap_or_default() {
                 if timer == field {
                     self.problems.push(Diagnostic::error(&path.at, "the clock itself cannot count down"));
                 } else if !timers.contains(&timer) {
@@ -97,8 +97,8 @@ impl Compiler<'_> {
     }
 
     fn effect_list(&self, spec: &EffectsSpec) -> Loaded<EffectList> {
-        let list = at(&spec.id.at, self.program.list(&spec.id))?;
-        let column = |id: &Sourced<String>| at(&id.at, self.program.stored_column(list, id));
+        let list = blame(&spec.id.at, self.program.list(&spec.id))?;
+        let column = |id: &Sourced<String>| blame(&id.at, self.program.stored_column(list, id));
         let number =
             |id: &Option<Sourced<String>>| id.as_ref().map(|id| self.countable(column(id)?, &id.at)).transpose();
         Ok(EffectList {
@@ -118,7 +118,7 @@ impl Compiler<'_> {
         let value = |member: &Member| {
             let plain = || Diagnostic::error(&member.value.at, "a default is a number, text, or true or false");
             let value =
-                at(&member.key.at, check_id(&member.key)).and_then(|()| member.value.to_value().ok_or_else(plain));
+                blame(&member.key.at, check_id(&member.key)).and_then(|()| member.value.to_value().ok_or_else(plain));
             Some((Name::new(&member.key), self.report(value)?))
         };
         object.members().iter().filter_map(value).collect()
@@ -127,7 +127,7 @@ impl Compiler<'_> {
     pub(super) fn event(&self, id: &Sourced<String>) -> Loaded<&(Name, Values)> {
         let known = self.time.events.iter();
         let found = known.clone().find(|(name, _)| same_text(name, id));
-        at(&id.at, found.ok_or_else(|| not_among(id, "events", known.map(|(name, _)| &**name))))
+        blame(&id.at, found.ok_or_else(|| not_among(id, "events", known.map(|(name, _)| &**name))))
     }
 
     pub(super) fn need_clock(&self, place: &Location) -> Loaded<&Clock> {
@@ -161,7 +161,7 @@ impl Compiler<'_> {
     }
 
     fn timeouts(&self, path: &Sourced<String>) -> Loaded<Vec<Signal>> {
-        let fields = at(&path.at, self.program.fields_named(path))?;
+        let fields = blame(&path.at, self.program.fields_named(path))?;
         fields.into_iter().map(|field| self.timer(field, &path.at).map(|()| Signal::Timeout(field))).collect()
     }
 
@@ -178,7 +178,7 @@ impl Compiler<'_> {
         if matches!(moment, Moment::Gain | Moment::Expire | Moment::Dispel) {
             let lists = self.time.effects.iter().map(|effects| &*program[effects.list].id);
             let list = program.list(id).ok().filter(|&list| self.time.effect_list(list).is_some());
-            return at(
+            return blame(
                 &id.at,
                 list.map(|list| Signal::OfRow(moment, list)).ok_or_else(|| not_among(id, "lists of effects", lists)),
             );
@@ -192,7 +192,7 @@ impl Compiler<'_> {
             Some((index, ..)) => Ok(Signal::OfAction(moment, index)),
             None => Err(not_among(id, "abilities or their lists", named.map(|(.., name)| name))),
         };
-        at(&id.at, signal)
+        blame(&id.at, signal)
     }
 
     pub(super) fn ability(&mut self, spec: &AbilitySpec) -> Loaded<AbilityRules> {

@@ -1,8 +1,8 @@
 //! Compiling the steps that reach other actions, actors and times.
 
-use super::{Compiler, at, time::expect_object};
+use super::{Compiler, time::expect_object};
 use crate::{
-    bundle::Loaded,
+    bundle::{Loaded, blame},
     engine::{FieldId, Name, Shape, StepFormula, not_among},
     formula::{check_id, did_you_mean, same_text},
     model::{Diagnostic, FieldKind, Json, Sourced, StepSpec},
@@ -57,7 +57,7 @@ impl Compiler<'_> {
             FieldKind::Package => {
                 Err(Diagnostic::error(&id.at, "a package cannot be remembered, as its choices go with it"))
             }
-            _ => at(&id.at, self.program.check_stored(field)).map(|()| field),
+            _ => blame(&id.at, self.program.check_stored(field)).map(|()| field),
         }
     }
 
@@ -65,7 +65,7 @@ impl Compiler<'_> {
         let tag = spec.tag.as_ref().map(|tag| self.text(tag)).transpose()?;
         let Some(actors) = &spec.actor else { return Ok(Timed::Dispel { rows: self.formula(rows), tag }) };
         let list = self.program.list(rows.as_text().unwrap_or_default());
-        let list = at(&rows.at, list.map_err(|fault| fault.hint("with `actor`, name a list and perhaps a `tag`")))?;
+        let list = blame(&rows.at, list.map_err(|fault| fault.hint("with `actor`, name a list and perhaps a `tag`")))?;
         Ok(Timed::DispelOn { actors: self.formula(actors), list, tag })
     }
 
@@ -75,6 +75,10 @@ impl Compiler<'_> {
             Diagnostic::error(&id.at, format!("no action is named `{}`", id.value)).maybe_hint(did_you_mean(id, ids()))
         };
         let action = ids().position(|known| same_text(known, id)).ok_or_else(unknown)?;
+        if self.program.template.behaviour.actions[action].ability.is_some() && !spec.with.is_null() {
+            let unheard = Diagnostic::warning(&spec.with.at, "an ability is given no values, and takes its defaults");
+            self.problems.push(unheard.hint("`set` a field that it reads"));
+        }
         spec.after.iter().try_for_each(|after| self.need_clock(&after.at).map(drop))?;
         let [rows, to, actors, after] =
             [&spec.for_row, &spec.to, &spec.actor, &spec.after].map(|json| self.optional(json.as_ref()));
@@ -90,10 +94,10 @@ impl Compiler<'_> {
             let names = defaults.iter().map(|(name, _)| &**name);
             let index = names.clone().position(|name| same_text(name, &member.key));
             let index = index.ok_or_else(|| not_among(&member.key, &format!("values of `{whose}`"), names));
-            formulas[at(&member.key.at, index)?] = self.formula(&member.value);
+            formulas[blame(&member.key.at, index)?] = self.formula(&member.value);
         }
         let Some(result) = &spec.result else { return Ok(Parcel { names, formulas, into: Vec::new() }) };
-        at(&result.at, check_id(result))?;
+        blame(&result.at, check_id(result))?;
         let into =
             defaults.iter().map(|(name, _)| self.slot(&format!("{}.{name}", result.value), Shape::Any)).collect();
         Ok(Parcel { names, formulas, into })

@@ -232,7 +232,9 @@ impl<'a> Check<'a> {
         if is_start && let Some((left, _)) = self.cooling()? {
             return Ok(Some(Unready::Cooling { left }));
         }
-        for (pool, amount) in self.costs()? {
+        let costs = self.costs()?;
+        for &(pool, _) in &costs {
+            let amount = costs.iter().filter(|due| due.0 == pool).fold(Num::ZERO, |sum, due| sum + due.1);
             if state.shown(pool).number()? < amount {
                 return Ok(Some(Unready::Costs { pool, amount }));
             }

@@ -11,7 +11,7 @@ use crate::{
         formula_box::{Remark, Tone, entered, show_remarks},
         panes::show_message,
         theme::{Icon, strong_font, tokens},
-        widgets::{button, empty, note, primary_button, section},
+        widgets::{and_more, button, empty, note, primary_button, section},
     },
     document::Document,
     engine::{Place, Prop, Refusal, State},
@@ -124,7 +124,7 @@ impl DryRun {
         if !run.messages.is_empty() {
             section(ui, "Rolls and words");
             run.messages.iter().take(MOST_LINES).for_each(|message| show_message(ui, message));
-            left_out(ui, run.messages.len());
+            and_more(ui, run.messages.len(), MOST_LINES);
         }
         match &run.ending {
             Ending::NoTarget => {}
@@ -167,12 +167,6 @@ impl DryRun {
     }
 }
 
-fn left_out(ui: &mut Ui, count: usize) {
-    if count > MOST_LINES {
-        note(ui, &format!("And {} more.", count - MOST_LINES));
-    }
-}
-
 fn show_changes(ui: &mut Ui, changes: &[Change]) {
     if changes.is_empty() {
         section(ui, "It would change");
@@ -188,7 +182,7 @@ fn show_changes(ui: &mut Ui, changes: &[Change]) {
             ui.add(Label::new(line).wrap());
         }
     }
-    left_out(ui, changes.len());
+    and_more(ui, changes.len(), MOST_LINES);
 }
 
 /// The rows, fields or entries that an action can be tried on. The rows on which it is offered come first.

@@ -139,7 +139,7 @@ fn addition(ui: &Ui, list: &str, noun: &str, json: Json) -> Addition {
 
 impl ActionsDesk {
     /// Shows the action, and opens the step, that holds this place.
-    pub fn reveal(&mut self, _: &Part, at: &JsonPath) {
+    pub fn reveal(&mut self, at: &JsonPath) {
         self.master.reveal(at);
         self.steps.reveal(at);
     }

@@ -7,8 +7,8 @@ use super::step_kinds::{HEADINGS, STEPS};
 use crate::{
     app::{
         configure::form::{Control, Faults, KIND, Kind, SpecForm, line, menu, menu_item, summary_line, written},
-        theme::{self, Icon, RADIUS, ROW, strong_font, tokens},
-        widgets::{button, from_right, icon_button, twisty, with_code},
+        theme::{self, Icon, RADIUS, strong_font, tokens},
+        widgets::{beside_button, button, from_right, icon_button, twisty, with_code},
     },
     bundle::{Amendment, Part},
     model::{Json, JsonPath, counted},
@@ -72,7 +72,7 @@ impl Branch {
 impl StepEditor {
     /// Opens the innermost step that holds this place.
     pub fn reveal(&mut self, at: &JsonPath) {
-        let around = (0..=at.0.len()).rev().map(|length| JsonPath(at.0[..length].to_vec()));
+        let around = (0..=at.0.len()).rev().map(|length| at.first(length));
         let is_step = |path: &JsonPath| {
             path.in_list().is_some() && matches!(path.keys_outward().next(), Some("steps" | "then" | "else"))
         };
@@ -197,7 +197,7 @@ impl StepEditor {
         moves.extend(beside.iter().filter(|branch| branch.list != home.list).map(into));
         // The branches of a step lie one key below it, and those of its bands three.
         let depth = home.list.0.len() - if home.band.is_some() { 3 } else { 1 };
-        if let Some((list, around)) = JsonPath(home.list.0[..depth].to_vec()).in_list().filter(|_| !beside.is_empty()) {
+        if let Some((list, around)) = home.list.first(depth).in_list().filter(|_| !beside.is_empty()) {
             moves.push((Icon::CornerUpLeft, "Move out".to_owned(), list.index(around + 1)));
         }
         for (icon, name, to) in moves {
@@ -306,9 +306,7 @@ fn branch_head(ui: &mut Ui, step: &mut SpecForm, branch: &Branch, is_open: bool)
     };
     let mut band = step.inner(at.clone(), format!("Band {}", branch.name()));
     ui.horizontal_top(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        ui.vertical(|ui| {
-            ui.set_width((ui.available_width() - ROW - 2.0).max(0.0));
+        beside_button(ui, |ui| {
             band.formula(ui, line("from", "From", "Otherwise"));
             band.text(ui, line("label", "Called", "Its name in the odds"));
         });

@@ -11,8 +11,8 @@ use crate::{
         },
         formula_box::{Remark, Tone},
         tab::Request,
-        theme::{Icon, ROW, tokens},
-        widgets::{icon_button, note, section, with_code},
+        theme::{Icon, tokens},
+        widgets::{beside_button, icon_button, note, section, with_code},
     },
     bundle::Part,
     engine::{Edit, State, Stray},
@@ -56,16 +56,6 @@ fn with_remover(ui: &mut Ui, form: &mut SpecForm, name: &str, contents: impl FnO
             form.design(title, vec![form.amendment(name, None)]);
         }
     });
-}
-
-/// Leaves room for an icon at the end of the line.
-fn beside_button<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    ui.spacing_mut().item_spacing.x = 2.0;
-    let narrower = |ui: &mut Ui| {
-        ui.set_width((ui.available_width() - ROW - 2.0).max(0.0));
-        contents(ui)
-    };
-    ui.vertical(narrower).inner
 }
 
 pub fn strays(ui: &mut Ui, state: &State, requests: &mut Vec<Request>) {

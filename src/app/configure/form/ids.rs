@@ -43,9 +43,13 @@ impl SpecForm<'_> {
             [JsonStep::Key(list), _] if &**list == "packages" => &["with", "includes"],
             _ => return amendments,
         };
+        // Triggers name an ability by its list if it has one.
+        let is_ability = naming == ["do"] && !self.get("ability").is_null() && self.get("for").is_null();
         each_text(self.whole(), &mut JsonPath::default(), &mut |at, text| {
-            let key = at.keys_outward().next();
-            if same_text(text, &old) && key.is_some_and(|key| naming.contains(&key)) {
+            let mut keys = at.keys_outward();
+            let (key, outer) = (keys.next(), keys.next());
+            let is_trigger = is_ability && outer == Some("on") && matches!(key, Some("start" | "finish" | "interrupt"));
+            if same_text(text, &old) && (is_trigger || key.is_some_and(|key| naming.contains(&key))) {
                 amendments.push(Amendment::Put { part: self.part.clone(), at: at.clone(), value: Some(id.into()) });
             }
         });
@@ -99,7 +103,7 @@ impl SpecForm<'_> {
                 if !same_text(text, &old) || !at.keys_outward().take(2).eq(["entry", "grants"]) {
                     return;
                 }
-                let at = JsonPath(at.0[..at.0.len() - 1].to_vec());
+                let at = at.first(at.0.len() - 1);
                 let written = |key| whole.find(&at.key(key)).and_then(Json::as_text);
                 if written("list").and_then(|id| program.list(id).ok()) == Some(list) {
                     // The granted row keeps its id, under which the player's changes to it are saved.

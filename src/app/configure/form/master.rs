@@ -3,8 +3,8 @@
 use std::sync::{Arc, Weak};
 
 use egui::{
-    Align2, EventFilter, FontId, Frame, Key, Margin, Modifiers, Panel, Rect, Response, Role, ScrollArea, Sense,
-    TextEdit, Ui, WidgetInfo,
+    Align2, EventFilter, FontId, Frame, Key, Margin, Modifiers, Panel, Rect, Response, Role, ScrollArea, Sense, Ui,
+    WidgetInfo,
     text::{LayoutJob, TextWrapping},
     vec2,
 };
@@ -15,8 +15,8 @@ use super::{
 };
 use crate::{
     app::{
-        theme::{self, Icon, RADIUS, icon_font, strong_font, tokens},
-        widgets::{button, empty, from_right, icon_button, paint_state},
+        theme::{Icon, RADIUS, icon_font, strong_font, tokens},
+        widgets::{button, empty, from_right, icon_button, paint_state, search_box},
     },
     bundle::{Amendment, Part},
     engine::Program,
@@ -115,8 +115,7 @@ impl Master {
         let frame = Frame::new().fill(tokens(ui).surface).inner_margin(Margin { left: 8, right: 8, top: 8, bottom: 0 });
         let width = (ui.available_width() * 0.2).clamp(200.0, 260.0);
         Panel::left("master").frame(frame).default_size(width).size_range(180.0..=380.0).show(ui, |ui| {
-            let edit = TextEdit::singleline(&mut self.search)
-                .prefix(theme::icon(Icon::Search).size(13.0).color(tokens(ui).text_faint))
+            let edit = search_box(ui, &mut self.search)
                 .hint_text("Search")
                 .event_filter(EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() })
                 .desired_width(f32::INFINITY);

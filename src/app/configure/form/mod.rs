@@ -121,7 +121,7 @@ impl SpecForm<'_> {
     }
 
     fn name(&self, line: Line) -> String {
-        let label = if line.label.is_empty() { line.key } else { line.label };
+        let label = if line.label.trim().is_empty() { line.key } else { line.label };
         format!("{} {}", self.subject, label.to_lowercase())
     }
 

@@ -117,7 +117,7 @@ impl SpecForm<'_> {
     pub fn list_concerned(&self) -> Option<FieldId> {
         let program = self.state.program();
         let names = |length: usize| {
-            let json = self.whole().find(&JsonPath(self.at.0[..length].to_vec()));
+            let json = self.whole().find(&self.at.first(length));
             let name = match &self.at.0[..length] {
                 [JsonStep::Key(rows), JsonStep::Key(list)] if &**rows == "rows" => list,
                 [JsonStep::Key(effects), _] if &**effects == "effects" => json?.id()?,
@@ -130,7 +130,7 @@ impl SpecForm<'_> {
 
     /// A new object for a list, or what the template lacks for it.
     ///
-    /// In `pattern`, `$new_…` is an id that the list has not, and any other `$word` the first such thing of the template.
+    /// In `pattern`, a `$word` that [`Self::example`] knows is the first such thing of the template. Any other is a free id.
     pub fn fresh(&self, pattern: &str, list: &JsonPath) -> Result<Json, String> {
         let (mut text, mut rest) = (String::new(), pattern);
         while let Some((before, after)) = rest.split_once('$') {
@@ -158,7 +158,7 @@ impl SpecForm<'_> {
             counters.find(|&counter| !self.state.property(counter, Prop::Max).is_blank())
         };
         // What an action does or hears is never the action itself.
-        let top = self.whole().find(&JsonPath(self.at.0.iter().take(2).cloned().collect())).and_then(Json::id);
+        let top = self.whole().find(&self.at.first(2)).and_then(Json::id);
         let other = |list| declared(self, list).into_iter().map(|(id, _)| id).find(|id| Some(&**id) != top);
         let (found, lacking) = match word {
             "number" => (first(numbers(self)), "a counter or a number field"),

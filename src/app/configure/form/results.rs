@@ -64,7 +64,7 @@ impl SpecForm<'_> {
 
     /// All the texts of the action. If it gives the name more than once, only those from this step to the next that does.
     fn texts_in_reach(&self, line: Line, name: &str) -> Vec<(JsonPath, String)> {
-        let (mut texts, mut action) = (Vec::new(), JsonPath(self.at.0.iter().take(2).cloned().collect()));
+        let (mut texts, mut action) = (Vec::new(), self.at.first(2));
         let Some(json) = self.whole().find(&action) else { return texts };
         each_text(json, &mut action, &mut |at, text| texts.push((at.clone(), text.to_owned())));
         let gives =

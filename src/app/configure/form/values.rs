@@ -11,8 +11,8 @@ use crate::{
     app::{
         configure::drafts::Checked,
         formula_box::{Remark, Tone},
-        theme::{self, Icon, ROW, tokens},
-        widgets::{icon_button, note, section},
+        theme::{self, Icon, tokens},
+        widgets::{beside_button, icon_button, note, section},
     },
     engine::{FieldId, Prop, State},
     formula::{Num, Value, same_text},
@@ -121,14 +121,10 @@ impl SpecForm<'_> {
         for member in json.members() {
             let line = line(&member.key, &member.key, "");
             ui.horizontal_top(|ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                ui.vertical(|ui| {
-                    ui.set_width((ui.available_width() - ROW - 2.0).max(0.0));
-                    match (held, map.column(line.key)) {
-                        (Held::Formula, _) => map.formula(ui, line),
-                        (Held::Cell, Some(column)) => map.cell(ui, line, column),
-                        _ => map.plain(ui, line),
-                    }
+                beside_button(ui, |ui| match (held, map.column(line.key)) {
+                    (Held::Formula, _) => map.formula(ui, line),
+                    (Held::Cell, Some(column)) => map.cell(ui, line, column),
+                    _ => map.plain(ui, line),
                 });
                 if icon_button(ui, Icon::X, &format!("Remove {}", map.name(line))).clicked() {
                     map.put(line, None);

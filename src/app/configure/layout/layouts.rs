@@ -12,6 +12,7 @@ use crate::{
         forms::FormFile,
         prompt::{Verdict, body, buttons, focus_first, heading, modal},
         theme::{self, Icon, tokens},
+        widgets::left_by,
     },
     bundle::{Amendment, Part},
     engine::{Edit, State},
@@ -142,7 +143,7 @@ impl LayoutEditor {
             ui.add_space(6.0);
             let mut input = TextEdit::singleline(&mut naming.text).desired_width(f32::INFINITY).show(ui);
             let response = (*input.response).clone().accessible_name("Layout name");
-            let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            let is_entered = left_by(ui, &response, Key::Enter);
             let had_focus = response.has_focus();
             focus_first(ui, &response);
             if !had_focus && response.has_focus() {

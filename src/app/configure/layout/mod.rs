@@ -101,10 +101,11 @@ impl LayoutEditor {
     /// Selects the node around a place in a layout, if that is the one on the sheet.
     pub fn reveal(&mut self, state: &State, layout: &str, at: &JsonPath) {
         self.refresh(state);
-        let node = |length: usize| self.tree.get(&JsonPath(at.0[..length].to_vec()))?.origin.clone();
+        let node = |length: usize| self.tree.get(&at.first(length))?.origin.clone();
         if let Some(node) = (0..=at.0.len()).rev().find_map(node).filter(|_| self.name.as_deref() == Some(layout)) {
             self.drafts.focus(&Part::Layout(layout.to_owned()), at);
-            self.pick(vec![node]);
+            // The layout's own keys are shown while nothing is selected.
+            self.pick(Vec::from_iter((!node.0.is_empty()).then_some(node)));
             self.wants_reveal = true;
         }
     }

@@ -255,7 +255,7 @@ fn add(tree: &mut Item, map: Map, subjects: &[JsonPath], items: Vec<Item>) -> Op
     };
     let item = map.tree.get(&anchor)?;
     match map.area(&anchor) {
-        _ if has_page => tree.put(items, &Target::InLine { with: JsonPath(anchor.0[..2].to_vec()), after: true }),
+        _ if has_page => tree.put(items, &Target::InLine { with: anchor.first(2), after: true }),
         Some(area) => pin_new(tree, map, area, items),
         None if item.holds_nodes() && item.children.is_empty() => tree.put(items, &Target::EndOf(anchor)),
         None => put_after(tree, map, &anchor, items),

@@ -250,7 +250,7 @@ impl Item {
 
 /// The group that a node was in when the tree was made.
 pub fn parent(origin: &JsonPath) -> JsonPath {
-    JsonPath(origin.0[..origin.0.len().saturating_sub(2)].to_vec())
+    origin.first(origin.0.len().saturating_sub(2))
 }
 
 pub fn length(json: &Json) -> Option<f32> {

@@ -32,10 +32,10 @@ pub struct LibraryDesk {
 
 impl LibraryDesk {
     /// Shows the package or entry that holds this place.
-    pub fn reveal(&mut self, _: &Part, at: &JsonPath) {
+    pub fn reveal(&mut self, at: &JsonPath) {
         self.master.reveal(at);
         if let [JsonStep::Key(_), JsonStep::Key(_), JsonStep::Index(index), ..] = at.0[..] {
-            self.shelf = Shelf::at(JsonPath(at.0[..2].to_vec()), Some(index));
+            self.shelf = Shelf::at(at.first(2), Some(index));
         }
     }
 }

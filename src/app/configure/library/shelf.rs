@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
-use egui::{Frame, Margin, Panel, TextEdit, Ui};
+use egui::{Frame, Margin, Panel, Ui};
 
 use super::{
     entries::{Entries, id_of, name_of, new_id},
@@ -13,8 +13,8 @@ use crate::{
         configure::form::{
             Addition, Faults, Grid, Item, SpecForm, duplicate, heading, menu, menu_item, page, scrolled, written,
         },
-        theme::{self, Icon, tokens},
-        widgets::{button, empty, from_right, icon_button, note},
+        theme::{Icon, tokens},
+        widgets::{button, empty, from_right, icon_button, note, search_box},
     },
     bundle::{Amendment, Part},
     engine::Program,
@@ -76,9 +76,7 @@ impl Shelf {
                     if button(ui, Icon::Plus, "Add entry").clicked() {
                         self.grid.go_to(self.shown.len());
                     }
-                    let edit = TextEdit::singleline(&mut self.search)
-                        .prefix(theme::icon(Icon::Search).size(13.0).color(tokens(ui).text_faint))
-                        .hint_text("Names, tags and values");
+                    let edit = search_box(ui, &mut self.search).hint_text("Names, tags and values");
                     is_searched =
                         ui.add(edit.desired_width(f32::INFINITY)).accessible_name("Search the entries").changed();
                 });

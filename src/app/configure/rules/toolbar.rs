@@ -7,7 +7,7 @@ use crate::{
     app::{
         modifier_form::Slot,
         theme::{self, Icon, ROW, tokens},
-        widgets::{button, from_right, icon_button, note, segments},
+        widgets::{button, from_right, icon_button, left_by, note, search_box, segments},
     },
     formula::fold,
 };
@@ -23,8 +23,7 @@ impl RulesDesk {
 
     fn filters(&mut self, ui: &mut Ui) {
         self.is_text = segments(ui, self.is_text, &[(false, "Table"), (true, "Text")], 54.0).unwrap_or(self.is_text);
-        let search = TextEdit::singleline(&mut self.filter.search)
-            .prefix(theme::icon(Icon::Search).size(13.0).color(tokens(ui).text_faint))
+        let search = search_box(ui, &mut self.filter.search)
             .hint_text("Search")
             .desired_width((ui.available_width() - 420.0).clamp(80.0, 320.0));
         ui.add(search).accessible_name("Search the rules");
@@ -56,7 +55,7 @@ impl RulesDesk {
         popup.width(320.0).show(|ui| {
             let search = TextEdit::singleline(&mut self.owner_search).hint_text("A package, option, entry or row");
             let search = ui.add(search.desired_width(f32::INFINITY)).accessible_name("Search the owners");
-            let is_entered = search.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            let is_entered = left_by(ui, &search, Key::Enter);
             if !is_entered && ui.memory(|memory| memory.focused().is_none_or(|focused| focused == face.id)) {
                 search.request_focus();
             }

@@ -1,7 +1,7 @@
 //! Plain words for what a skin's file calls by short ones.
 
 use crate::{
-    app::widgets::sentence,
+    app::bar::spelled,
     layout::skin::{Role, Selector},
 };
 
@@ -10,7 +10,7 @@ type Words = &'static [(&'static str, &'static str)];
 /// What a skin, a colour or a font is called on screen. A path goes by its folder.
 pub fn label(name: &str) -> String {
     let mut steps = name.split(['/', '\\']).filter(|step| !step.is_empty() && *step != "skin.json");
-    sentence(&steps.next_back().unwrap_or(name).replace(['-', '_'], " "))
+    spelled(steps.next_back().unwrap_or(name))
 }
 
 fn among(words: Words, word: &str) -> String {

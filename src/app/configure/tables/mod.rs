@@ -106,7 +106,7 @@ fn adding(ui: &mut Ui, form: &SpecForm) -> Option<Addition> {
 
 impl TablesDesk {
     /// Shows the page that holds this place, if one does.
-    pub fn reveal(&mut self, _: &Part, at: &JsonPath) {
+    pub fn reveal(&mut self, at: &JsonPath) {
         self.master.reveal(&if at.starts_with(&JsonPath::of("multipliers")) {
             JsonPath::of(STACKS)
         } else {

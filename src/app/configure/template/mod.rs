@@ -17,13 +17,15 @@ use super::{
 };
 use crate::{
     app::{
+        bar::{layout_title, spelled},
         command::Command,
         execute::Wish,
         files::Purpose,
         tab::{Request, Tab, TabId},
         theme::{Icon, strong_font, tokens},
         widgets::{
-            banner, button, empty, from_right, glyph, icon_button, note, primary_button, section, sentence, with_code,
+            and_more, banner, button, empty, from_right, glyph, icon_button, note, primary_button, section, sentence,
+            with_code,
         },
     },
     bundle::{HouseRule, Layer, Origin, Part, Piece},
@@ -102,10 +104,10 @@ fn about(ui: &mut Ui, form: &mut SpecForm, facts: &Facts) {
     form.text(ui, line("description", "Description", &or(&head.description, "A sentence for the start page")));
     form.text(ui, line("version", "Version", "Such as 1.2; older sheets are offered the newer"));
     form.text(ui, line("attribution", "Credit", &or(&head.attribution, "Whose game it is; this is printed")));
-    let choice = |name: &str| (name.to_owned(), sentence(&name.replace(['-', '_'], " ")));
+    let choice = |name: &str| (name.to_owned(), layout_title(form.state, name));
     let layouts: Vec<_> = Presentation::layouts(&program).map(choice).collect();
     form.pick(ui, line("layout", "Usual layout", "The first one"), &layouts);
-    let skins: Vec<_> = facts.skins.iter().map(|name| choice(name)).collect();
+    let skins: Vec<_> = facts.skins.iter().map(|name| (name.clone(), spelled(name))).collect();
     form.pick(ui, line("skin", "Usual skin", "Automatic"), &skins);
 }
 
@@ -230,7 +232,5 @@ fn house_rules(ui: &mut Ui, document: &Document, facts: &Facts, wishes: &mut Vec
             wishes.push(Wish::Template(Errand::Revert(rule.clone())));
         }
     }
-    if facts.rules.len() > MOST_SHOWN {
-        note(ui, &format!("And {} more.", facts.rules.len() - MOST_SHOWN));
-    }
+    and_more(ui, facts.rules.len(), MOST_SHOWN);
 }

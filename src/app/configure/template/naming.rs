@@ -8,7 +8,7 @@ use crate::{
         App,
         prompt::{Verdict, body, buttons, focus_first, heading},
         tab::TabId,
-        widgets,
+        widgets::{self, left_by},
     },
     bundle::installed,
     model::Diagnostic,
@@ -50,7 +50,7 @@ impl Naming {
         ui.add_space(6.0);
         let input = TextEdit::singleline(&mut self.name).hint_text(hint).margin(egui::Margin::symmetric(8, 6));
         let input = ui.add(input.desired_width(f32::INFINITY)).accessible_name("Name of the new template");
-        let entered = input.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let entered = left_by(ui, &input, Key::Enter);
         focus_first(ui, &input);
         self.problem.take_if(|_| input.changed());
         self.problem.iter().for_each(|problem| widgets::problem(ui, problem));

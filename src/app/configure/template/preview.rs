@@ -5,7 +5,7 @@ use egui::{Frame, Label, Margin, RichText, ScrollArea, Ui};
 use crate::{
     app::{
         theme::{RADIUS, strong_font, tokens},
-        widgets::{self, banner, note},
+        widgets::{self, and_more, banner},
     },
     bundle::{Loaded, Piece},
     document::{Difference, Document, Swap},
@@ -51,18 +51,12 @@ pub fn listed(ui: &mut Ui, summary: &str, differences: &[Difference], mismatches
         ui.spacing_mut().item_spacing.y = 0.0;
         differences.iter().take(MOST_SHOWN).enumerate().for_each(|(index, it)| difference(ui, it, index % 2 == 0));
     });
-    more(ui, differences.len());
+    and_more(ui, differences.len(), MOST_SHOWN);
     if !mismatches.is_empty() {
         banner(ui, tokens(ui).warning_wash, |ui| {
             mismatches.iter().take(MOST_SHOWN).for_each(|problem| widgets::problem(ui, problem));
-            more(ui, mismatches.len());
+            and_more(ui, mismatches.len(), MOST_SHOWN);
         });
-    }
-}
-
-fn more(ui: &mut Ui, count: usize) {
-    if count > MOST_SHOWN {
-        note(ui, &format!("And {} more.", count - MOST_SHOWN));
     }
 }
 

@@ -5,8 +5,7 @@ mod loaded;
 mod shelf;
 
 use egui::{
-    ComboBox, Event, EventFilter, Frame, Id, Key, Margin, Modifiers, Panel, Rect, RichText, ScrollArea, TextEdit, Ui,
-    vec2,
+    ComboBox, Event, EventFilter, Frame, Id, Key, Margin, Modifiers, Panel, Rect, RichText, ScrollArea, Ui, vec2,
 };
 use shelf::Found;
 pub use shelf::{Shelf, shelves};
@@ -17,8 +16,10 @@ use crate::{
         import::Pasting,
         selection::Bookmark,
         tab::Request,
-        theme::{self, Icon, ROW, tokens},
-        widgets::{banner, combo_arrow, empty, from_right, glyph_button, note, primary_button, select_all, switch},
+        theme::{Icon, ROW, tokens},
+        widgets::{
+            banner, combo_arrow, empty, from_right, glyph_button, note, primary_button, search_box, select_all, switch,
+        },
     },
     document::Document,
     engine::State,
@@ -201,9 +202,8 @@ impl Library {
 
     fn search_box(&mut self, ui: &mut Ui, id: Id) {
         let escape = !self.query.words.is_empty();
-        let edit = TextEdit::singleline(&mut self.query.words)
+        let edit = search_box(ui, &mut self.query.words)
             .id(id)
-            .prefix(theme::icon(Icon::Search).size(13.0).color(tokens(ui).text_faint))
             .hint_text("A name, a value or a @tag")
             .desired_width(f32::INFINITY)
             .return_key(None)

@@ -31,9 +31,11 @@ pub fn shelves(state: &State) -> Vec<Shelf> {
             FieldKind::Package => state.behind(place, Prop::Value).0 == place && !state.offers(place).is_empty(),
             _ => false,
         };
-        let mut around = std::iter::successors(Some(place.field), |&field| program[field].parent);
-        (is_stocked && around.all(|field| state.is_visible(Place { field, ..place })) && !state.is_locked(place))
-            .then(|| Shelf { place, label: state.subject_label(place.into()), is_list: field.kind == FieldKind::List })
+        (is_stocked && state.is_shown(place) && !state.is_locked(place)).then(|| Shelf {
+            place,
+            label: state.subject_label(place.into()),
+            is_list: field.kind == FieldKind::List,
+        })
     };
     state.places_of(&[FieldKind::List, FieldKind::Package]).into_iter().filter_map(shelf).collect()
 }

@@ -68,7 +68,7 @@ impl App {
             let stays_on_chat = tab.bottom_page == BottomPage::Chat && has(Channel::Chat);
             tab.bottom_page =
                 if has(Channel::Output) && !stays_on_chat { BottomPage::Output } else { BottomPage::Chat };
-            self.settings.bottom_open = true;
+            *tab.bottom_switch(&mut self.settings) = true;
             let who = tab.document.title();
             for (channel, entry) in tab.output.news.drain(..) {
                 self.transcripts.of(channel).push(who.clone(), entry);

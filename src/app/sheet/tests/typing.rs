@@ -46,7 +46,7 @@ fn a_bad_entry_is_explained_and_kept_until_it_is_mended_or_dropped() {
 #[test]
 fn a_counter_is_typed_adjusted_stepped_and_reset() {
     let mut sheet = Sheet::new(json!({}));
-    assert_eq!(sheet.enter("Health", "-7").value("health"), "5");
+    assert_eq!(sheet.enter("Health", "-4").enter("Health", "–3").value("health"), "5");
     assert_eq!(sheet.write("+2").press(Key::Enter).value("health"), "7");
     assert_eq!(sheet.click("Increase Health").value("health"), "8");
     assert_eq!(sheet.click("Decrease Health").click("Decrease Health").value("health"), "6");

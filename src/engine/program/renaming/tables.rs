@@ -1,6 +1,6 @@
 //! Following a lookup table to its new name.
 
-use super::{content::as_json, items, members};
+use super::{content::as_json, items, members, spliced};
 use crate::{
     engine::Program,
     formula::{is_word_char, same_text},
@@ -30,18 +30,17 @@ fn follow(json: &mut Json, old: &str, new: &str) {
 
 /// `None` if the formula does not read the table. A field may have the same name, and keeps it.
 pub fn with_table_renamed(formula: &str, old: &str, new: &str) -> Option<String> {
-    let (mut renamed, mut done) = (String::new(), 0);
+    let mut edits = Vec::new();
     for (bracket, _) in formula.match_indices('(') {
         let function = formula[..bracket].trim_end().rsplit(|letter| !is_word_char(letter)).next().unwrap_or_default();
         let rest = formula[bracket + 1..].trim_start().trim_start_matches(['\'', '"']);
         let name = rest.split(|letter| !is_word_char(letter)).next().unwrap_or_default();
         if same_text(function, "lookup") && same_text(name, old) {
             let start = formula.len() - rest.len();
-            renamed.extend([&formula[done..start], new]);
-            done = start + name.len();
+            edits.push((start..start + name.len(), new.to_owned()));
         }
     }
-    (done > 0).then(|| renamed + &formula[done..])
+    (!edits.is_empty()).then(|| spliced(formula, edits))
 }
 
 #[cfg(test)]

@@ -87,15 +87,7 @@ impl<'a> Renaming<'a> {
 
     /// A package and all that it includes.
     fn package_parts(&self, package: usize) -> Vec<usize> {
-        let (mut parts, mut waiting) = (Vec::new(), vec![package]);
-        while let Some(part) = waiting.pop() {
-            if !parts.contains(&part) {
-                parts.push(part);
-                let includes = &self.program.template.library.packages[part].includes;
-                waiting.extend(includes.iter().filter_map(|id| self.program.catalogue.package(id).ok()));
-            }
-        }
-        parts
+        self.program.catalogue.parts(&self.program.template.library.packages, package)
     }
 
     pub(super) fn package_choices(&self, package: usize) -> Vec<&'a ChoiceSpec> {

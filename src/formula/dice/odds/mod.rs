@@ -318,7 +318,7 @@ fn certain(total: Value) -> Spread {
 /// Whether any die may be thrown for it, rather than only read from a roll already made.
 fn throws(formula: &Value) -> bool {
     let Value::Dice(dice) = formula else { return false };
-    matches!(dice.chance(), Chance::Term(_) | Chance::Lookup(..)) || dice.chance().operands().into_iter().any(throws)
+    matches!(dice.chance(), Chance::Term(_)) || dice.chance().operands().into_iter().any(throws)
 }
 
 /// Whether the variable's single dice may matter. A further `let` of it counts, to be safe.

@@ -10,7 +10,7 @@ use crate::{
         configure::drafts::Checked,
         formula_box::{has_error, show_remarks},
         theme::ROW,
-        widgets::note,
+        widgets::{left_by, note},
     },
     bundle::Amendment,
     formula::same_text,
@@ -100,7 +100,7 @@ impl Grid {
         });
         let editor = editor.inner;
 
-        let is_escaped = editor.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape));
+        let is_escaped = left_by(ui, &editor, Key::Escape);
         if is_escaped || (editor.changed() && text == current) {
             form.drafts.take(&draft);
         } else if editor.changed() {
