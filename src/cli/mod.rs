@@ -109,7 +109,7 @@ enum Command {
         /// Such as `ac`, `hp.max` or `gear[ring].weight`
         path: String,
     },
-    /// Print sheets to PDF or PNG, or write their values as CSV
+    /// Print sheets to PDF or PNG, or write their values as CSV or Markdown
     Export(Box<export::ExportArguments>),
     /// Bring another program's file in, as characters or a library
     Import(import::ImportArguments),

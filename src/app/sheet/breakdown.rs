@@ -1,13 +1,5 @@
 //! The tooltip of a value: its base, what counts, and what does not and why.
 
-use crate::{
-    app::{
-        odds,
-        theme::{strong_font, tokens},
-        widgets::sentence,
-    },
-    model::shortened,
-};
 use egui::{Align, Frame, Grid, Label, Layout, Margin, Modifiers, Response, RichText, TextFormat, Ui, text::LayoutJob};
 
 use super::{
@@ -18,9 +10,14 @@ use super::{
     flags,
 };
 use crate::{
+    app::{
+        odds,
+        theme::{strong_font, tokens},
+        widgets::sentence,
+    },
     engine::{BaseKind, ExplainedModifier, Explanation, Place, Prop, RowOrigin, State, Status, Subject},
     formula::{Fault, Value, fold},
-    model::FieldKind,
+    model::{FieldKind, shortened},
     play::{Actions, Request, Situational},
 };
 
