@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     Color, Frame, Item, Part, Point, Presentation, Rect, Stroke,
     block::Block,
-    build::{Builder, OnPaper, OnScreen, Scope, reach},
+    build::{Builder, FarRows, OnPaper, OnScreen, Scope, reach},
     decor::Decor,
     geometry::Sides,
     picture::Gallery,
@@ -77,6 +77,7 @@ pub struct Screen {
     /// Letters that no font has, and pictures that cannot be shown, each with its field.
     pub warnings: Vec<String>,
     complete: Range<f32>,
+    has_overrides: bool,
 }
 
 impl Screen {
@@ -96,10 +97,34 @@ impl Default for Layouter {
 impl Layouter {
     /// The sheet as one frame, with its editing controls.
     pub fn screen(&mut self, state: &State, presentation: &Presentation, viewport: &Viewport) -> Screen {
+        self.screen_with(state, presentation, viewport, FarRows::Built)
+    }
+
+    /// The same where only the sheet's values have changed since `last`. It leaves out most rows that are far from the view.
+    pub fn edited_screen(
+        &mut self,
+        last: Screen,
+        state: &State,
+        presentation: &Presentation,
+        viewport: &Viewport,
+    ) -> Screen {
+        // Any row may be the cause of a warning, or of the legend for overrides.
+        let far_rows = if last.warnings.is_empty() && !last.has_overrides { FarRows::Skipped } else { FarRows::Built };
+        drop(last);
+        self.screen_with(state, presentation, viewport, far_rows)
+    }
+
+    fn screen_with(
+        &mut self,
+        state: &State,
+        presentation: &Presentation,
+        viewport: &Viewport,
+        far_rows: FarRows,
+    ) -> Screen {
         // Which rows are in view depends on where their list begins, which only a pass can tell.
         let mut passes_left = 3;
         loop {
-            let screen = self.screen_pass(state, presentation, viewport);
+            let screen = self.screen_pass(state, presentation, viewport, far_rows);
             let lists = screen.frame.spots.iter().filter(|spot| spot.part == Part::Rows);
             let tops: Vec<_> = lists.map(|spot| spot.rect.y).collect();
             let guessed = std::mem::replace(&mut self.list_tops, tops);
@@ -114,7 +139,13 @@ impl Layouter {
         }
     }
 
-    fn screen_pass(&mut self, state: &State, presentation: &Presentation, viewport: &Viewport) -> Screen {
+    fn screen_pass(
+        &mut self,
+        state: &State,
+        presentation: &Presentation,
+        viewport: &Viewport,
+        far_rows: FarRows,
+    ) -> Screen {
         let widened = |by: f32| viewport.visible.start - by..viewport.visible.end + by;
         let mut builder = Builder {
             state,
@@ -131,6 +162,7 @@ impl Layouter {
                 wanted: widened(OVERSCAN),
                 list_tops: &self.list_tops,
                 row_heights: &mut self.row_heights,
+                far_rows,
                 lists: 0,
                 skipped_rows: false,
             }),
@@ -161,7 +193,12 @@ impl Layouter {
         sheet.place(Point::new(page.padding.left, page.padding.top), 0.0, &mut frame);
         let is_partial = builder.screen.is_some_and(|screen| screen.skipped_rows);
         let complete = widened(if is_partial { OVERSCAN * 0.75 } else { f32::INFINITY });
-        Screen { frame, warnings: builder.warnings.into_iter().collect(), complete }
+        Screen {
+            frame,
+            warnings: builder.warnings.into_iter().collect(),
+            complete,
+            has_overrides: builder.has_overrides,
+        }
     }
 
     pub(super) fn on_paper<'a>(

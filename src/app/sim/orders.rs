@@ -84,9 +84,10 @@ pub fn show(ui: &mut Ui, form: &Form, unit: &str, spec: &mut ActorSpec) {
 
 fn priority(ui: &mut Ui, form: &Form, item: &str, known: [&[(String, String)]; 2], spec: &mut PrioritySpec) {
     ui.horizontal_top(|ui| {
+        let width = ui.available_width() - 32.0;
         if let Some(chosen) = &mut spec.id {
             let name = known.into_iter().flatten().find(|(id, _)| same_text(id, chosen)).map(|(_, name)| name);
-            let list = ComboBox::from_id_salt("ability").icon(combo_arrow).width(128.0).truncate();
+            let list = ComboBox::from_id_salt("ability").icon(combo_arrow).width(width).truncate();
             let list = list.selected_text(name.unwrap_or(&chosen.value).clone());
             let lines = |ui: &mut Ui| {
                 for (group, abilities) in known.into_iter().enumerate() {
@@ -100,18 +101,14 @@ fn priority(ui: &mut Ui, form: &Form, item: &str, known: [&[(String, String)]; 2
                     }
                 }
             };
-            let list = ui.allocate_ui(egui::vec2(128.0, 26.0), |ui| list.show_ui(ui, lines)).inner;
+            let list = ui.allocate_ui(egui::vec2(width, 26.0), |ui| list.show_ui(ui, lines)).inner;
             list.response.accessible_name(format!("Ability of {item}"));
         } else {
             let shown = spec.line.as_ref().map(|line| line.value.clone()).unwrap_or_default();
-            if let Some(text) = reading_box(ui, &format!("Line of {item}"), "do, set, go…", 128.0, shown) {
+            if let Some(text) = reading_box(ui, &format!("Line of {item}"), "do, set, go…", width, shown) {
                 spec.line = (!text.trim().is_empty()).then(|| text.into());
             }
         }
-        ui.vertical(|ui| {
-            ui.set_width(ui.available_width() - 32.0);
-            form.formula(ui, &format!("Condition of {item}"), "Always", &mut spec.when);
-        });
         let more = icon_button(ui, Icon::Ellipsis, &format!("More of {item}"));
         Popup::menu(&more).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
             ui.set_width(300.0);
@@ -128,6 +125,7 @@ fn priority(ui: &mut Ui, form: &Form, item: &str, known: [&[(String, String)]; 2
             }
         });
     });
+    form.formula(ui, &format!("Condition of {item}"), "Always, or only when…", &mut spec.when);
     let aim = spec.on.as_ref().map(|on| format!("at `{}`", on.value));
     let flags = [(spec.free, "then goes on"), (spec.stay, "stays put")].into_iter().filter(|(is_set, _)| *is_set);
     let extras: Vec<_> = aim.into_iter().chain(flags.map(|(_, words)| words.to_owned())).collect();

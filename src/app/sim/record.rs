@@ -63,9 +63,10 @@ pub fn plot(ui: &mut Ui, table: &Table, deeds: &mut Vec<Deed>) {
         1 => traces[index].text.clone(),
         _ => format!("{}: {}", traces[index].actor, traces[index].text),
     };
-    ScrollArea::horizontal().id_salt("lines").show(ui, |ui| {
+    ScrollArea::vertical().id_salt("lines").max_height(40.0).min_scrolled_height(0.0).show(ui, |ui| {
         (ui.spacing_mut().interact_size.y, ui.spacing_mut().button_padding) = (18.0, vec2(4.0, 1.0));
-        ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.horizontal_wrapped(|ui| {
             for index in 0..traces.len() {
                 let words = RichText::new(name(index)).size(11.5).color(series(ui, index));
                 let chip = Button::new((words, theme::icon(Icon::X).size(11.0).weak())).frame_when_inactive(false);
@@ -82,7 +83,7 @@ pub fn plot(ui: &mut Ui, table: &Table, deeds: &mut Vec<Deed>) {
         }
         HoverPosition::Elsewhere { .. } => None,
     };
-    let plot = still(ui, "over time").include_x(0.0).include_x(table.step().to_f64() * 10.0).include_y(0.0);
+    let plot = still(ui, "over time", 0.0).include_x(0.0).include_x(table.step().to_f64() * 10.0).include_y(0.0);
     let shown = plot.label_formatter(label).show(ui, |plot| {
         lines.into_iter().for_each(|line| plot.line(line));
         plot.vline(VLine::new("", now).color(tokens.text_faint).width(1.0).allow_hover(false));
@@ -90,11 +91,14 @@ pub fn plot(ui: &mut Ui, table: &Table, deeds: &mut Vec<Deed>) {
     shown.response.accessible_name("Plot over time");
 }
 
-/// A plot that always shows all that it has.
-pub fn still<'a>(ui: &Ui, id: &str) -> Plot<'a> {
+/// A plot that always shows all that it has. The marks along its foot are at least `least_step` apart.
+pub fn still<'a>(ui: &Ui, id: &str, least_step: f64) -> Plot<'a> {
     let plot = Plot::new(id).allow_zoom(false).allow_drag(false).allow_scroll(false).allow_boxed_zoom(false);
-    let plot = plot.x_grid_spacer(uniform_grid_spacer(|input| [round_step(input.base_step_size * 6.0); 3]));
-    let plot = plot.custom_x_axes(vec![AxisHints::new_x().label_spacing(32.0..=44.0)]);
+    let plot = plot
+        .x_grid_spacer(uniform_grid_spacer(move |input| [round_step(least_step.max(input.base_step_size * 6.0)); 3]));
+    // The usual labels have no decimals at steps of a half.
+    let marks = AxisHints::new_x().formatter(|mark, _| Num::float(mark.value).round(4).to_string());
+    let plot = plot.custom_x_axes(vec![marks.label_spacing(32.0..=44.0)]);
     let plot = plot.custom_y_axes(vec![AxisHints::new_y().label_spacing(12.0..=16.0)]);
     plot.allow_axis_zoom_drag(false).show_background(false).grid_color(tokens(ui).border).min_size(vec2(40.0, 40.0))
 }

@@ -238,12 +238,8 @@ fn histogram(ui: &mut Ui, name: &str, summary: &Summary) {
     let (tokens, bins) = (tokens(ui), &summary.histogram);
     let width = if bins.width > 0.0 { bins.width } else { 1.0 };
     // A bin that holds one whole number stands on it.
-    let middle =
-        if width == 1.0 && summary.percentiles.iter().chain([&summary.min, &summary.max]).all(|it| it.fract() == 0.0) {
-            0.0
-        } else {
-            0.5
-        };
+    let is_whole = summary.percentiles.iter().chain([&summary.min, &summary.max]).all(|it| it.fract() == 0.0);
+    let (middle, least_step) = if is_whole && width == 1.0 { (0.0, 1.0) } else { (0.5, 0.0) };
     let column = |(index, count): (usize, &u32)| {
         let start = bins.start + width * index as f64;
         let words = format!("{} to under {}: {}", short(start), short(start + width), counted(*count as usize, "run"));
@@ -254,7 +250,8 @@ fn histogram(ui: &mut Ui, name: &str, summary: &Summary) {
     };
     let chart = BarChart::new("", bins.counts.iter().enumerate().map(column).collect()).color(tokens.accent);
     let chart = chart.element_formatter(Box::new(|bar, _| bar.name.clone()));
-    let plot = still(ui, name).height(116.0).show_axes([true, false]).show_grid(false).show_crosshair(false);
+    let plot =
+        still(ui, name, least_step).height(116.0).show_axes([true, false]).show_grid(false).show_crosshair(false);
     let shown = plot.include_x(bins.start - width).include_x(summary.max + width).show(ui, |plot| {
         plot.bar_chart(chart);
         plot.vline(VLine::new("", summary.mean).color(tokens.warning).width(1.5).allow_hover(false));

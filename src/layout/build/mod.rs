@@ -90,9 +90,17 @@ pub(super) struct OnScreen<'a> {
     /// Where the rows of each list began in the last pass, in reading order.
     pub list_tops: &'a [f32],
     pub row_heights: &'a mut FxHashMap<RowId, f32>,
+    pub far_rows: FarRows,
     /// How many lists have been built.
     pub lists: usize,
     pub skipped_rows: bool,
+}
+
+/// What becomes of rows far from the view whose heights are known. Those of a long list are always skipped.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum FarRows {
+    Built,
+    Skipped,
 }
 
 /// Where a box is, as far as a skin can tell.

@@ -377,7 +377,12 @@ impl<'a> Check<'a> {
         let (state, who) = (self.company.state(), &self.company.actors[self.company.me].name);
         let label = self.actions.ability_label(state, self.ability);
         match unready {
-            Unready::Unavailable => format!("{label} cannot be used now"),
+            Unready::Unavailable => {
+                match self.action.when.as_ref().filter(|when| matches!(self.holds(when), Ok(false))) {
+                    Some(when) => format!("{label} cannot be used now: only when {}", when.text()),
+                    None => format!("{label} cannot be used now"),
+                }
+            }
             Unready::Out => format!("{who} is out"),
             Unready::Casting => format!("{who} is still casting"),
             Unready::Needs(index) => {
