@@ -56,8 +56,9 @@ def once(command):
     return Run(report["seconds"], int(done.stderr.split()[-1]) / 1024, result)
 
 
-def best(*command, times=3):
-    return min(once(command) for _ in range(times))
+def best(*commands, times=7):
+    """Of each command. They take turns, so that a busy spell of the machine falls on all alike."""
+    return [min(runs) for runs in zip(*([once(command) for command in commands] for _ in range(times)))]
 
 
 def agree(*runs, within=0.0):
@@ -94,16 +95,19 @@ def verdict(is_met):
 
 def engine(folder):
     character, cells = models.large_model(folder, 10_000)
-    ours = best(OURS, "load", character, "grand")
-    peers = {"HyperFormula": best(*NODE, "sheet", cells), "IronCalc": best(IRONCALC, cells)}
+
+    def beside_peers(command, *edit):
+        ours, *peers = best(command, [*NODE, "sheet", cells, *edit], [IRONCALC, cells, *edit])
+        return ours, dict(zip(("HyperFormula", "IronCalc"), peers))
+
+    ours, peers = beside_peers([OURS, "load", character, "grand"])
     agree(ours, *peers.values(), Run(0, 0, 182498))
     race("Load the large model", ours.seconds, {name: run.seconds for name, run in peers.items()}, 5)
     share = ours.megabytes / min(peers.values()).megabytes
     beside = "; ".join(f"{name} {run.megabytes:.0f} MB" for name, run in peers.items())
     row("Its memory", f"{ours.megabytes:.0f} MB", beside, f"{share:.2f} of it", "a third", verdict(share <= 1 / 3))
     for field, line, values, goal in (("score_7", 9, (18, 4), 100), ("level", 1, (6, 5), 20)):
-        ours = best(OURS, "edit", character, field, "grand", *values)
-        peers = {"HyperFormula": best(*NODE, "sheet", cells, line, *values), "IronCalc": best(IRONCALC, cells, line, *values)}
+        ours, peers = beside_peers([OURS, "edit", character, field, "grand", *values], line, *values)
         agree(ours, *peers.values())
         race(f"Edit `{field}`, read `grand`", ours.seconds, {name: run.seconds for name, run in peers.items()}, goal)
 
@@ -111,25 +115,24 @@ def engine(folder):
 def rows(folder):
     character = models.long_list(folder, 10_000)
     lines = f"add gear {json.dumps(models.item(10_000))}", "remove gear[item_10000]"
-    load = best(OURS, "load", character, "grand")
-    race("Add or remove a row among 10,000", best(OURS, "lines", character, "grand", *lines).seconds, {"our load": load.seconds}, 100)
+    change, load = best([OURS, "lines", character, "grand", *lines], [OURS, "load", character, "grand"])
+    race("Add or remove a row among 10,000", change.seconds, {"our load": load.seconds}, 100)
 
 
 def dice(_):
-    peer = best(*NODE, "roll", "4d6kh3")
-    for work, command in (("Roll a parsed `4d6kh3`, with a record of each die", "roll"), ("The same for its total alone", "total")):
-        ours = best(OURS, command, "4d6kh3")
+    peer, recorded, total = best([*NODE, "roll", "4d6kh3"], [OURS, "roll", "4d6kh3"], [OURS, "total", "4d6kh3"])
+    for work, ours in (("Roll a parsed `4d6kh3`, with a record of each die", recorded), ("The same for its total alone", total)):
         agree(ours, peer, within=0.5)
         race(work, ours.seconds, {"rpg-dice-roller": peer.seconds}, 50)
     for formula in ("100d6", "50d10kh25", "10d10!"):
-        ours, peer = best(OURS, "odds", formula), best(sys.executable, PEERS / "odds.py", formula)
+        ours, peer = best([OURS, "odds", formula], [sys.executable, PEERS / "odds.py", formula], times=3)
         agree(ours, peer, within=1e-6)
         race(f"Odds of `{formula}`", ours.seconds, {"icepool": peer.seconds}, 50)
 
 
 def frames(folder):
     for work, gear, goal in (("Edit to frame, level 20 caster", 0, 2), ("The same with 10,000 rows", 10_000, 1)):
-        ours = best(OURS, "frame", models.caster(folder, gear), "int", "spell_dc", 17, 15)
+        [ours] = best([OURS, "frame", models.caster(folder, gear), "int", "spell_dc", 17, 15])
         race(work, ours.seconds, {"a frame": 0.008}, goal)
 
 
@@ -150,8 +153,9 @@ def paper(folder):
         "typst.compile(sys.argv[1], output=sys.argv[2], ignore_system_fonts=True); "
         "print(json.dumps({'seconds': time.perf_counter() - start}))"
     )
-    peer = best(sys.executable, "-c", compile_it, folder / "sheet.typ", folder / "typst.pdf", times=10)
-    race("That caster to PDF", best(PROGRAM, "export", caster, "-o", folder / "ours.pdf", times=10).seconds, {"typst": peer.seconds}, 3)
+    typst = [sys.executable, "-c", compile_it, folder / "sheet.typ", folder / "typst.pdf"]
+    ours, peer = best([PROGRAM, "export", caster, "-o", folder / "ours.pdf"], typst, times=15)
+    race("That caster to PDF", ours.seconds, {"typst": peer.seconds}, 3)
 
 
 def start(folder):
@@ -197,7 +201,7 @@ def growth(folder):
         ("Print a list", 1_000, lambda size: (PROGRAM, "export", models.caster(folder, size), "-o", folder / "list.pdf")),
         ("Print many casters", 20, batch),
     ):
-        small, large = (best(*command(each)) for each in (size, 10 * size))
+        small, large = (best(command(each), times=3)[0] for each in (size, 10 * size))
         factors = large.seconds / small.seconds, large.megabytes / small.megabytes
         row(f"{work}, {size:,} to {10 * size:,}", *(f"{factor:.1f}×" for factor in factors), verdict(max(factors) < 12.5))
 
