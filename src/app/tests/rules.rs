@@ -163,6 +163,18 @@ fn saving_takes_a_line_that_has_not_been_entered() {
     assert_eq!(window.press(Key::Enter).value("guard"), "7");
 }
 
+/// Where the first problem of a template with this file leads.
+fn mend(file: &str, text: &str, desk: &str) -> Window {
+    let mut window = Window::start(|folder| {
+        fs::create_dir(folder.join("game/layouts")).unwrap();
+        fs::write(folder.join("game").join(file), text).unwrap();
+        Some(write_character(folder, "hero.json", json!({})))
+    });
+    let problems = window.names().into_iter().find(|name| name.starts_with("Problems (")).unwrap();
+    window.click(&problems).click(&format!("Mend problem 1 in {desk}"));
+    window
+}
+
 #[test]
 fn a_problem_opens_what_hides_its_box_at_any_desk() {
     let alias =
@@ -174,13 +186,7 @@ fn a_problem_opens_what_hides_its_box_at_any_desk() {
         ("libraries/gear.json", entries, "Libraries"),
         ("layouts/sheet.json", layout, "Fields & layout"),
     ] {
-        let mut window = Window::start(|folder| {
-            fs::create_dir(folder.join("game/layouts")).unwrap();
-            fs::write(folder.join("game").join(file), text).unwrap();
-            Some(write_character(folder, "hero.json", json!({})))
-        });
-        let problems = window.names().into_iter().find(|name| name.starts_with("Problems (")).unwrap();
-        window.click(&problems).click(&format!("Mend problem 1 in {desk}"));
+        let mut window = mend(file, text, desk);
         window.command(Key::A).write("secret").press(Key::Enter).command(Key::S);
         assert_eq!(window.text_of(&format!("game/{file}")), text.replace("nope", "secret"));
     }
@@ -188,16 +194,6 @@ fn a_problem_opens_what_hides_its_box_at_any_desk() {
 
 #[test]
 fn a_fault_in_a_code_or_in_a_layout_as_a_whole_leads_to_its_form() {
-    let mend = |file: &str, text: &str, desk: &str| {
-        let mut window = Window::start(|folder| {
-            fs::create_dir(folder.join("game/layouts")).unwrap();
-            fs::write(folder.join("game").join(file), text).unwrap();
-            Some(write_character(folder, "hero.json", json!({})))
-        });
-        let problems = window.names().into_iter().find(|name| name.starts_with("Problems (")).unwrap();
-        window.click(&problems).click(&format!("Mend problem 1 in {desk}"));
-        window
-    };
     mend("rules.json", r#"{"codes": [{"id": "h", "code": "h", "value": "nope"}]}"#, "Tables").expect("Text codes");
     let mut window = mend("layouts/sheet.json", r#"{"omit": ["nope"], "children": ["name"]}"#, "Fields & layout");
     assert!(window.expect("Left out").menu("Add to the layout", "Add a fixed page").document().is_unsaved());
