@@ -20,10 +20,9 @@ use super::{
     prompt::{Verdict, body, buttons, heading, modal},
     tab::TabId,
     theme::{Icon, tokens},
-    widgets::{button, from_right, glyph, icon_button, note, problem, section, segments},
+    widgets::{and_more, button, from_right, glyph, icon_button, note, problem, section, segments},
 };
 use crate::{
-    app::widgets::and_more,
     bundle::{Loaded, read_file},
     document::Document,
     export::{Bulk, Destination, Exported, Format, Input, markdown},
@@ -83,7 +82,7 @@ impl App {
         let ctx = self.ctx.clone();
         let Some(tab) = self.current_mut() else { return };
         let state = tab.document.state();
-        ctx.copy_text(markdown(&Layouter::default().digest(state, &Presentation::of(state))));
+        ctx.copy_text(markdown(&Layouter::default().digest(state, &Presentation::of(state), Default::default())));
         tab.report("Copied as Markdown".to_owned());
     }
 

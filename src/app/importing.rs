@@ -17,7 +17,6 @@ use super::{
     widgets,
 };
 use crate::{
-    app::widgets::left_by,
     bundle::{LibraryFile, Loaded, versions},
     document::Document,
     engine::{Edit, State, plain},
@@ -223,7 +222,7 @@ impl Picking {
         ui.add_space(6.0);
         let search = TextEdit::singleline(&mut self.search).hint_text("Search by name").desired_width(f32::INFINITY);
         let search = ui.add(search).accessible_name("Search the characters");
-        let entered = left_by(ui, &search, Key::Enter);
+        let entered = widgets::left_by(ui, &search, Key::Enter);
         focus_first(ui, &search);
         ui.add_space(4.0);
         let (matches, row) = (self.matches(), ui.spacing().interact_size.y);

@@ -14,9 +14,9 @@ use super::{
     tab::TabId,
     theme::tokens,
     visit::Visit,
-    widgets::{self, from_right, primary_button},
+    widgets::{self, from_right, left_by, primary_button},
 };
-use crate::{app::widgets::left_by, model::Diagnostic};
+use crate::model::Diagnostic;
 
 pub enum Prompt {
     Unsaved(TabId, AfterSave),

@@ -7,9 +7,9 @@ use super::{
     keymap::{Keymap, objection},
     prompt::{Verdict, focus_first, heading, modal},
     theme::{Icon, ROW, tokens},
-    widgets::{banner, empty, from_right, icon_button, primary_button},
+    widgets::{banner, empty, from_right, icon_button, primary_button, search_box},
 };
-use crate::{app::widgets::search_box, engine::plain};
+use crate::engine::plain;
 
 #[derive(Default)]
 pub struct ShortcutsDialog {

@@ -142,9 +142,10 @@ pub fn install(layers: &[Layer], namesakes: Namesakes) -> Loaded<PathBuf> {
         let in_the_way = |name: &String| Some((name.clone(), read_file(&folder.join(name)).ok()?.into()));
         let old = Layer::from_folder(&folder)
             .map_or_else(|_| layer.files.keys().filter_map(in_the_way).collect(), |old| old.files);
+        let aside = numbered(REPLACED, '-').map(|name| folder.join(name)).find(|it| !it.exists()).unwrap_or_default();
         // The user may have changed or added files in the version that gives way.
         for (name, bytes) in old.iter().filter(|(name, bytes)| layer.files.get(*name) != Some(bytes)) {
-            super::disk::write_with_folders(&folder.join(REPLACED).join(name), bytes)?;
+            super::disk::write_with_folders(&aside.join(name), bytes)?;
         }
         layer.write_to(&folder, &old)?;
         top = Some(folder);
@@ -164,7 +165,7 @@ impl Layer {
     }
 }
 
-/// The folder, inside a template's, for files that an installation replaced.
+/// The folder, inside a template's, for files that an installation replaced. The next gets one with a number.
 const REPLACED: &str = "replaced";
 
 fn holds(folder: &Path, layer: &Layer) -> bool {

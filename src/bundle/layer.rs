@@ -102,7 +102,12 @@ impl Layer {
         }
         let user = installed::home();
         let places = user.into_iter().chain(["", "templates", "..", "../templates"].map(|near| follow(here, near)));
-        match places.map(|place| follow(&place, name)).find(|path| !name.is_empty() && path.join(HEAD).is_file()) {
+        let as_installed = installed::home().map(|home| home.join(installed::folder_name(name)));
+        match places
+            .map(|place| follow(&place, name))
+            .chain(as_installed)
+            .find(|path| !name.is_empty() && path.join(HEAD).is_file())
+        {
             Some(path) => Self::from_folder(&path),
             None => {
                 let ids = shipped::template_ids().collect::<Vec<_>>().join(", ");

@@ -114,6 +114,9 @@ fn imported(
         }
         return Ok(import::import(&source, conversion, onto)?);
     }
+    if let Some(character) = arguments.template.as_deref().filter(|_| is_onto_character && conversion.is_none()) {
+        check_apart(&arguments.output, character, "that character with another")?;
+    }
     let old = match (Document::open(path), onto) {
         (Ok(old), _) => old,
         // Without its own template it has no labels, and its ids have to do.

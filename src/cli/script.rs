@@ -31,27 +31,26 @@ pub fn run(file: &Path, script: Option<&Path>, options: Options) -> Result<(), F
     for (number, line) in (1..).zip(lines(script)?) {
         let reply = console.numbered_line(&mut document, &line?, &name, number);
         let state = document.state();
-        match reply {
-            Ok(Reply::Value(value)) if options.json => say(value_json(state, &value))?,
-            Ok(Reply::Value(value)) => say(show(state, &value))?,
-            Ok(Reply::Roll(roll)) if options.json => say(roll_json(state, &roll))?,
-            Ok(Reply::Roll(roll)) => say(roll)?,
+        let said = match reply {
+            Ok(Reply::Value(value)) if options.json => say(value_json(state, &value)),
+            Ok(Reply::Value(value)) => say(show(state, &value)),
+            Ok(Reply::Roll(roll)) if options.json => say(roll_json(state, &roll)),
+            Ok(Reply::Roll(roll)) => say(roll),
             Ok(Reply::Odds(formula)) => match Odds::of(&formula) {
-                Ok(_) if options.json => {}
-                Ok(odds) => super::dice::chart(&odds)?,
-                Err(fault) => {
-                    let problem = Diagnostic::from_fault(&Location::file(format!("{name}:{number}")), &fault);
-                    if !is_typed {
-                        return Err(problem.into());
-                    }
-                    (failed, ()) = (true, report(&problem));
-                }
+                Ok(_) if options.json => Ok(()),
+                Ok(odds) => super::dice::chart(&odds),
+                Err(fault) => Err(Diagnostic::from_fault(&Location::file(format!("{name}:{number}")), &fault).into()),
             },
-            Ok(Reply::Played(messages)) if !options.json => messages.iter().try_for_each(say)?,
-            Ok(Reply::Done(what)) if is_typed && !options.json => say(what)?,
-            Ok(Reply::Done(_) | Reply::Played(_) | Reply::Nothing) => {}
-            Err(problem) if is_typed => (failed, ()) = (true, report(&problem)),
-            Err(problem) => return Err(problem.into()),
+            Ok(Reply::Played(messages)) if !options.json => messages.iter().try_for_each(say),
+            Ok(Reply::Done(what)) if is_typed && !options.json => say(what),
+            Ok(Reply::Done(_) | Reply::Played(_) | Reply::Nothing) => Ok(()),
+            Err(problem) => Err(problem.into()),
+        };
+        match said {
+            // A script goes on though nobody reads, as it may end by saving.
+            Ok(()) | Err(Failure::OutputClosed) => {}
+            Err(Failure::Input(problem)) if is_typed => (failed, ()) = (true, report(&problem)),
+            Err(failure) => return Err(failure),
         }
     }
     if failed { Err(Failure::Reported) } else { Ok(()) }

@@ -9,7 +9,14 @@ use crate::{
 
 /// The character on the template of `blank`. What finds no field is logged, and kept.
 pub fn adapted(old: &State, blank: &State, log: &mut Vec<Diagnostic>) -> State {
-    let Content { template, layout, skin, house_rules, carried_skin, .. } = blank.content();
+    let Content { template, layout, skin, house_rules, carried_skin, values, .. } = blank.content();
+    let warning = |cause: &str| Diagnostic::warning(&Location::default(), cause);
+    if !std::ptr::eq(old, blank) {
+        let left_behind = warning("the character's house rules and loaded libraries are left behind");
+        log.extend(old.program().template.has_own().then(|| left_behind.hint("Load layers… in the window keeps them")));
+        let passed_over = warning("the character that was given lends only its template, and none of its values");
+        log.extend((!values.members().is_empty()).then_some(passed_over));
+    }
     let content = relabelled(old, blank.program(), log);
     let content = Content { template, layout, skin, house_rules, carried_skin, ..content };
     State::new(blank.program().clone(), content, old.all_media().clone(), log)

@@ -147,7 +147,7 @@ impl State {
         let kind = match subject {
             Subject::Cell(place, prop) => self
                 .ask(|eval| {
-                    Ok(match eval.base_source(place, prop) {
+                    Ok(match eval.base_source(place, prop)? {
                         Base::Stored(_) => BaseKind::Typed,
                         Base::Given(_) => BaseKind::Default,
                         Base::Formula(formula) => BaseKind::Formula(formula.text.clone()),

@@ -85,6 +85,11 @@ impl State {
         self.around(place).all(|place| self.is_visible(place))
     }
 
+    /// The rows of a list that are so.
+    pub fn shown_rows(&self, list: FieldId) -> impl Iterator<Item = RowId> {
+        self.rows(list).into_iter().filter(|&row| self.is_shown(self.row_place(row)))
+    }
+
     /// The place itself, and each container, row and list that it stands in.
     pub(super) fn around(&self, place: Place) -> impl Iterator<Item = Place> {
         std::iter::successors(Some(place), |&place| {

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::log::Log;
+use super::log::{KEPT, Log};
 use crate::{
     engine::{FieldId, Program},
     formula::{Fault, Value, same_text, slug},
-    import::log::KEPT,
     model::{Diagnostic, FieldKind, Link, Location, Member, ValueType},
 };
 

@@ -10,7 +10,7 @@ use super::{
     eval::{Evaluator, Scope},
     given::{Given, free_key},
     leftovers::Ledger,
-    log::Log,
+    log::{Log, NOTHING_AT},
     rows::Draft,
     text::{unit_key, unit_of},
 };
@@ -18,7 +18,6 @@ use crate::{
     bundle::Loaded,
     engine::{FieldId, Program, State},
     formula::{Outcome, Value},
-    import::log::NOTHING_AT,
     limits::MOST_IMPORTED,
     model::{Conversion, Diagnostic, Json, Link, Location, Makes, Member, Sourced, numbered},
 };

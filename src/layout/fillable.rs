@@ -152,7 +152,9 @@ fn widget(frame: &Frame, index: usize, state: &State, taken: &mut FxHashSet<usiz
     let (size, color) = runs.first().map_or((9.0, Color::default()), |(run, color)| (run.size, *color));
     let lettering = spot.lettering.unwrap_or(Lettering { size, color, align: Default::default(), multiline: false });
     let text = |text: String| {
-        let text = spot.form.as_ref().map_or(text, |form| form.text.clone());
+        // Rich text is stored as it is typed, though a bare box shows it without its marks.
+        let is_rich = spot.part == Part::Value && spot.place.is_some_and(|it| kind(state, it) == Some(FieldKind::Text));
+        let text = spot.form.as_ref().filter(|_| !is_rich).map_or(text, |form| form.text.clone());
         let lettering = Lettering { multiline: lettering.multiline || text.contains('\n'), ..lettering };
         let cells = spot.form.as_ref().and_then(|form| form.cells);
         Input::Text { text: if is_blank { String::new() } else { text }, lettering, cells }

@@ -136,7 +136,24 @@ fn a_digest_leaves_out_an_invisible_badge_and_the_rows_inside_an_invisible_row()
     let values = json!({"gear": [{"name": "Sack", "rows": [{"name": "Dirk"}]}, {"name": "Lamp"}]});
     let mut document = with_layout(values, json!([{"field": "might", "badge": "secret"}, "gear"]));
     crate::console::Console::new(None).line(&mut document, "set gear[sack].visible false").unwrap();
-    let digest = Layouter::default().digest(document.state(), &Presentation::of(document.state()));
-    let said = format!("{:?}", digest.parts);
+    let (state, presentation) = (document.state(), Presentation::of(document.state()));
+    let say = |options| format!("{:?}", Layouter::default().digest(state, &presentation, options).parts);
+    let said = say(Default::default());
+    assert!(!say(crate::model::PrintOptions { omit: vec!["Gear".into()], ..Default::default() }).contains("Lamp"));
     assert!(said.contains("Lamp") && !said.contains("Dirk") && !said.contains("never printed"), "{said}");
+}
+
+#[test]
+fn bare_boxes_leave_out_invisible_fields_and_rows() {
+    let values = json!({"gear": [{"name": "Dirk"}, {"name": "Lamp"}, {"name": "Rope"}, {"name": "Bomb"}]});
+    let boxes = json!([{"value": "secret", "look": "bare"}, {"value": "gear.name", "row": 1, "look": "bare", "y": 40}]);
+    let mut document = with_layout(values, json!([{"page": "a4", "children": boxes}]));
+    for line in ["set gear[dirk].visible false", "set gear[bomb].visible false"] {
+        crate::console::Console::new(None).line(&mut document, line).unwrap();
+    }
+    let said: String = print(&document).iter().flat_map(|page| &page.items).filter_map(Item::text).collect();
+    assert_eq!(
+        ["Lamp", "Rope", "Dirk", "Bomb", "never"].map(|word| said.contains(word)),
+        [true, true, false, false, false]
+    );
 }

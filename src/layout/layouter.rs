@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     Color, Frame, Item, Part, Point, Presentation, Rect, Stroke,
     block::Block,
-    build::{Builder, FarRows, OnPaper, OnScreen, Scope, reach},
+    build::{Builder, OnPaper, OnScreen, Scope, reach},
     decor::Decor,
     geometry::Sides,
     picture::Gallery,
@@ -38,6 +38,8 @@ pub struct Layouter {
     typesetter: Typesetter,
     gallery: Gallery,
     list_tops: Vec<f32>,
+    /// How many items and spots the last frame had, as the next will have about as many.
+    room: (usize, usize),
     row_heights: FxHashMap<RowId, f32>,
 }
 
@@ -77,7 +79,6 @@ pub struct Screen {
     /// Letters that no font has, and pictures that cannot be shown, each with its field.
     pub warnings: Vec<String>,
     complete: Range<f32>,
-    has_overrides: bool,
 }
 
 impl Screen {
@@ -90,41 +91,23 @@ impl Screen {
 impl Default for Layouter {
     fn default() -> Self {
         let typesetter = Typesetter::new(true);
-        Self { typesetter, gallery: Gallery::default(), list_tops: Vec::new(), row_heights: FxHashMap::default() }
+        Self {
+            typesetter,
+            gallery: Gallery::default(),
+            list_tops: Vec::new(),
+            room: (0, 0),
+            row_heights: FxHashMap::default(),
+        }
     }
 }
 
 impl Layouter {
     /// The sheet as one frame, with its editing controls.
     pub fn screen(&mut self, state: &State, presentation: &Presentation, viewport: &Viewport) -> Screen {
-        self.screen_with(state, presentation, viewport, FarRows::Built)
-    }
-
-    /// The same where only the sheet's values have changed since `last`. It leaves out most rows that are far from the view.
-    pub fn edited_screen(
-        &mut self,
-        last: Screen,
-        state: &State,
-        presentation: &Presentation,
-        viewport: &Viewport,
-    ) -> Screen {
-        // Any row may be the cause of a warning, or of the legend for overrides.
-        let far_rows = if last.warnings.is_empty() && !last.has_overrides { FarRows::Skipped } else { FarRows::Built };
-        drop(last);
-        self.screen_with(state, presentation, viewport, far_rows)
-    }
-
-    fn screen_with(
-        &mut self,
-        state: &State,
-        presentation: &Presentation,
-        viewport: &Viewport,
-        far_rows: FarRows,
-    ) -> Screen {
         // Which rows are in view depends on where their list begins, which only a pass can tell.
         let mut passes_left = 3;
         loop {
-            let screen = self.screen_pass(state, presentation, viewport, far_rows);
+            let screen = self.screen_pass(state, presentation, viewport);
             let lists = screen.frame.spots.iter().filter(|spot| spot.part == Part::Rows);
             let tops: Vec<_> = lists.map(|spot| spot.rect.y).collect();
             let guessed = std::mem::replace(&mut self.list_tops, tops);
@@ -139,13 +122,7 @@ impl Layouter {
         }
     }
 
-    fn screen_pass(
-        &mut self,
-        state: &State,
-        presentation: &Presentation,
-        viewport: &Viewport,
-        far_rows: FarRows,
-    ) -> Screen {
+    fn screen_pass(&mut self, state: &State, presentation: &Presentation, viewport: &Viewport) -> Screen {
         let widened = |by: f32| viewport.visible.start - by..viewport.visible.end + by;
         let mut builder = Builder {
             state,
@@ -162,7 +139,6 @@ impl Layouter {
                 wanted: widened(OVERSCAN),
                 list_tops: &self.list_tops,
                 row_heights: &mut self.row_heights,
-                far_rows,
                 lists: 0,
                 skipped_rows: false,
             }),
@@ -190,15 +166,13 @@ impl Layouter {
         let beyond = blocks.iter().map(|block| block.width - width).fold(0.0, f32::max).floor();
         let sheet = Block::stack(width, page.gap, blocks);
         let mut frame = blank_frame(least + beyond, sheet.height + page.padding.vertical(), &page);
+        frame.items.reserve(self.room.0);
+        frame.spots.reserve(self.room.1);
         sheet.place(Point::new(page.padding.left, page.padding.top), 0.0, &mut frame);
+        self.room = (frame.items.len(), frame.spots.len());
         let is_partial = builder.screen.is_some_and(|screen| screen.skipped_rows);
         let complete = widened(if is_partial { OVERSCAN * 0.75 } else { f32::INFINITY });
-        Screen {
-            frame,
-            warnings: builder.warnings.into_iter().collect(),
-            complete,
-            has_overrides: builder.has_overrides,
-        }
+        Screen { frame, warnings: builder.warnings.into_iter().collect(), complete }
     }
 
     pub(super) fn on_paper<'a>(

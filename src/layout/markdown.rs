@@ -1,6 +1,8 @@
 //! Rich text: the part of Markdown that a sheet can show.
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use std::{borrow::Cow, collections::BTreeSet};
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 use super::text::{Emphasis, Span};
 
@@ -19,11 +21,29 @@ pub struct Passage {
 /// Splits Markdown into passages. A line break stays one, and HTML is shown as it was typed.
 pub(super) fn passages(source: &str) -> Vec<Passage> {
     let mut reader = Reader::default();
-    for event in Parser::new(source) {
+    for event in Parser::new(&without_definitions(source)) {
         reader.read(event);
     }
     reader.finish_passage();
     reader.done
+}
+
+/// A line such as `[Bob]: innkeeper` would define a link, and not be shown.
+fn without_definitions(source: &str) -> Cow<'_, str> {
+    /// A label that is defined again is found only once the first is gone.
+    const MOST_ROUNDS: usize = 64;
+    let mut source = Cow::from(source);
+    for _ in 0..MOST_ROUNDS {
+        let parser = source.contains("]:").then(|| Parser::new(&source));
+        let definitions = parser.iter().flat_map(|parser| parser.reference_definitions().iter());
+        let starts: BTreeSet<_> = definitions.map(|(_, definition)| definition.span.start).collect();
+        drop(parser);
+        if starts.is_empty() {
+            break;
+        }
+        starts.into_iter().rev().for_each(|start| source.to_mut().insert(start, '\\'));
+    }
+    source
 }
 
 #[derive(Default)]
@@ -58,10 +78,17 @@ impl Reader {
                     Tag::List(first) => self.nesting.push(first),
                     Tag::BlockQuote(_) => self.nesting.push(None),
                     Tag::Item => self.current.marker = Some(self.next_marker()),
+                    Tag::CodeBlock(CodeBlockKind::Fenced(title)) if !title.is_empty() => {
+                        self.push(&format!("{title}\n"))
+                    }
                     _ => {}
                 }
             }
             Event::End(tag) => {
+                // A number and a full stop, alone on a line.
+                if let Some(marker) = self.current.marker.take_if(|_| self.current.text.is_empty()) {
+                    self.push(&marker);
+                }
                 self.finish_passage();
                 self.current = Passage::default();
                 if matches!(tag, TagEnd::List(_) | TagEnd::BlockQuote(_)) {
@@ -124,5 +151,7 @@ mod tests {
     #[test]
     fn nothing_typed_is_lost() {
         assert_eq!(outline("a <b>c</b> [map](maps/keep)"), ["|a <b>c</b> map (maps/keep)"]);
+        let lines = outline("[Bob]: innkeeper\n\n[Bob]: spy\n\n1492.\n\n~~~ Day 3");
+        assert_eq!(lines, ["|[Bob]: innkeeper", "|[Bob]: spy", " |1492.", "|Day 3"]);
     }
 }

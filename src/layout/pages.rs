@@ -78,15 +78,10 @@ impl Layouter {
         let blank = (options.blanks == Blanks::All).then(|| state.blank_copy());
         let state = blank.as_ref().unwrap_or(state);
         let all = sections(state.program(), &presentation.plan.nodes);
-        let is_omitted = |section: &Section| {
-            let is_among = |names: &[String]| names.iter().any(|name| section.is_called(name));
-            is_among(&options.omit) || !options.sections.is_empty() && !is_among(&options.sections)
-        };
-        let omitted = all.iter().filter(|section| is_omitted(section)).map(|it| it.node.path.clone()).collect();
+        let is_omitted = |section: &Section| section.is_omitted(&options);
         let cards: IndexSet<_> = options.cards.iter().filter_map(|name| list_named(state.program(), name)).collect();
 
-        let mut builder =
-            self.on_paper(state, presentation, OnPaper { blanks: options.blanks, omitted, overflow: Vec::new() });
+        let mut builder = self.on_paper(state, presentation, OnPaper::new(&options, &all));
         let title = title(state, presentation);
         let mut printer = Printer { builder: &mut builder, presentation, title: &title };
         let (mut frames, breaks) = printer.print(&options, &Vec::from_iter(cards));

@@ -4,7 +4,7 @@ use crate::{
     engine::Program,
     formula::same_text,
     model::{
-        FieldKind, Sourced, first_words,
+        FieldKind, PrintOptions, Sourced, first_words,
         layout::{Medium, Node},
     },
 };
@@ -16,6 +16,11 @@ pub(super) struct Section<'a> {
 }
 
 impl Section<'_> {
+    pub fn is_omitted(&self, options: &PrintOptions) -> bool {
+        let is_among = |names: &[String]| names.iter().any(|name| self.is_called(name));
+        is_among(&options.omit) || !options.sections.is_empty() && !is_among(&options.sections)
+    }
+
     pub fn is_called(&self, name: &str) -> bool {
         let ids = self.node.id.iter().chain(self.node.field.as_deref());
         ids.chain([&self.title]).any(|own| same_text(own, name.trim()))

@@ -121,29 +121,6 @@ fn a_long_list_is_built_only_near_the_view_and_rows_keep_their_places() {
 }
 
 #[test]
-fn after_an_edit_far_rows_are_left_out_and_all_else_is_in_its_place() {
-    let rows: Vec<_> =
-        (0..70).map(|row| json!({"name": "item", "values": {"note": "word ".repeat(row % 5 * 30)}})).collect();
-    let document = hero(json!({ "gear": rows }));
-    let (state, presentation, mut layouter) =
-        (document.state(), Presentation::of(document.state()), Layouter::default());
-    let viewport = Viewport { visible: 0.0..500.0, ..Viewport::new(700.0) };
-    let whole = layouter.screen(state, &presentation, &viewport);
-    let rows = |screen: &Screen| {
-        let rows = screen.frame.spots.iter().filter(|spot| matches!(spot.part, Part::Row(_)));
-        rows.map(|spot| (spot.part.clone(), spot.rect.y)).collect::<Vec<_>>()
-    };
-    let (all, height) = (rows(&whole), whole.frame.height);
-    let edited = layouter.edited_screen(whole, state, &presentation, &viewport);
-    let near = rows(&edited);
-    assert!(all.len() == 70 && near.len() < 50 && (edited.frame.height - height).abs() < 0.1, "{} rows", near.len());
-    for (row, y) in all.iter().filter(|(_, y)| *y < 1000.0).chain(all.last()) {
-        assert!(near.iter().any(|(other, at)| other == row && (at - y).abs() < 0.1), "{row:?} is not at {y}");
-    }
-    assert!(edited.covers(&viewport.visible) && !edited.covers(&(1000.0..1500.0)));
-}
-
-#[test]
 fn a_portrait_is_shown_in_proportion_and_a_damaged_one_is_a_warning() {
     let mut document = hero(json!({}));
     let mut png = std::io::Cursor::new(Vec::new());

@@ -229,10 +229,12 @@ impl<A: Deref<Target = Actions>> Troupe<A> {
         target: Target,
         setting: Setting,
     ) -> Result<Option<Unready>, Refusal> {
-        self.unattended(actor, setting, |run| match run.use_ability(ability, target) {
+        let mut is_stopped = false;
+        let used = self.unattended(actor, setting, |run| match run.use_ability(ability, target) {
             Ok(None) | Err(Halt::Cancelled) => run.sweep().map(|()| None),
-            refused => refused,
-        })
+            refused => refused.inspect_err(|halt| is_stopped = matches!(halt, Halt::Stopped(_))),
+        });
+        if is_stopped { Ok(Some(Unready::Unavailable)) } else { used }
     }
 
     /// A fault leaves the sheets as they were after the last whole moment.

@@ -143,13 +143,14 @@ impl Plan {
             Diagnostic::error(&at, "the scenario has no time limit")
                 .hint(r#"say when a run ends at the latest: "limit": 100"#)
         })?;
-        let has_priorities = scenario.actors.iter().any(|actor| !actor.priorities.is_empty());
+        // Otherwise nothing could happen between the moments at which something is due.
+        let takes_steps = scenario.until.is_some() || scenario.actors.iter().any(|actor| !actor.priorities.is_empty());
         let conducts = actors.clone().map(|actor| Conduct::new(&encounter, actor, &scenario.actors[actor]));
         let scores = actors.filter_map(|actor| Formula::maybe(&encounter, actor, scenario.score.as_ref()).transpose());
         let rules = Rules {
             conducts: conducts.collect::<Loaded<_>>()?,
             limit,
-            step: Some(span(&scenario.step, "step", false)?.unwrap_or(clock.step)).filter(|_| has_priorities),
+            step: Some(span(&scenario.step, "step", false)?.unwrap_or(clock.step)).filter(|_| takes_steps),
             order: scenario.order,
             until: Formula::maybe(&encounter, 0, scenario.until.as_ref())?,
             scores: scores.collect::<Loaded<_>>()?,
@@ -252,7 +253,8 @@ fn prepare(document: &mut Document, spec: &ActorSpec) -> Loaded<()> {
     if spec.set.to_value().is_some_and(|value| !value.is_blank()) {
         return Err(Diagnostic::error(&spec.set.at, "`set` must be an object from path to value"));
     }
-    for member in spec.set.members() {
+    // Twice, as a counter may come before its maximum.
+    for member in spec.set.members().iter().chain(spec.set.members()) {
         let address = blame(&member.key.at, document.state().address(&member.key))?;
         let edit = setting(address, plain(&member.value)?);
         document.apply(edit).map_err(|refusal| refusal.placed(&member.value.at))?;

@@ -288,3 +288,41 @@ fn a_background_that_cannot_be_shown_is_reported_where_it_is_named() {
         assert!(words(&print(document.state())).contains("Ada"));
     }
 }
+
+fn on_every_kind(mut character: serde_json::Value) -> Document {
+    character["template"] = json!(repository("tests/program/every-kind"));
+    Document::from_bytes("c.json", character.to_string().as_bytes()).unwrap()
+}
+
+#[test]
+fn a_rows_text_comes_back_across_a_page_break_and_nothing_unprinted_goes_along() {
+    let note = |row: usize| (0..400).map(|word| format!("r{row}w{word}")).collect::<Vec<_>>().join(" ");
+    let rows: Vec<_> =
+        (0..5).map(|row| json!({"name": "Map", "values": {"note": note(row), "gone": "a stray"}})).collect();
+    let document = on_every_kind(json!({"values": {"gear": rows}, "switches": {"secret.label": "a switch"}}));
+    let (state, form) = (document.state(), Form::read("out.pdf", fillable(document.state()).into()).unwrap());
+    let back = form.read_into(&state.blank_copy()).unwrap().state;
+    assert_eq!(back.evaluate("join(gear.note)"), state.evaluate("join(gear.note)"));
+    assert!(!content_text(&back).contains("a stray") && !content_text(&back).contains("a switch"));
+}
+
+#[test]
+fn an_untouched_form_changes_nothing_that_its_boxes_show_only_in_part() {
+    let mut document = on_every_kind(json!({"values": {"stress": 2.5, "story": "**Never** again\n\n- one"}}));
+    let layout = json!({"children": [{"field": "story", "look": "bare"}, "stress"]});
+    let part = crate::bundle::Part::Layout("own".into());
+    let put = crate::bundle::Amendment::Put { part, at: Default::default(), value: Some(layout.into()) };
+    let present = crate::engine::Edit::Present { layout: Some("own".into()), skin: None };
+    document.apply(crate::engine::Edit::Batch(vec![crate::engine::Edit::Amend(vec![put]), present])).unwrap();
+    let (state, form) = (document.state(), Form::read("out.pdf", fillable(document.state()).into()).unwrap());
+    let back = form.read_into(&state.blank_copy()).unwrap().state;
+    assert_eq!(back.evaluate("stress & story"), state.evaluate("stress & story"));
+}
+
+#[test]
+fn rows_that_cannot_be_read_are_saved_beside_those_added_since() {
+    let mut document = on_every_kind(json!({"values": {"gear": [{"name": "Axe", "active": "maybe"}]}}));
+    run(&mut document, r#"add gear {"name": "Torch"}"#);
+    let saved = content_text(document.state());
+    assert!(["Torch", "gear_unread", "Axe"].iter().all(|word| saved.contains(word)), "{saved}");
+}

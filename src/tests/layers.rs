@@ -105,6 +105,12 @@ fn house_rules_become_a_template_that_reaches_another_computer() {
     assert_eq!(get(&player.open("c.json"), "guard"), "13");
     let folder = installed::install(layers, Namesakes::Replace).unwrap();
     assert!(folder.join("replaced/rules.json").is_file());
+    player.write("data/templates/hard-times/rules.json", "{ }");
+    installed::install(layers, Namesakes::Replace).unwrap();
+    let kept = ["replaced", "replaced-2"].map(|it| player.read(&format!("data/templates/hard-times/{it}/rules.json")));
+    assert_eq!(kept, ["{}", "{ }"]);
+    player.write("d.json", r#"{"template": "hard_times", "values": {"wits": 3}}"#);
+    assert_eq!(get(&player.open("d.json"), "guard"), "23");
     assert_eq!(get(&player.open("c.json"), "guard"), "23");
 }
 

@@ -198,3 +198,22 @@ fn shipped_scenarios_run_from_the_program_alone() {
         assert!(plan.warnings.is_empty() && trial.encounter.time() > Num::ZERO, "{}", file.display());
     }
 }
+
+#[test]
+fn until_is_tried_at_each_step_and_a_stopped_ability_is_passed_over() {
+    let fields = json!({"fields": ["t", "uses", "most", {"id": "hp", "kind": "counter"}]});
+    let steps = json!([{"change": "uses", "by": 1}, {"stop": "Not yet", "when": "t < 2"}]);
+    let behaviour = json!({"clock": {"field": "t"}, "actions": [{"id": "try", "ability": {}, "steps": steps}]});
+    let game = Folder::with(&[
+        ("template.json", "{}"),
+        ("structure.json", &fields.to_string()),
+        ("rules.json", r#"{"formulas": {"hp.max": "most"}}"#),
+        ("behaviour.json", &behaviour.to_string()),
+    ]);
+    let actors = json!([{"sheet": game.path(""), "set": {"hp": 80, "most": 100}}]);
+    let mut scenario =
+        json!({"actors": actors, "until": "t >= 5", "limit": 100, "measures": {"hp": "hp", "uses": "uses + 0"}});
+    assert_eq!(means(&results(&scenario, 1).unwrap(), 0), [5.0, 80.0, 0.0].map(Some));
+    scenario["actors"][0]["priorities"] = json!(["try"]);
+    assert_eq!(means(&results(&scenario, 1).unwrap(), 0), [5.0, 80.0, 3.0].map(Some));
+}

@@ -147,3 +147,15 @@ fn shells_and_man_know_the_subcommands_and_their_flags() {
     assert_has(&page("sheetwright-export"), &["\\-\\-paper"]);
     assert_has(&desk.complaints(&["manual", "tiny/rules.json"], 1), &["tiny/rules.json", "cannot write the pages"]);
 }
+
+#[test]
+fn a_script_saves_though_nobody_reads_its_output() {
+    let desk = Desk::new();
+    desk.character("a.json", json!({}));
+    desk.write("script.txt", "get might\nset might 9\nsave");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert!(desk.command(&["run", "a.json", "script.txt"]).stdout(writer).status().unwrap().success());
+    desk.write("script.txt", "get might");
+    assert_eq!(desk.printed(&["run", "a.json", "script.txt"]).trim(), "9");
+}

@@ -154,3 +154,13 @@ fn a_json_list_goes_where_the_flags_say_and_replaces_nothing_that_was_read() {
     assert_has(&import(&["--template", "game", "-o", "list.json"], 1), &["would replace the source"]);
     assert_has(&import(&["--template", "game", "--only", "Anvil", "-o", "out.json"], 1), &["becomes a library"]);
 }
+
+#[test]
+fn a_character_that_lends_its_template_is_not_replaced() {
+    let desk = Desk::new();
+    desk.character("mira.json", json!({"name": "Mira"}));
+    desk.character("add.json", json!({"might": 3}));
+    let import = |to| ["import", "add.json", "--template", "mira.json", "--force", "-o", to];
+    assert_has(&desk.complaints(&import("mira.json"), 1), &["this would replace that character"]);
+    assert_has(&desk.complaints(&import("new.json"), 0), &["none of its values"]);
+}

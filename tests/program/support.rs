@@ -62,9 +62,14 @@ impl Desk {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Output {
+        self.command(arguments).output().unwrap()
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sheetwright"));
         // Earlier versions of what is saved must not pile up in the real data folder.
-        command.env("XDG_DATA_HOME", self.path(".data")).args(arguments).current_dir(self.0.path()).output().unwrap()
+        command.env("XDG_DATA_HOME", self.path(".data")).args(arguments).current_dir(self.0.path());
+        command
     }
 
     /// Runs a command that must end with this status, and gives what it wrote to standard error.

@@ -44,26 +44,6 @@ pub(super) struct Scene {
     pub hidden: Vec<Range<usize>>,
     viewport: Viewport,
     mode: SheetMode,
-    age: Age,
-}
-
-/// What has changed since a scene was made. Its warnings are shown until the next one is.
-#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
-enum Age {
-    Current,
-    Edited,
-    Restyled,
-}
-
-impl Scene {
-    fn is_for(&self, mode: SheetMode, viewport: &Viewport) -> bool {
-        let old = &self.viewport;
-        (self.mode, old.width, &old.open_rows, &old.folded)
-            == (mode, viewport.width, &viewport.open_rows, &viewport.folded)
-            && (&old.folded_rows, &old.forms, &old.hidden) == (&viewport.folded_rows, &viewport.forms, &viewport.hidden)
-            && old.scrolled == viewport.scrolled
-            && self.screen.covers(&viewport.visible)
-    }
 }
 
 impl Laid {
@@ -82,8 +62,8 @@ impl Laid {
             .take_if(|look| is_new || (look.layout.as_deref(), look.skin.as_deref()) != (state.layout(), state.skin()));
         if self.look.is_none() || self.revision != state.revision() {
             (self.revision, self.pages) = (state.revision(), None);
-            let age = if self.look.is_none() { Age::Restyled } else { Age::Edited };
-            self.scene.iter_mut().for_each(|scene| scene.age = scene.age.max(age));
+            // Its warnings are shown until the next one is made; no real viewport has this width.
+            self.scene.iter_mut().for_each(|scene| scene.viewport.width = -1.0);
         }
         is_new
     }
@@ -110,19 +90,22 @@ impl Laid {
     }
 
     pub fn scene(&mut self, state: &State, id: Id, mode: SheetMode, viewport: &Viewport) -> &Scene {
-        self.scene.take_if(|scene| scene.age == Age::Restyled || !scene.is_for(mode, viewport));
-        let edited = self.scene.take_if(|scene| scene.age == Age::Edited).map(|scene| scene.screen);
+        self.scene.take_if(|scene| {
+            let old = &scene.viewport;
+            (scene.mode, old.width, &old.open_rows, &old.folded)
+                != (mode, viewport.width, &viewport.open_rows, &viewport.folded)
+                || (&old.folded_rows, &old.forms, &old.hidden)
+                    != (&viewport.folded_rows, &viewport.forms, &viewport.hidden)
+                || old.scrolled != viewport.scrolled
+                || !scene.screen.covers(&viewport.visible)
+        });
         self.scene.get_or_insert_with(|| {
-            let presentation = presentation(&mut self.look, state);
-            let screen = match edited {
-                Some(last) => self.layouter.edited_screen(last, state, presentation, viewport),
-                None => self.layouter.screen(state, presentation, viewport),
-            };
+            let screen = self.layouter.screen(state, presentation(&mut self.look, state), viewport);
             let (controls, hidden) = match mode {
                 SheetMode::Configure => (handles::of(&screen.frame, state, id), handles::idle_items(&screen.frame)),
                 _ => (control::of(&screen.frame, state, &self.actions, id), Vec::new()),
             };
-            Scene { screen, controls, hidden, viewport: viewport.clone(), mode, age: Age::Current }
+            Scene { screen, controls, hidden, viewport: viewport.clone(), mode }
         })
     }
 

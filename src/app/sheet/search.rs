@@ -201,8 +201,8 @@ impl Search {
         }
         let line = ui.horizontal(|ui| {
             let edit = TextEdit::singleline(&mut self.name).hint_text("Save this one as…").desired_width(190.0);
-            let is_entered = ui.add(edit).accessible_name("Name of the search").lost_focus()
-                && ui.input(|input| input.key_pressed(Key::Enter));
+            let input = ui.add(edit).accessible_name("Name of the search");
+            let is_entered = widgets::left_by(ui, &input, Key::Enter);
             let is_named = !self.name.trim().is_empty();
             let button = ui.add_enabled(is_named, Button::new("Save")).accessible_name("Save the search");
             is_named && (is_entered || button.clicked())

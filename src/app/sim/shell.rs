@@ -276,7 +276,7 @@ impl App {
         match outcome {
             Ok(flaws) if flaws.is_empty() => {
                 view.notice = Some(Remark::new(Tone::Fine, format!("Saved {name}")));
-                if let Some(next) = self.simulation.after_save.take() {
+                if let Some(next) = self.simulation.after_save.take().filter(|_| matches!(file, SimFile::Save)) {
                     let followed = self.go_on_to(next).map(|()| None);
                     self.conclude(followed);
                 }

@@ -3,10 +3,7 @@
 use super::{Edit, Refusal, Step, Undo};
 use crate::{
     bundle::read,
-    engine::{
-        Entry, FieldId, Place, State,
-        sheet::{Arrival, Input},
-    },
+    engine::{Entry, FieldId, Place, State, sheet::Input},
     formula::{Fault, Num, Outcome, RowId},
     limits::MOST_DELAYED,
     model::{Agenda, Errand, FieldKind, Json, Member, RowSpec, Sourced, ValueType},
@@ -133,7 +130,7 @@ impl State {
             let json = match self.program()[field].kind {
                 FieldKind::List => {
                     let roots = self.sheet.list(field).into_iter().flat_map(|rows| &rows.roots);
-                    Json::of(&roots.map(|&row| self.sheet.row_spec(row)).collect::<Vec<_>>())
+                    Json::of(&roots.map(|&row| self.sheet.clipped(row)).collect::<Vec<_>>())
                 }
                 _ => self.stored(field).map(Json::from).unwrap_or_default(),
             };
@@ -152,7 +149,7 @@ impl State {
                 self.carry_out(Edit::RemoveRow(row), undo)?;
             }
             for spec in read::<Vec<Sourced<RowSpec>>>(rows, &mut Vec::new())? {
-                let image = self.sheet.new_row(list, &spec, Arrival::Pasted, self.brought_rows(list), &mut Vec::new());
+                let image = self.sheet.pasted_row(list, &spec, self.brought_rows(list), &mut Vec::new());
                 let row = image.row;
                 self.take_step(Step::Insert(image.into(), None, usize::MAX), undo);
                 self.take_step(self.plan_keeping_order(row), undo);

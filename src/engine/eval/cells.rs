@@ -6,7 +6,7 @@ use super::{CellId, Eval, Flow, Frame, Key, direct::Direct};
 use crate::{
     engine::{
         Place, Prop, Subject,
-        program::{Aliased, ChoiceSource, Chooser, Formula, TypeQuery, label_from},
+        program::{Aliased, ChoiceSource, Chooser, Formula, RowPick, TypeQuery, label_from},
         sheet::Input,
     },
     formula::{Fault, Function, Num, RowId, Value, format_value},
@@ -233,6 +233,9 @@ impl<'a> Eval<'a> {
 
     fn follow(&mut self, aliased: &Aliased, place: Place, prop: Prop) -> Flow<Option<(Place, Prop)>> {
         self.program[aliased.field].list.into_iter().for_each(|list| self.depend(Input::Rows(list)));
+        if let RowPick::Id(list, _) = aliased.row {
+            self.depend(Input::Rows(list));
+        }
         let Some(behind) = self.sheet.place_of(aliased.field, &aliased.row, place.row) else { return Ok(None) };
         let is_there = behind.row.map_or(Ok(true), |row| self.is_present(row))?;
         Ok(is_there.then_some((behind, if prop == Prop::Value { aliased.prop } else { prop })))
@@ -271,7 +274,7 @@ impl<'a> Eval<'a> {
     }
 
     /// Where the value before modifiers comes from. A hand override is not a base.
-    pub fn base_source(&mut self, place: Place, prop: Prop) -> Base<'a> {
+    pub fn base_source(&mut self, place: Place, prop: Prop) -> Flow<Base<'a>> {
         let (sheet, program) = (self.sheet, self.program);
         self.depend(place);
         if prop == Prop::Value && !program[place.field].kind.is_computed() {
@@ -284,30 +287,27 @@ impl<'a> Eval<'a> {
             _ => stored.switch(prop),
         });
         if let Some(value) = typed {
-            return Base::Stored(value);
+            return Ok(Base::Stored(value));
         }
         if let Some(row) = place.row.filter(|_| prop == Prop::Value) {
             if sheet.row(row).visits && place.field == program.name_column(sheet.row(row).list) {
-                return Base::Given(Value::Text(sheet.row(row).id.clone()));
+                return Ok(Base::Given(Value::Text(sheet.row(row).id.clone())));
             }
             if field.reads_linked.is_some() {
-                let linked = sheet.row(row).linked.iter().flat_map(|values| values.iter());
-                return Base::Given(
-                    linked
-                        .into_iter()
-                        .find(|(column, _)| *column == place.field)
-                        .map(|(_, v)| v.clone())
-                        .unwrap_or_default(),
-                );
+                // A slot keeps what was read for a row that has gone.
+                let is_linked = sheet.row(row).visits || sheet.row(row).own.spec.sheet.is_some();
+                let mut values = sheet.row(row).linked.iter().filter(|_| is_linked).flat_map(|values| values.iter());
+                let linked = values.find(|(column, _)| *column == place.field);
+                return Ok(Base::Given(linked.map(|(_, value)| value.clone()).unwrap_or_default()));
             }
-            if let Some(value) = sheet.brought_value(place) {
-                return Base::Given(value.clone());
+            if let Some(value) = sheet.brought_by(place, self.valued_grant(row)?) {
+                return Ok(Base::Given(value.clone()));
             }
         }
         if let Some(formula) = logic.formula(prop).filter(|_| !is_row) {
-            return Base::Formula(formula);
+            return Ok(Base::Formula(formula));
         }
-        Base::Given(logic.default(prop).filter(|_| !is_row).cloned().unwrap_or_else(|| match prop {
+        Ok(Base::Given(logic.default(prop).filter(|_| !is_row).cloned().unwrap_or_else(|| match prop {
             Prop::Active if is_row => place.row.and_then(|row| sheet.entry(row)?.spec.active).unwrap_or(true).into(),
             Prop::Active | Prop::Visible => true.into(),
             Prop::Locked => field.kind.is_computed().into(),
@@ -319,7 +319,7 @@ impl<'a> Eval<'a> {
                 _ => 0.into(),
             },
             _ => Value::Blank,
-        }))
+        })))
     }
 
     pub fn base(&mut self, place: Place, prop: Prop) -> Flow {
@@ -328,8 +328,11 @@ impl<'a> Eval<'a> {
         if prop == Prop::Problem && self.is_missing(place)? {
             return Ok("Required".into());
         }
-        let value = match self.base_source(place, prop) {
+        let value = match self.base_source(place, prop)? {
             Base::Formula(formula) if prop == Prop::Problem => return self.formula(formula, frame).map(as_problem),
+            Base::Formula(formula) if prop == Prop::Value && field.is_multiple() => {
+                return Ok(self.formula(formula, frame)?.items().iter().cloned().collect());
+            }
             Base::Formula(formula) => return self.formula(formula, frame),
             Base::Stored(value) => value.clone().checked()?,
             Base::Given(value) => value.checked()?,

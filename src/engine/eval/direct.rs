@@ -25,7 +25,10 @@ impl<'a> Eval<'a> {
             field.kind != FieldKind::Counter && sheet.may_be_aimed_at(place.field, Prop::Value)
                 || place.row.is_some() && sheet.may_be_aimed_at(place.field, Prop::Active)
         };
-        if !logic.is_direct || is_aimed_at() || place.row.is_some_and(|row| sheet.row(row).visits) {
+        if !logic.is_direct
+            || is_aimed_at()
+            || place.row.is_some_and(|row| sheet.row(row).visits || sheet.row(row).grants.len() > 1)
+        {
             return None;
         }
         let typed = match sheet.stored(place) {

@@ -301,7 +301,9 @@ impl Eval<'_> {
                     frame.effort.visit(items.len())?;
                     values.extend(items.iter().cloned());
                 }
-                (Function::Mean | Function::DiceTimes | Function::Faces, value) => values.push(self.amount(value)?),
+                (Function::Mean | Function::DiceTimes | Function::Faces | Function::Min | Function::Max, value)
+                | (Function::Floor | Function::Ceil | Function::Trunc | Function::Round, value)
+                | (Function::Abs | Function::Clamp, value) => values.push(self.amount(value)?),
                 (_, value) => values.push(value),
             }
         }
@@ -393,7 +395,11 @@ impl Eval<'_> {
     }
 
     fn item(&mut self, over: &FoldExpr, frame: &mut Frame) -> Flow {
-        if over.aggregate.tests_items() { self.test(&over.value, frame) } else { self.eval(&over.value, frame) }
+        match over.aggregate {
+            Aggregate::Sum | Aggregate::Min | Aggregate::Max => self.number(&over.value, frame),
+            aggregate if aggregate.tests_items() => self.test(&over.value, frame),
+            _ => self.eval(&over.value, frame),
+        }
     }
 
     fn fold_faces(&mut self, over: &FoldExpr, list: Value, separator: Value, frame: &mut Frame) -> Flow {

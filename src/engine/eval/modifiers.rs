@@ -228,6 +228,10 @@ impl<'a> Eval<'a> {
         };
         line.value = match line.op {
             Operation::Add | Operation::Multiply | Operation::AtLeast | Operation::AtMost => self.amount(value)?,
+            // What is appended to a lone word would be joined to it.
+            Operation::Set if matches!(subject, Subject::Cell(place, Prop::Value) if self.program[place.field].is_multiple()) => {
+                value.items().iter().cloned().collect()
+            }
             _ => value,
         };
         Ok(())

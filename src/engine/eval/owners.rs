@@ -6,7 +6,7 @@ use super::{Eval, Flow, Frame, Key, Stop};
 use crate::{
     engine::{
         FieldId, Name, Place, Prop, Subject,
-        program::{Choice, With},
+        program::{Choice, Grant, With},
         sheet::{Gate, Input, Owner},
     },
     formula::{RowId, Value, same_text},
@@ -36,12 +36,23 @@ impl<'a> Eval<'a> {
 
     /// The first owner whose grant of the row holds.
     pub fn granter(&mut self, row: RowId) -> Flow<Option<&'a Arc<Owner>>> {
-        for (grant, owner) in &self.sheet.row(row).grants {
+        Ok(self.holding_grant(row)?.map(|(_, owner)| owner))
+    }
+
+    fn holding_grant(&mut self, row: RowId) -> Flow<Option<&'a (Arc<Grant>, Arc<Owner>)>> {
+        for found @ (grant, owner) in &self.sheet.row(row).grants {
             if self.is_owner_active(owner)? && self.holds(grant.when.as_ref(), &mut Frame::owned_by(owner, None))? {
-                return Ok(Some(owner));
+                return Ok(Some(found));
             }
         }
         Ok(None)
+    }
+
+    /// The grant whose values the row has: of several, the first that holds.
+    pub(super) fn valued_grant(&mut self, row: RowId) -> Flow<Option<&'a Arc<Grant>>> {
+        let slot = self.sheet.row(row);
+        let holding = if slot.grants.len() > 1 && !slot.placed { self.holding_grant(row)? } else { None };
+        Ok(holding.map(|(grant, _)| grant).or(slot.grant()))
     }
 
     pub(super) fn row_activity(&mut self, id: RowId) -> Flow<bool> {

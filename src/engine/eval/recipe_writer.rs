@@ -46,7 +46,7 @@ impl Eval<'_> {
         {
             return None;
         }
-        let (base, mut owned) = (self.base_source(place, Prop::Value), Vec::new());
+        let (base, mut owned) = (self.base_source(place, Prop::Value).ok()?, Vec::new());
         let aims = self.aims_at(place.into());
         for (id, _) in self.candidates(aims.iter().flat_map(|aim| sheet.filed(aim))) {
             let instance = sheet.instance(id).filter(|instance| instance.modifier.is_settled)?;

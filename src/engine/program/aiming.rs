@@ -168,6 +168,8 @@ impl Compiler<'_> {
                 }
             };
             self.mention(column.span, cell.field);
+            let is_in_row = |behind: &Aliased| behind.row == RowPick::Own && schema[behind.field].list.is_some();
+            let cell = schema.behind(cell.clone()).ok().filter(is_in_row).unwrap_or(cell);
             schema.check_target(cell.field, cell.prop)?;
             return Ok(Aiming::Rows(expr, cell.field, cell.prop));
         }

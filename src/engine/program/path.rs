@@ -211,8 +211,19 @@ impl Schema {
         match path.sigil {
             Sigil::None => self.cell_targets(self.cell(path, own)?),
             Sigil::Modifier => Ok(vec![anywhere(Aim::Modifiers(Group::Id(name()), path.modifier_prop()?))]),
-            Sigil::Tag => Ok(self.tag_aims(name(), &path.members)?.into_iter().map(anywhere).collect()),
+            Sigil::Tag => {
+                let aims = self.tag_aims(name(), &path.members)?;
+                let through_aliases: Vec<_> = aims.iter().flat_map(|aim| self.aliased_targets(aim)).collect();
+                Ok(aims.into_iter().map(anywhere).chain(through_aliases).collect())
+            }
         }
+    }
+
+    /// What the aliases with a tag stand for. As with any field, those that cannot be modified are passed over.
+    fn aliased_targets(&self, aim: &Aim) -> Vec<Target> {
+        let &Aim::Tagged(ref tag, prop) = aim else { return Vec::new() };
+        let aliases = self.with_tag(tag).iter().filter(|&&field| self[field].alias.is_some() && !prop.is_own());
+        aliases.flat_map(|&field| self.cell_targets(Aliased { field, row: RowPick::Any, prop })).flatten().collect()
     }
 
     pub(super) fn cell_targets(&self, cell: Aliased) -> Outcome<Vec<Target>> {

@@ -211,9 +211,14 @@ impl Sheet {
     /// What a cell holds until the player types in it, if the row's grant or entry says.
     #[inline]
     pub fn brought_value(&self, place: Place) -> Option<&Value> {
-        let row = place.row?;
-        let granted = self.row(row).grant().and_then(|grant| in_column(&grant.values, place.field));
-        granted.or_else(|| in_column(&self.entry(row)?.values, place.field))
+        self.brought_by(place, self.row(place.row?).grant())
+    }
+
+    /// The same for one of the row's grants.
+    #[inline]
+    pub fn brought_by<'s>(&'s self, place: Place, grant: Option<&'s Arc<Grant>>) -> Option<&'s Value> {
+        let granted = grant.and_then(|grant| in_column(&grant.values, place.field));
+        granted.or_else(|| in_column(&self.entry(place.row?)?.values, place.field))
     }
 
     pub(super) fn mark_order(&mut self, list: FieldId) {

@@ -5,7 +5,7 @@ use crate::{
     bundle::Media,
     engine::{FieldId, Place, Prop},
     formula::{RowId, Value},
-    model::{Content, FieldKind, Json, Member, PackageChoice, RowSpec, Sourced},
+    model::{Content, FieldKind, Json, Member, PackageChoice, RowSpec, Sourced, numbered},
 };
 
 impl Sheet {
@@ -25,7 +25,7 @@ impl Sheet {
                 content.row_changes.entry(program[field].id.to_string()).or_default().splice(0..0, changes);
             }
         }
-        content.values = with_unread(values, &content.values);
+        content.values = beside_unread(values, &content.values);
         content.modifiers = self.loose.spec.modifiers.clone();
 
         let (mut overrides, mut switches, mut notes) = (Vec::new(), Vec::new(), Vec::new());
@@ -116,7 +116,7 @@ impl Sheet {
             id: Some(row.id.to_string()),
             name,
             active: whole.and_then(|stored| stored.switch(Prop::Active)).map(Value::truthy),
-            values: if values.is_empty() { unread.clone() } else { with_unread(values, unread) },
+            values: if values.is_empty() { unread.clone() } else { beside_unread(values, unread) },
             chosen: whole.map(|stored| stored.chosen.clone()).unwrap_or_default(),
             rows: self.row_specs(&row.children),
             ..row.own.spec.clone()
@@ -136,5 +136,17 @@ impl Sheet {
 fn with_unread(mut members: Vec<Member>, unread: &Json) -> Json {
     let free = unread.members().iter().filter(|old| !members.iter().any(|member| member.key == old.key));
     members.extend(free.cloned().collect::<Vec<_>>());
+    Json::object(members)
+}
+
+/// The same for values, of which none may be lost: one whose key is taken gets another.
+fn beside_unread(mut members: Vec<Member>, unread: &Json) -> Json {
+    let read = members.len();
+    for old in unread.members() {
+        let is_taken = |key: &str| members[..read].iter().any(|member| **member.key == *key);
+        let mut keys = numbered(format!("{}_unread", *old.key), '_');
+        let free = is_taken(&old.key).then(|| keys.find(|key| !is_taken(key) && unread.get(key).is_none())).flatten();
+        members.push(free.map_or_else(|| old.clone(), |key| Member::new(&key, old.value.clone())));
+    }
     Json::object(members)
 }

@@ -203,7 +203,7 @@ fn describe(boxes: &[Placed<'_>], field: &mut Dictionary) {
         }
     };
     // So that reading can tell a value that was wiped from one that was never printed.
-    if field.get(b"V").is_ok_and(|value| *value == utf16("")) {
+    if field.get(b"V").is_ok_and(|value| *value == utf16("") || value.as_array().is_ok_and(Vec::is_empty)) {
         field.set("DV", utf16(""));
     }
     field.set("FT", kind);

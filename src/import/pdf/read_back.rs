@@ -265,14 +265,15 @@ impl Filler<'_> {
             _ if self.target(field).is_some() => None,
             Some(node) if node.row.is_some() && !field.values.is_empty() => {
                 let list = node.value.as_ref().and_then(|path| own_list(path.split_once('.')?.0));
-                list.filter(|list| node.row == Some(self.state.rows(*list).len() + 1))
+                list.filter(|list| node.row == Some(self.state.shown_rows(*list).count() + 1))
                     .map(|list| row(list, None, &field.text()))
             }
             Some(_) => None,
             None if let Some((line, _)) = field.blank_line() => {
                 let list = line.split('[').next().and_then(|id| program.list(id).ok());
                 let list = list.filter(|_| !field.values.is_empty() && !self.new_rows.contains_key(line));
-                let added = list.and_then(|list| self.state.apply(row(list, None, &field.text())).ok()?.added_row());
+                let name = self.all.iter().find(|it| it.blank_line() == Some((line, "name"))).unwrap_or(field).text();
+                let added = list.and_then(|list| self.state.apply(row(list, None, &name)).ok()?.added_row());
                 self.new_rows.extend(added.map(|added| (line.to_owned(), added)));
                 return added.is_some();
             }

@@ -39,9 +39,15 @@ impl Filler<'_> {
             }
             Aspect::Property(prop) => (*prop, state.read_typed(place, *prop, &field.text())?),
             Aspect::Pip => {
-                let is_full = |other: &&FormField| other.kind == Kind::Check && !other.values.is_empty();
-                let pips = self.all.iter().filter(is_full).filter_map(|other| self.target(other));
-                let count = pips.filter(|(other, aspect)| *other == place && matches!(aspect, Aspect::Pip)).count();
+                let is_pip =
+                    |other: &&FormField| other.kind == Kind::Check && self.target(other) == Some((place, Aspect::Pip));
+                let pips: Vec<_> = self.all.iter().filter(is_pip).collect();
+                let count = pips.iter().filter(|pip| !pip.values.is_empty()).count();
+                // Boxes show no fraction, and no more than there are of them.
+                if matches!(state.shown(place), Value::Number(own) if (own.to_f64() as usize).min(pips.len()) == count)
+                {
+                    return Ok(false);
+                }
                 (Prop::Value, (count as i64).into())
             }
             Aspect::Option(id) => {
@@ -63,6 +69,9 @@ impl Filler<'_> {
                 (Prop::Value, offer.map(|offer| Value::from(&*offer.id)).unwrap_or_default())
             }
             Aspect::Mark if is_on && is_foreign && state.shown(place).truthy() => return Ok(false),
+            Aspect::Mark if !is_on && matches!(state.shown(place), Value::Number(own) if own.to_f64() < 0.0) => {
+                return Ok(false);
+            }
             Aspect::Mark => (Prop::Value, number(&field.text()).unwrap_or_else(|_| i64::from(is_on).into())),
             Aspect::Value if field.kind == Kind::Check => (Prop::Value, is_on.into()),
             Aspect::Value if state.text(place) == field.text() => return Ok(false),

@@ -15,7 +15,10 @@ pub(super) fn number(text: &str) -> Outcome {
 
 /// Without the unit and the thousands marks that a format adds.
 pub(super) fn without_format(text: &str, format: &str) -> String {
-    let mut text = text.to_owned();
+    // A full stop after a word, as in `Lv.0`, is no decimal point.
+    let prefix =
+        format.find(['#', '0', '+']).map(|at| format[..at].trim()).filter(|it| it.contains(char::is_alphabetic));
+    let mut text = prefix.map_or_else(|| text.to_owned(), |prefix| text.replacen(prefix, "", 1));
     for literal in format.split(['#', '0', '+', ',', '.']).map(str::trim).filter(|literal| !literal.is_empty()) {
         text = text.replacen(literal, "", 1);
     }
@@ -59,6 +62,7 @@ mod tests {
         for (text, meant) in [("12,50", "12.5"), ("1.234,5 gp", "1234.5"), ("1,234.5", "1234.5")] {
             assert_eq!(number(&without_format(text, "#,##0.## gp")).unwrap().to_string(), meant);
         }
+        assert_eq!([without_format("Lv.4", "Lv.0"), without_format("Rs. 250", "Rs. #,##0")], ["4", "250"]);
         for (text, meant) in [("03/05/85", "1985-03-05"), ("03/05/2024", "2024-03-05")] {
             assert_eq!(date(text, "MM/DD/YY").unwrap().to_string(), meant);
         }

@@ -141,7 +141,7 @@ impl Reader {
             label: String::new(),
             kind,
             values: Vec::new(),
-            is_preset: lineage.get("DV").and_then(text) == lineage.get("V").and_then(text),
+            is_preset: lineage.get("DV").and_then(text) == Some(lineage.get("V").and_then(text).unwrap_or_default()),
             is_read_only: flags & READ_ONLY != 0,
             is_required: flags & REQUIRED != 0,
             script: Script::of(&lineage.0),

@@ -17,6 +17,7 @@ fn wanted(header: &str) -> Wanted {
     match header {
         "weight" | "cost" => Wanted::Number(String::new()),
         "pounds" => Wanted::Number("lb".into()),
+        "chance" => Wanted::Number("%".into()),
         "bought" => Wanted::Date,
         "rare" => Wanted::Bool,
         "any" => Wanted::Any,
@@ -53,7 +54,7 @@ fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
     writer.finish().unwrap().into_inner()
 }
 
-/// With the worksheets Notes and Items. Style 1 is a date.
+/// With the worksheets Notes and Items. Style 1 is a date, and 2 a percentage.
 fn workbook(notes: &str, items: &str) -> Vec<u8> {
     let sheet = |rows| format!("<worksheet><sheetData>{rows}</sheetData></worksheet>");
     let kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
@@ -65,7 +66,10 @@ fn workbook(notes: &str, items: &str) -> Vec<u8> {
         ("_rels/.rels", &links(link("w", "officeDocument", "xl/workbook.xml"))),
         ("xl/workbook.xml", &format!(r#"<workbook xmlns:r="{kind}"><sheets>{sheets}</sheets></workbook>"#)),
         ("xl/_rels/workbook.xml.rels", &links(to_sheets)),
-        ("xl/styles.xml", r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>"#),
+        (
+            "xl/styles.xml",
+            r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="9"/></cellXfs></styleSheet>"#,
+        ),
         ("xl/worksheets/a.xml", &sheet(notes)),
         ("xl/worksheets/b.xml", &sheet(items)),
     ])
@@ -203,4 +207,18 @@ fn what_would_be_misread_in_silence_is_told() {
 #[test]
 fn cells_that_are_pasted_over_a_grid_keep_their_empty_lines() {
     assert_eq!(Table::pasted_cells("1\r\n\r\n3\r\n\r\n").unwrap(), [["1"], [""], ["3"]]);
+}
+
+#[test]
+fn an_ending_that_changes_a_number_is_no_unit() {
+    for typed in ["1.5 million", "12.50-", "2⅓", "10+"] {
+        assert!(read(format!("name,weight\nA,{typed}\nB,2")).contains(&format!(r#""weight":"{typed}""#)), "{typed}");
+    }
+}
+
+#[test]
+fn a_workbooks_percentage_is_read_as_it_is_shown() {
+    let shares = row(2, &["@0.25", "@0.25", "@0.07"]).replace(r#"s="1""#, r#"s="2""#);
+    let items = row(1, &["chance", "weight", "name"]) + &shares;
+    assert_eq!(read(workbook("", &items)), r#"[{"chance":25,"weight":0.25,"name":"7%"}]"#);
 }

@@ -20,6 +20,7 @@ use crate::{
 const CURRENCIES: [char; 8] = ['$', '€', '£', '¥', '₹', '₩', '₽', '¤'];
 const YES: [&str; 14] = ["true", "yes", "y", "on", "1", "x", "✓", "✔", "☑", "wahr", "ja", "vrai", "oui", "verdadero"];
 const NO: [&str; 11] = ["false", "no", "n", "off", "0", "☐", "falsch", "nein", "faux", "non", "falso"];
+const FACTORS: [&str; 7] = ["k", "thousand", "million", "mio", "mn", "billion", "bn"];
 /// What printed tables put where there is nothing.
 const DASHES: [&str; 3] = ["-", "–", "—"];
 
@@ -169,6 +170,9 @@ impl Column {
 
     fn number(&self, cell: &Cell, own_unit: &str) -> Loaded<Option<Num>> {
         let (digits, unit) = split_unit(&cell.text);
+        if cell.number.is_some() && unit == "%" && own_unit == "%" {
+            return Ok(Num::parse(&digits));
+        }
         if cell.number.is_some() || !unit.is_empty() && unit != self.unit {
             return Ok(cell.number);
         }
@@ -246,7 +250,11 @@ fn split_unit(text: &str) -> (String, String) {
     let end = text.rfind(|c: char| c.is_ascii_digit()).map_or(0, |last| last + 1);
     let (digits, after) = text.split_at(end);
     // One letter right after the digits, as in `5k`, may well be a factor.
-    if end == 0 || after.len() == 1 && after.starts_with(char::is_alphabetic) {
+    let is_factor =
+        after.len() == 1 && after.starts_with(char::is_alphabetic) || FACTORS.contains(&&*fold(after.trim()));
+    // As in `12.50-`, `10+` and `2⅓`.
+    let is_part = after.trim_start().starts_with(|letter: char| letter.is_numeric() || "+-−–?".contains(letter));
+    if end == 0 || is_factor || is_part {
         return (text.clone(), String::new());
     }
     let sign: String = digits.matches(CURRENCIES).collect();

@@ -6,7 +6,8 @@ use std::{
     sync::Arc,
 };
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+use rustc_hash::FxHashSet;
 use zip::ZipArchive;
 
 use super::{Cell, Line, MOST_CELLS, tidied, too_large, too_many_cells};
@@ -105,10 +106,13 @@ fn check_unpacked(at: &Location, bytes: &[u8]) -> Loaded<()> {
 /// It also counts the formulas that were saved without their values, as scripts write them.
 fn worksheet(workbook: &mut Workbook<'_>, sheet: &str, file: &str) -> Loaded<(Vec<Line>, usize)> {
     let at = Location::file(file);
+    let percentages = percentages(workbook, sheet).map_err(|cause| damaged(&at, cause))?;
     let mut reader = workbook.worksheet_cells_reader(sheet).map_err(|cause| damaged(&at, cause))?;
     let (mut found, mut size, mut unsaved) = (Vec::new(), 0, 0);
     while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(|cause| damaged(&at, cause))? {
         let ((row, column), (text, number)) = (cell.pos, content(&cell.value));
+        let share = number.filter(|_| percentages.contains(&cell.pos));
+        let text = share.map_or(text, |share| content(&DataRef::Float(share.to_f64() * 100.0)).0 + "%");
         unsaved += usize::from(cell.formula.is_some() && cell.value == DataRef::Empty);
         size += text.len();
         match () {
@@ -121,6 +125,16 @@ fn worksheet(workbook: &mut Workbook<'_>, sheet: &str, file: &str) -> Loaded<(Ve
     }
     found.sort_by_key(|(row, cell)| (*row, cell.column));
     Ok((located(file, found), unsaved))
+}
+
+/// The cells that show a hundred times what they hold.
+fn percentages(workbook: &mut Workbook<'_>, sheet: &str) -> Result<FxHashSet<(u32, u32)>, XlsxError> {
+    let (mut reader, mut found) = (workbook.worksheet_cells_reader(sheet)?, FxHashSet::default());
+    while let Some((row, column, style)) = reader.next_style_id()?.filter(|_| found.len() < MOST_CELLS) {
+        let format = reader.styles()[style].number_format.as_ref();
+        found.extend(format.is_some_and(|format| format.format_code.contains("0%")).then_some((row, column)));
+    }
+    Ok(found)
 }
 
 /// Writes the cells out with a line for each row, so that a message can show one and give its number.

@@ -32,7 +32,7 @@ const SCREEN_EDGE: Stroke = Stroke { width: 0.4, color: Color { r: 150, g: 180, 
 pub(crate) enum Shown {
     Cell(Place, Prop),
     Formula(Value),
-    /// A row that the list does not have.
+    /// A row that the list does not have, or something invisible.
     Nothing,
 }
 
@@ -43,7 +43,7 @@ impl Shown {
         if let Some(number) = node.row {
             let cell = path.split_once('.').and_then(|(list, column)| {
                 let list = program.find(list)?;
-                Some(Place::in_row(program.column(list, column)?, *state.rows(list).get(number.checked_sub(1)?)?))
+                Some(Place::in_row(program.column(list, column)?, state.shown_rows(list).nth(number.checked_sub(1)?)?))
             });
             return cell.map_or(Self::Nothing, |place| Self::Cell(place, Prop::Value));
         }
@@ -57,6 +57,9 @@ impl Shown {
 impl Builder<'_> {
     pub(super) fn bare(&mut self, node: &Node, width: f32, scope: &Scope<'_>) -> Block {
         let shown = Shown::by(node, self.state);
+        let cell = if let Shown::Cell(place, _) = shown { Some(place) } else { None };
+        let is_hidden = |cell: Place| !self.is_visible(cell) || cell.row.is_some() && !self.state.is_shown(cell);
+        let shown = if cell.is_some_and(is_hidden) { Shown::Nothing } else { shown };
         let (place, reading) = match shown {
             Shown::Cell(place, Prop::Value) => (Some(place), Some(self.read_in_box(node, place))),
             Shown::Cell(place, Prop::Max) => (Some(place), None),
@@ -86,7 +89,7 @@ impl Builder<'_> {
         }
         let scope = reading.as_ref().map_or_else(|| scope.clone(), |own| own.scope(scope)).with("bare");
         let style = self.bare_style(node, &scope);
-        if let Some((cell, row)) = place.zip(node.row).filter(|_| node.is_last_row) {
+        if let Some((cell, row)) = cell.zip(node.row).filter(|_| node.is_last_row) {
             self.carry_rows_over(cell, row, &scope);
         }
         let mut spot = Spot { place, ..Spot::group(label.clone()) };
@@ -262,10 +265,14 @@ impl Builder<'_> {
     /// The same for the rows of a list that come after its last box.
     fn carry_rows_over(&mut self, cell: Place, after: usize, scope: &Scope<'_>) {
         let Some(list) = cell.row.map(|row| self.state.row(row).list) else { return };
-        let rows = self.state.rows(list).into_iter().skip(after).map(|row| {
+        let rows = self.state.shown_rows(list).skip(after).map(|row| {
             let (name, own) =
                 (self.state.label(Place::in_row(list, row)), self.read(Place::in_row(cell.field, row)).text);
-            if own == name || own.is_empty() { name } else { format!("{name}: {own}") }
+            if own == name || own.is_empty() || !self.is_visible(Place::in_row(cell.field, row)) {
+                name
+            } else {
+                format!("{name}: {own}")
+            }
         });
         let rows: Vec<_> = rows.collect();
         if !rows.is_empty() {

@@ -23,7 +23,8 @@ impl Builder<'_> {
     pub fn cards(&mut self, list: FieldId, table: Option<&Node>, size: (f32, f32), scope: &Scope<'_>) -> Vec<Block> {
         let (columns, name) = (self.card_columns(list, table), self.state.program().name_column(list));
         let mut cards = Vec::new();
-        for row in self.listed(list.into()) {
+        let rows = if self.is_visible(list.into()) { self.listed(list.into()) } else { Vec::new() };
+        for row in rows {
             let title = self.state.label(Place::in_row(list, row.id));
             let scope = Scope { in_panel: true, ..scope.with("card").blaming(Some(Place::in_row(name, row.id))) };
             cards.extend(self.boxes(size, |builder, width| {

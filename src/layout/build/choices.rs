@@ -23,7 +23,8 @@ impl Builder<'_> {
 
     /// On screen the others are among the to-dos. On paper they are blanks to fill in.
     pub(super) fn listed_choices(&self) -> Vec<OpenChoice> {
-        self.state.choices().into_iter().filter(|choice| self.screen.is_none() || choice.is_complete()).collect()
+        let shown = self.state.choices().into_iter().filter(|choice| self.state.is_shown(choice.holder));
+        shown.filter(|choice| self.screen.is_none() || choice.is_complete()).collect()
     }
 
     pub(super) fn choices(&mut self, choices: &[OpenChoice], width: f32, scope: &Scope<'_>) -> Block {

@@ -8,9 +8,10 @@ use crate::{
         Layouter, Presentation,
         layouter::title,
         markdown::{Passage, passages},
+        sections::sections,
     },
     model::{
-        FieldKind, Sourced,
+        Blanks, FieldKind, PrintOptions, Sourced,
         layout::{Look, Node},
     },
 };
@@ -41,8 +42,12 @@ pub enum Said {
 }
 
 impl Layouter {
-    pub fn digest(&mut self, state: &State, presentation: &Presentation) -> Digest {
-        let (mut builder, mut parts) = (self.on_paper(state, presentation, OnPaper::default()), Vec::new());
+    pub fn digest(&mut self, state: &State, presentation: &Presentation, asked: PrintOptions) -> Digest {
+        let options = asked.over(state.print_setup());
+        let blank = (options.blanks == Blanks::All).then(|| state.blank_copy());
+        let state = blank.as_ref().unwrap_or(state);
+        let paper = OnPaper::new(&options, &sections(state.program(), &presentation.plan.nodes));
+        let (mut builder, mut parts) = (self.on_paper(state, presentation, paper), Vec::new());
         builder.say_all(&presentation.plan.nodes, presentation.plan.name_field, &mut parts);
         let warnings = builder.warnings.into_iter().collect();
         Digest { title: title(state, presentation), parts, attribution: presentation.attribution.clone(), warnings }

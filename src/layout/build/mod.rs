@@ -32,8 +32,9 @@ use super::{
 use crate::{
     engine::{FieldId, Name, Place, Program, Prop, State},
     formula::RowId,
+    layout::sections::Section,
     model::{
-        Blanks, JsonPath,
+        Blanks, JsonPath, PrintOptions,
         layout::{Medium, Node},
     },
 };
@@ -71,6 +72,11 @@ pub(super) struct OnPaper {
 }
 
 impl OnPaper {
+    pub fn new(options: &PrintOptions, sections: &[Section]) -> Self {
+        let omitted = sections.iter().filter(|section| section.is_omitted(options));
+        Self { blanks: options.blanks, omitted: omitted.map(|it| it.node.path.clone()).collect(), overflow: Vec::new() }
+    }
+
     /// Whether the template says that a field changes in play.
     pub fn is_pencilled(program: &Program, field: FieldId) -> bool {
         program[field].tags.contains(&Name::new("pencil"))
@@ -90,17 +96,9 @@ pub(super) struct OnScreen<'a> {
     /// Where the rows of each list began in the last pass, in reading order.
     pub list_tops: &'a [f32],
     pub row_heights: &'a mut FxHashMap<RowId, f32>,
-    pub far_rows: FarRows,
     /// How many lists have been built.
     pub lists: usize,
     pub skipped_rows: bool,
-}
-
-/// What becomes of rows far from the view whose heights are known. Those of a long list are always skipped.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum FarRows {
-    Built,
-    Skipped,
 }
 
 /// Where a box is, as far as a skin can tell.
@@ -122,7 +120,11 @@ impl<'a> Scope<'a> {
     }
 
     pub fn with(&self, word: &'a str) -> Self {
-        Self { words: [&self.words[..], &[word]].concat(), ..*self }
+        // A field's states often follow.
+        let mut words = Vec::with_capacity(self.words.len() + 4);
+        words.extend_from_slice(&self.words);
+        words.push(word);
+        Self { words, ..*self }
     }
 
     pub fn blaming(&self, place: Option<Place>) -> Self {

@@ -1,7 +1,7 @@
 //! A list as a ruled table.
 
 use super::{
-    Builder, FarRows, NARROWEST, Scope,
+    Builder, NARROWEST, Scope,
     columns::{Column, Columns},
     group::indented,
     value::CONTROL,
@@ -158,17 +158,16 @@ impl Builder<'_> {
     fn rows_on_screen(&mut self, table: &Table<'_>, rows: &[Listed], pitch: f32, width: f32) -> Vec<Block> {
         let Some(screen) = &mut self.screen else { return Vec::new() };
         let mut y = screen.list_tops.get(screen.lists).copied().unwrap_or(0.0);
-        let (wanted, far_rows) = (screen.wanted.clone(), screen.far_rows);
+        let wanted = if rows.len() > LONG_LIST { screen.wanted.clone() } else { f32::MIN..f32::MAX };
         screen.lists += 1;
 
         let (mut blocks, mut skipped) = (Vec::new(), 0.0);
         for (index, row) in rows.iter().enumerate() {
             let known = self.screen.as_ref().and_then(|screen| screen.row_heights.get(&row.id).copied());
             let guess = known.unwrap_or(pitch);
-            let may_skip = rows.len() > LONG_LIST || far_rows == FarRows::Skipped && known.is_some();
             // Tab comes into a list at one of its ends, from however far.
             let is_end = index == 0 || index + 1 == rows.len();
-            if may_skip && !is_end && (y + guess < wanted.start || y > wanted.end) {
+            if !is_end && (y + guess < wanted.start || y > wanted.end) {
                 skipped += guess;
                 y += guess;
                 self.screen.iter_mut().for_each(|screen| screen.skipped_rows = true);

@@ -232,6 +232,8 @@ impl<'a> Check<'a> {
         if is_start && let Some((left, _)) = self.cooling()? {
             return Ok(Some(Unready::Cooling { left }));
         }
+        // A cost may rest on the aim.
+        let aimed = target.map(|target| self.aim_at(target)).transpose()?;
         let costs = self.costs()?;
         for &(pool, _) in &costs {
             let amount = costs.iter().filter(|due| due.0 == pool).fold(Num::ZERO, |sum, due| sum + due.1);
@@ -239,12 +241,15 @@ impl<'a> Check<'a> {
                 return Ok(Some(Unready::Costs { pool, amount }));
             }
         }
-        let Some(target) = target else { return Ok(None) };
-        self.aim_at(target)?.map_or_else(|| self.unmet_need(true), |unready| Ok(Some(unready)))
+        let Some(amiss) = aimed else { return Ok(None) };
+        amiss.map_or_else(|| self.unmet_need(true), |unready| Ok(Some(unready)))
     }
 
     fn holds(&self, test: &StepFormula) -> Outcome<bool> {
-        Ok(self.company.test(test, &self.bindings)?.truthy())
+        match self.company.test(test, &self.bindings)? {
+            Value::Dice(_) => Err(Fault::new("an ability's condition cannot rest on a roll").hint("roll in its steps")),
+            value => Ok(value.truthy()),
+        }
     }
 
     fn value(&self, formula: Option<&StepFormula>) -> Outcome {
@@ -344,7 +349,10 @@ impl<'a> Check<'a> {
         self.bindings.put(AIM, point.into());
         self.bindings.put(OTHER, actor.filter(|_| aim != Aim::Point).map_or(Value::Blank, |actor| company.name(actor)));
         let distance = company.position(me)?.distance(point);
-        Ok(range.filter(|range| distance > *range).map(|range| Unready::OutOfRange { distance, range }))
+        // Distances have two decimals.
+        Ok(range
+            .filter(|range| distance > *range && distance > range.round(2))
+            .map(|range| Unready::OutOfRange { distance, range }))
     }
 
     /// The names of all whom it touches, once it is aimed.

@@ -40,8 +40,14 @@ pub fn until_multiple(time: Num, period: Num) -> Outcome<Num> {
     }
 }
 
+/// A time such as the root of 2, to six decimals. Sums of inexact times would never quite reach a due moment.
+#[inline]
+fn exactly(time: Num) -> Num {
+    if time.is_exact() { time } else { time.round(6) }
+}
+
 fn due_time(errand: &Errand) -> Outcome<Num> {
-    errand.due.to_value().unwrap_or_default().number()
+    errand.due.to_value().unwrap_or_default().number().map(exactly)
 }
 
 /// Calls `visit` with the field, or with the column in each active row.
@@ -63,11 +69,11 @@ impl<'a> Run<'a> {
     /// What a counting field holds. Modifiers are left out, lest they be written into it.
     #[inline]
     pub(super) fn timer(&self, place: Place) -> Outcome<Num> {
-        self.state().changeable_number(place)
+        self.state().changeable_number(place).map(exactly)
     }
 
     pub(in crate::play) fn wait(&mut self, time: Num) -> Flow {
-        self.in_time(time, Self::pass)
+        self.in_time(exactly(time), Self::pass)
     }
 
     /// Goes on to the next moment at which something is due, but by so much at most.
@@ -179,7 +185,7 @@ impl<'a> Run<'a> {
                 }
                 let bindings = action.bindings(state, row.map(|row| state.row_place(row)));
                 let period = self.company().value(period, &bindings).and_then(|period| period.number());
-                let period = period.map_err(|fault| action.blame(fault))?;
+                let period = period.map(exactly).map_err(|fault| action.blame(fault))?;
                 if period > Num::ZERO {
                     let time = age.map_or(Ok(now), |field| self.timer(Place { field, row }))?;
                     let wait = until_multiple(time, period)?;

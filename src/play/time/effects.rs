@@ -45,6 +45,12 @@ impl Run<'_> {
                 let carried = left.filter(|_| again == Again::Extend && is_running);
                 let carried = carried.map(|left| self.timer(Place::in_row(left, row))).transpose()?;
                 effects.map_or(Ok(()), |effects| self.wind_up(effects, row))?;
+                // Those of a row that is written out in the step.
+                for column in effects.into_iter().flat_map(|effects| [effects.left, effects.charges]).flatten() {
+                    let given =
+                        gift.row.and_then(|spec| spec.values.member(&self.actions().program[column].id)?.to_value());
+                    given.map_or(Ok(()), |value| self.put(Place::in_row(column, row), Prop::Value, value))?;
+                }
                 if !is_running {
                     self.put(whole, Prop::Active, true.into())?;
                 }

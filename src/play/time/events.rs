@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Listener, Signal, Values};
+use super::{Listener, Moment, Signal, Values};
 use crate::{
     engine::{Name, State},
     formula::{RowId, Value},
@@ -103,7 +103,11 @@ impl Run<'_> {
     pub(super) fn announce(&mut self, signal: &Signal, about: Option<RowId>, given: &[(Slot, Value)]) -> Flow<bool> {
         let mut cargo = Cargo::default();
         for listener in self.actions().time.listeners(signal) {
-            if self.hear(listener.action, about, given, &mut cargo)? {
+            let mut hear = |run: &mut Self| run.hear(listener.action, about, given, &mut cargo);
+            // What time brings about happens whether or not one of its actions stops.
+            let is_apart = matches!(signal, Signal::Timeout(_) | Signal::OfRow(Moment::Expire, _));
+            let is_cancelled = if is_apart { self.excusing(hear)? == Some(true) } else { hear(self)? };
+            if is_cancelled {
                 return Ok(true);
             }
         }
