@@ -82,8 +82,13 @@ impl App {
         let ctx = self.ctx.clone();
         let Some(tab) = self.current_mut() else { return };
         let state = tab.document.state();
-        ctx.copy_text(markdown(&Layouter::default().digest(state, &Presentation::of(state), Default::default())));
-        tab.report("Copied as Markdown".to_owned());
+        match Layouter::default().digest(state, &Presentation::of(state), Default::default()) {
+            Ok(digest) => {
+                ctx.copy_text(markdown(&digest));
+                tab.report("Copied as Markdown".to_owned());
+            }
+            Err(problem) => self.fail("The sheet cannot be copied".to_owned(), problem),
+        }
     }
 
     pub(super) fn open_bulk(&mut self) {

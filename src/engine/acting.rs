@@ -92,7 +92,7 @@ impl State {
         let (place, prop) = self.behind(place, prop);
         let is_counter = prop == Prop::Value && self.program()[place.field].kind == FieldKind::Counter;
         // Left blank, a counter goes on following its `.reset`, unless a default comes first.
-        let has_default = self.program().default(place.field, prop).or(self.sheet.brought_value(place)).is_some()
+        let has_default = self.program().default(place.field, prop).or(self.brought_value(place)).is_some()
             || self.program().formula(place.field, prop).is_some();
         let value = if is_counter && has_default { self.property(place, Prop::Reset) } else { Value::Blank };
         Edit::Set { place, prop, value }

@@ -21,7 +21,7 @@ impl State {
                 None => self.format(item, &field.format),
             };
             let text = |value: &Value| value.items().iter().map(word).collect::<Vec<_>>().join(", ");
-            let usual = self.sheet.brought_value(place).or_else(|| self.program().default(place.field, Prop::Value));
+            let usual = self.brought_value(place).or_else(|| self.program().default(place.field, Prop::Value));
             let usual = match usual {
                 Some(value) => text(value),
                 None if field.kind.is_computed() => "computed".to_owned(),

@@ -273,6 +273,15 @@ impl State {
         if prop == Prop::Value { stored.value.as_ref() } else { stored.switch(prop) }
     }
 
+    /// What a cell holds until the player types in it, if its row's grant or entry says.
+    pub(super) fn brought_value(&self, place: Place) -> Option<&Value> {
+        self.sheet.brought_by(place, self.giving_grant(place))
+    }
+
+    pub(super) fn giving_grant(&self, place: Place) -> usize {
+        place.row.and_then(|row| self.ask(|eval| eval.giving_grant(place.field, row)).ok()).unwrap_or(0)
+    }
+
     /// The base that the player set for a property.
     pub fn switch(&self, place: impl Into<Place>, prop: Prop) -> Option<&Value> {
         let (place, prop) = self.behind(place.into(), prop);

@@ -10,7 +10,7 @@ impl State {
     /// A field's value as it was written, by the player, a library entry or the structure: dice still name fields.
     pub fn written(&self, place: Place) -> Option<&Value> {
         let (behind, prop) = self.behind(place, Prop::Value);
-        let brought = || self.sheet.brought_value(behind).filter(|_| prop == Prop::Value);
+        let brought = || self.brought_value(behind).filter(|_| prop == Prop::Value);
         let default = || {
             let program = self.program();
             program.default(behind.field, prop).filter(|_| program.formula(behind.field, prop).is_none())

@@ -168,7 +168,7 @@ impl Bulk {
             Format::Csv => Product::Values(state.into()),
             Format::Markdown => {
                 let presentation = Presentation::new(&state, self.options.layout.as_deref(), None)?;
-                let digest = layouter.digest(&state, &presentation, self.options.clone());
+                let digest = layouter.digest(&state, &presentation, self.options.clone())?;
                 warnings.extend(digest.warnings.iter().map(warn));
                 Product::Text(markdown(&digest))
             }

@@ -137,7 +137,7 @@ fn a_digest_leaves_out_an_invisible_badge_and_the_rows_inside_an_invisible_row()
     let mut document = with_layout(values, json!([{"field": "might", "badge": "secret"}, "gear"]));
     crate::console::Console::new(None).line(&mut document, "set gear[sack].visible false").unwrap();
     let (state, presentation) = (document.state(), Presentation::of(document.state()));
-    let say = |options| format!("{:?}", Layouter::default().digest(state, &presentation, options).parts);
+    let say = |options| format!("{:?}", Layouter::default().digest(state, &presentation, options).unwrap().parts);
     let said = say(Default::default());
     assert!(!say(crate::model::PrintOptions { omit: vec!["Gear".into()], ..Default::default() }).contains("Lamp"));
     assert!(said.contains("Lamp") && !said.contains("Dirk") && !said.contains("never printed"), "{said}");

@@ -28,7 +28,7 @@ pub(super) fn passages(source: &str) -> Vec<Passage> {
     reader.done
 }
 
-/// A line such as `[Bob]: innkeeper` would define a link, and not be shown.
+/// A line such as `[Bob]: innkeeper` would define a link and, as nothing uses that, not be shown.
 fn without_definitions(source: &str) -> Cow<'_, str> {
     /// A label that is defined again is found only once the first is gone.
     const MOST_ROUNDS: usize = 64;
@@ -36,7 +36,9 @@ fn without_definitions(source: &str) -> Cow<'_, str> {
     for _ in 0..MOST_ROUNDS {
         let parser = source.contains("]:").then(|| Parser::new(&source));
         let definitions = parser.iter().flat_map(|parser| parser.reference_definitions().iter());
-        let starts: BTreeSet<_> = definitions.map(|(_, definition)| definition.span.start).collect();
+        let count = |text: String| source.matches(&text).count();
+        let unused = definitions.filter(|(label, _)| count(format!("[{label}]")) == count(format!("[{label}]:")));
+        let starts: BTreeSet<_> = unused.map(|(_, definition)| definition.span.start).collect();
         drop(parser);
         if starts.is_empty() {
             break;
@@ -78,7 +80,8 @@ impl Reader {
                     Tag::List(first) => self.nesting.push(first),
                     Tag::BlockQuote(_) => self.nesting.push(None),
                     Tag::Item => self.current.marker = Some(self.next_marker()),
-                    Tag::CodeBlock(CodeBlockKind::Fenced(title)) if !title.is_empty() => {
+                    // A single word names a language.
+                    Tag::CodeBlock(CodeBlockKind::Fenced(title)) if title.contains(' ') => {
                         self.push(&format!("{title}\n"))
                     }
                     _ => {}
@@ -151,6 +154,7 @@ mod tests {
     #[test]
     fn nothing_typed_is_lost() {
         assert_eq!(outline("a <b>c</b> [map](maps/keep)"), ["|a <b>c</b> map (maps/keep)"]);
+        assert_eq!(outline("[map][1]\n\n[1]: maps/keep"), ["|map (maps/keep)"]);
         let lines = outline("[Bob]: innkeeper\n\n[Bob]: spy\n\n1492.\n\n~~~ Day 3");
         assert_eq!(lines, ["|[Bob]: innkeeper", "|[Bob]: spy", " |1492.", "|Day 3"]);
     }

@@ -140,7 +140,7 @@ fn list_named(program: &Program, name: &str) -> Option<FieldId> {
     by(|program, list| &program[list].id).or_else(|| by(|program, list| &program[list].label))
 }
 
-fn check(state: &State, presentation: &Presentation, asked: &PrintOptions) -> Result<(), Diagnostic> {
+pub(super) fn check(state: &State, presentation: &Presentation, asked: &PrintOptions) -> Result<(), Diagnostic> {
     let (program, options) = (state.program(), asked.clone().over(state.print_setup()));
     let error = |message: String| Diagnostic::error(&Location::default(), message);
     let all = sections(program, &presentation.plan.nodes);

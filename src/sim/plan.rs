@@ -13,6 +13,9 @@ use crate::{
     play::name_of,
 };
 
+/// A run longer than so many of its clock's steps would take too long if `until` were tried at each.
+const MOST_UNASKED_STEPS: i64 = 10_000;
+
 const USUAL_RUNS: u64 = 1_000;
 const MOST_RUNS: u64 = 1_000_000;
 const MOST_RUNS_IN_ALL: u64 = 100_000_000;
@@ -143,14 +146,17 @@ impl Plan {
             Diagnostic::error(&at, "the scenario has no time limit")
                 .hint(r#"say when a run ends at the latest: "limit": 100"#)
         })?;
+        let step = span(&scenario.step, "step", false)?.unwrap_or(clock.step);
+        let is_watched =
+            scenario.until.is_some() && (!scenario.step.is_null() || limit <= step * MOST_UNASKED_STEPS.into());
         // Otherwise nothing could happen between the moments at which something is due.
-        let takes_steps = scenario.until.is_some() || scenario.actors.iter().any(|actor| !actor.priorities.is_empty());
+        let takes_steps = is_watched || scenario.actors.iter().any(|actor| !actor.priorities.is_empty());
         let conducts = actors.clone().map(|actor| Conduct::new(&encounter, actor, &scenario.actors[actor]));
         let scores = actors.filter_map(|actor| Formula::maybe(&encounter, actor, scenario.score.as_ref()).transpose());
         let rules = Rules {
             conducts: conducts.collect::<Loaded<_>>()?,
             limit,
-            step: Some(span(&scenario.step, "step", false)?.unwrap_or(clock.step)).filter(|_| takes_steps),
+            step: takes_steps.then_some(step),
             order: scenario.order,
             until: Formula::maybe(&encounter, 0, scenario.until.as_ref())?,
             scores: scores.collect::<Loaded<_>>()?,
@@ -254,7 +260,11 @@ fn prepare(document: &mut Document, spec: &ActorSpec) -> Loaded<()> {
         return Err(Diagnostic::error(&spec.set.at, "`set` must be an object from path to value"));
     }
     // Twice, as a counter may come before its maximum.
-    for member in spec.set.members().iter().chain(spec.set.members()) {
+    let members = spec.set.members();
+    for (index, member) in members.iter().chain(members).enumerate() {
+        if index >= members.len() && document.state().address(&member.key).is_err() {
+            continue;
+        }
         let address = blame(&member.key.at, document.state().address(&member.key))?;
         let edit = setting(address, plain(&member.value)?);
         document.apply(edit).map_err(|refusal| refusal.placed(&member.value.at))?;

@@ -114,11 +114,14 @@ impl Plan {
     /// The actors as a combination has them.
     pub(super) fn varied(&self, variant: usize) -> Loaded<Encounter> {
         let mut encounter = self.encounter.clone();
-        // Twice, as a counter may come before its maximum.
-        for (axis, choice) in [(); 2].into_iter().flat_map(|()| self.chosen(variant)) {
+        for (axis, choice) in self.chosen(variant) {
             // On the way from one legal build to another, a budget may be overdrawn.
             let edit = Edit::Anyway(choice.edit.clone().into());
             encounter.apply(axis.actor, edit).map_err(|refusal| refusal.placed(&choice.at))?;
+        }
+        // Again, as a counter may come before its maximum. What is refused now is of a row that has gone since.
+        for (axis, choice) in self.chosen(variant) {
+            drop(encounter.apply(axis.actor, Edit::Anyway(choice.edit.clone().into())));
         }
         Ok(encounter)
     }

@@ -235,3 +235,18 @@ fn a_sheet_carries_its_custom_skin_and_nothing_else_of_that_folder() {
     document.apply(Edit::Present { layout: None, skin: Some("plain".into()) }).unwrap();
     assert!(saved(&mut document, &elsewhere, "plain.sheet").state().carried_skin().is_none());
 }
+
+#[test]
+fn a_copy_of_a_row_that_several_grant_has_the_values_that_it_shows() {
+    let structure = r#"{"fields": [{"id": "gifts", "kind": "list", "columns": ["reach"]}, {"id": "kin", "kind": "option", "options": [
+      {"id": "hill", "grants": [{"list": "gifts", "entry": "sight", "values": {"reach": 60}}]},
+      {"id": "deep", "grants": [{"list": "gifts", "entry": "sight", "values": {"reach": 120}}]}]}]}"#;
+    let folder = Folder::with(&[
+        ("template.json", "{}"),
+        ("structure.json", structure),
+        ("libraries/gifts.json", r#"{"rows": {"gifts": [{"id": "sight"}]}}"#),
+        ("c.json", r#"{"template": "./", "values": {"kin": "deep"}}"#),
+    ]);
+    let copied = Console::new(None).line(&mut folder.open("c.json"), "copy gifts[sight]").unwrap();
+    assert!(format!("{copied:?}").contains("120"), "{copied:?}");
+}

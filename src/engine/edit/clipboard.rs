@@ -23,6 +23,10 @@ pub struct Paste {
 }
 
 impl State {
+    pub(super) fn clipped(&self, row: RowId) -> RowSpec {
+        self.sheet.clipped(row, &|cell| self.giving_grant(cell))
+    }
+
     /// Rows of one list, with all that is in them, as JSON. One that is inside another of them is copied once.
     pub fn copy_rows(&self, rows: &[RowId]) -> Outcome<String> {
         rows.iter().try_for_each(|&row| self.check_present(Some(row)))?;
@@ -42,7 +46,7 @@ impl State {
             let mut around = std::iter::successors(self.row(row).parent, |&row| self.row(row).parent);
             let is_inside = around.any(|above| chosen.contains(&above));
             if chosen.contains(&row) && !is_inside {
-                clipping.rows.push(self.sheet.clipped(row).into());
+                clipping.rows.push(self.clipped(row).into());
             }
             let sources = self.sheet.sources(row);
             if let Some(entry) = sources.last().and_then(|row| self.sheet.entry(row))
@@ -71,7 +75,7 @@ impl State {
             spec.rows = spec.rows.into_iter().map(|inner| for_library(inner.value).into()).collect();
             RowSpec { id: None, sheet: None, chosen: Default::default(), ..spec }
         }
-        let spec = self.sheet.clipped(row);
+        let spec = self.clipped(row);
         let entry = spec.entry.as_ref().and_then(|id| self.program().entry(self.row(row).list, id).ok());
         let mut spec = for_library(entry.map_or_else(|| spec.clone(), |entry| written_out(&spec, &entry.spec)));
         spec.values.take(&crate::model::JsonPath::of("name"));

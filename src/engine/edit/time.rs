@@ -130,7 +130,7 @@ impl State {
             let json = match self.program()[field].kind {
                 FieldKind::List => {
                     let roots = self.sheet.list(field).into_iter().flat_map(|rows| &rows.roots);
-                    Json::of(&roots.map(|&row| self.sheet.clipped(row)).collect::<Vec<_>>())
+                    Json::of(&roots.map(|&row| self.clipped(row)).collect::<Vec<_>>())
                 }
                 _ => self.stored(field).map(Json::from).unwrap_or_default(),
             };

@@ -47,7 +47,7 @@ impl State {
             value = self.bounded(place, *number).unwrap_or(*number).into();
         }
         // Empty text needs storing only where there is a default for it to hide.
-        let hides = self.sheet.brought_value(place).is_some() || program.default(place.field, Prop::Value).is_some();
+        let hides = self.brought_value(place).is_some() || program.default(place.field, Prop::Value).is_some();
         let value = given(value).filter(|value| {
             hides || field.kind.is_computed() || value.truthy() || !matches!(value, Value::Text(_) | Value::List(_))
         });

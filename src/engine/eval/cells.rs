@@ -300,7 +300,7 @@ impl<'a> Eval<'a> {
                 let linked = values.find(|(column, _)| *column == place.field);
                 return Ok(Base::Given(linked.map(|(_, value)| value.clone()).unwrap_or_default()));
             }
-            if let Some(value) = sheet.brought_by(place, self.valued_grant(row)?) {
+            if let Some(value) = sheet.brought_by(place, self.giving_grant(place.field, row)?) {
                 return Ok(Base::Given(value.clone()));
             }
         }

@@ -6,10 +6,11 @@ use super::{Eval, Flow, Frame, Key, Stop};
 use crate::{
     engine::{
         FieldId, Name, Place, Prop, Subject,
-        program::{Choice, Grant, With},
+        program::{Choice, With},
         sheet::{Gate, Input, Owner},
     },
     formula::{RowId, Value, same_text},
+    model::FieldKind,
 };
 
 impl<'a> Eval<'a> {
@@ -36,23 +37,25 @@ impl<'a> Eval<'a> {
 
     /// The first owner whose grant of the row holds.
     pub fn granter(&mut self, row: RowId) -> Flow<Option<&'a Arc<Owner>>> {
-        Ok(self.holding_grant(row)?.map(|(_, owner)| owner))
+        Ok(self.holding_grant(row)?.map(|index| &self.sheet.row(row).grants[index].1))
     }
 
-    fn holding_grant(&mut self, row: RowId) -> Flow<Option<&'a (Arc<Grant>, Arc<Owner>)>> {
-        for found @ (grant, owner) in &self.sheet.row(row).grants {
+    fn holding_grant(&mut self, row: RowId) -> Flow<Option<usize>> {
+        for (index, (grant, owner)) in self.sheet.row(row).grants.iter().enumerate() {
             if self.is_owner_active(owner)? && self.holds(grant.when.as_ref(), &mut Frame::owned_by(owner, None))? {
-                return Ok(Some(found));
+                return Ok(Some(index));
             }
         }
         Ok(None)
     }
 
-    /// The grant whose values the row has: of several, the first that holds.
-    pub(super) fn valued_grant(&mut self, row: RowId) -> Flow<Option<&'a Arc<Grant>>> {
+    /// Which of its row's grants gives a cell its value: the first that holds. A package is mounted, and so is the first's.
+    pub fn giving_grant(&mut self, column: FieldId, row: RowId) -> Flow<usize> {
         let slot = self.sheet.row(row);
-        let holding = if slot.grants.len() > 1 && !slot.placed { self.holding_grant(row)? } else { None };
-        Ok(holding.map(|(grant, _)| grant).or(slot.grant()))
+        if slot.grants.len() < 2 || slot.placed || self.program[column].kind == FieldKind::Package {
+            return Ok(0);
+        }
+        Ok(self.holding_grant(row)?.unwrap_or(0))
     }
 
     pub(super) fn row_activity(&mut self, id: RowId) -> Flow<bool> {

@@ -18,14 +18,17 @@ const OVERRIDE: &str = "#override";
 const NOTE: &str = "#note";
 
 impl Sheet {
-    /// All that makes a row what it is, whether it is the player's own, granted or derived.
-    pub fn clipped(&self, row: RowId) -> RowSpec {
+    /// All that makes a row what it is, whether it is the player's own, granted or derived. `giving` says which of
+    /// its grants gives a cell its value.
+    pub fn clipped(&self, row: RowId, giving: &impl Fn(Place) -> usize) -> RowSpec {
         let sources = self.sources(row);
         let base = sources.last().unwrap_or(row);
         let mut spec = self.row_spec(base);
-        let mut values = self.row(base).grant().map_or_else(Vec::new, |grant| {
-            grant.values.iter().map(|(column, value)| Member::new(&self.program[*column].id, value.into())).collect()
-        });
+        let granted = |cell: Place| {
+            Some(Member::new(&self.program[cell.field].id, self.granted_value(cell, giving(cell))?.into()))
+        };
+        let mut values: Vec<_> =
+            self.row(base).grant().into_iter().flat_map(|_| self.cells(base).filter_map(granted)).collect();
         lay_over(&mut values, spec.values.members());
         for place in self.cells(row).map(|place| self.locate(place)) {
             if place.row != Some(base) {
@@ -37,7 +40,7 @@ impl Sheet {
         }
         spec.values = if values.is_empty() { Json::default() } else { Json::object(values) };
         spec.entry = self.entry(base).map(|entry| entry.id.to_string().into()).or(spec.entry);
-        spec.rows = self.row(row).children.iter().map(|&child| self.clipped(child).into()).collect();
+        spec.rows = self.row(row).children.iter().map(|&child| self.clipped(child, giving).into()).collect();
         spec
     }
 

@@ -211,14 +211,19 @@ impl Sheet {
     /// What a cell holds until the player types in it, if the row's grant or entry says.
     #[inline]
     pub fn brought_value(&self, place: Place) -> Option<&Value> {
-        self.brought_by(place, self.row(place.row?).grant())
+        self.brought_by(place, 0)
     }
 
-    /// The same for one of the row's grants.
+    /// The same for another of the row's grants than its first.
     #[inline]
-    pub fn brought_by<'s>(&'s self, place: Place, grant: Option<&'s Arc<Grant>>) -> Option<&'s Value> {
-        let granted = grant.and_then(|grant| in_column(&grant.values, place.field));
-        granted.or_else(|| in_column(&self.entry(place.row?)?.values, place.field))
+    pub fn brought_by(&self, place: Place, grant: usize) -> Option<&Value> {
+        self.granted_value(place, grant).or_else(|| in_column(&self.entry(place.row?)?.values, place.field))
+    }
+
+    #[inline]
+    pub fn granted_value(&self, place: Place, grant: usize) -> Option<&Value> {
+        let row = self.row(place.row?);
+        in_column(&row.grants.get(grant).filter(|_| !row.placed)?.0.values, place.field)
     }
 
     pub(super) fn mark_order(&mut self, list: FieldId) {

@@ -18,6 +18,7 @@ fn wanted(header: &str) -> Wanted {
         "weight" | "cost" => Wanted::Number(String::new()),
         "pounds" => Wanted::Number("lb".into()),
         "chance" => Wanted::Number("%".into()),
+        "heat" => Wanted::Number("k".into()),
         "bought" => Wanted::Date,
         "rare" => Wanted::Bool,
         "any" => Wanted::Any,
@@ -211,6 +212,7 @@ fn cells_that_are_pasted_over_a_grid_keep_their_empty_lines() {
 
 #[test]
 fn an_ending_that_changes_a_number_is_no_unit() {
+    assert_eq!(column("heat", &["300 K", "5K"]), "300 5");
     for typed in ["1.5 million", "12.50-", "2⅓", "10+"] {
         assert!(read(format!("name,weight\nA,{typed}\nB,2")).contains(&format!(r#""weight":"{typed}""#)), "{typed}");
     }

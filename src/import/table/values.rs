@@ -169,7 +169,12 @@ impl Column {
     }
 
     fn number(&self, cell: &Cell, own_unit: &str) -> Loaded<Option<Num>> {
-        let (digits, unit) = split_unit(&cell.text);
+        let (mut digits, unit) = split_unit(&cell.text);
+        // The field's own unit is no factor.
+        let end = digits.rfind(|letter: char| letter.is_ascii_digit()).map_or(0, |last| last + 1);
+        if !own_unit.is_empty() && unit_key(&digits[end..]) == own_unit {
+            digits.truncate(end);
+        }
         if cell.number.is_some() && unit == "%" && own_unit == "%" {
             return Ok(Num::parse(&digits));
         }

@@ -8,10 +8,11 @@ use crate::{
         Layouter, Presentation,
         layouter::title,
         markdown::{Passage, passages},
+        pages::check,
         sections::sections,
     },
     model::{
-        Blanks, FieldKind, PrintOptions, Sourced,
+        Blanks, Diagnostic, FieldKind, PrintOptions, Sourced,
         layout::{Look, Node},
     },
 };
@@ -42,7 +43,13 @@ pub enum Said {
 }
 
 impl Layouter {
-    pub fn digest(&mut self, state: &State, presentation: &Presentation, asked: PrintOptions) -> Digest {
+    pub fn digest(
+        &mut self,
+        state: &State,
+        presentation: &Presentation,
+        asked: PrintOptions,
+    ) -> Result<Digest, Diagnostic> {
+        check(state, presentation, &asked)?;
         let options = asked.over(state.print_setup());
         let blank = (options.blanks == Blanks::All).then(|| state.blank_copy());
         let state = blank.as_ref().unwrap_or(state);
@@ -50,7 +57,7 @@ impl Layouter {
         let (mut builder, mut parts) = (self.on_paper(state, presentation, paper), Vec::new());
         builder.say_all(&presentation.plan.nodes, presentation.plan.name_field, &mut parts);
         let warnings = builder.warnings.into_iter().collect();
-        Digest { title: title(state, presentation), parts, attribution: presentation.attribution.clone(), warnings }
+        Ok(Digest { title: title(state, presentation), parts, attribution: presentation.attribution.clone(), warnings })
     }
 }
 

@@ -247,7 +247,9 @@ impl<'a> Check<'a> {
 
     fn holds(&self, test: &StepFormula) -> Outcome<bool> {
         match self.company.test(test, &self.bindings)? {
-            Value::Dice(_) => Err(Fault::new("an ability's condition cannot rest on a roll").hint("roll in its steps")),
+            Value::Dice(dice) if dice.is_test() => {
+                Err(Fault::new("an ability's condition cannot rest on a roll").hint("roll in its steps"))
+            }
             value => Ok(value.truthy()),
         }
     }
