@@ -101,8 +101,8 @@ impl Layer {
             return Ok(Self::new(Origin::Shipped(id.to_owned()), shipped::template(id).unwrap_or_default()));
         }
         let user = installed::home();
+        let as_installed = user.as_ref().map(|home| home.join(installed::folder_name(name)));
         let places = user.into_iter().chain(["", "templates", "..", "../templates"].map(|near| follow(here, near)));
-        let as_installed = installed::home().map(|home| home.join(installed::folder_name(name)));
         match places
             .map(|place| follow(&place, name))
             .chain(as_installed)

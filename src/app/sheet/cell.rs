@@ -142,7 +142,10 @@ impl<'a> Cell<'a> {
 
     /// An input that starts an action but has no roll, so that layout gives it no die to click.
     fn lacks_die(&self) -> bool {
-        self.is_input() && self.is_bound() && self.rolls() && self.state.roll_of(self.place).is_none()
+        self.is_input()
+            && self.is_bound()
+            && self.state.is_active(self.place)
+            && self.state.roll_of(self.place).is_none()
     }
 
     fn roll_button(&self, spot: &Spot) -> Control {

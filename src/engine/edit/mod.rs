@@ -216,7 +216,7 @@ impl State {
             let is_worse = |(place, used, max): &(Place, Num, Num)| {
                 !before.iter().any(|(known, was, limit)| known == place && *was - *limit >= *used - *max)
             };
-            let is_limited = !(is_free || undo.0[length..].iter().any(|step| matches!(step, Step::Swap(_))));
+            let is_limited = !(is_free || undo.swaps_program_since(length));
             let (place, used, max) = is_limited.then(|| self.excesses())?.into_iter().find(is_worse)?;
             Some(Refusal::OverLimit { tracker: self.subject_label(place.into()), used, max })
         });

@@ -55,7 +55,11 @@ impl Undo {
 
     /// Whether the template changes, so that no place or row kept from before is valid after.
     pub fn swaps_program(&self) -> bool {
-        self.0.iter().any(|step| matches!(step, Step::Swap(_)))
+        self.swaps_program_since(0)
+    }
+
+    pub(super) fn swaps_program_since(&self, length: usize) -> bool {
+        self.0[length..].iter().any(|step| matches!(step, Step::Swap(_)))
     }
 }
 

@@ -27,8 +27,10 @@ impl Sheet {
         let granted = |cell: Place| {
             Some(Member::new(&self.program[cell.field].id, self.granted_value(cell, giving(cell))?.into()))
         };
-        let mut values: Vec<_> =
-            self.row(base).grant().into_iter().flat_map(|_| self.cells(base).filter_map(granted)).collect();
+        let mut values = Vec::new();
+        if self.row(base).grant().is_some() {
+            values.extend(self.cells(base).filter_map(granted));
+        }
         lay_over(&mut values, spec.values.members());
         for place in self.cells(row).map(|place| self.locate(place)) {
             if place.row != Some(base) {
